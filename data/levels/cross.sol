@@ -1,0 +1,2 @@
+Solution 56/16
+luuRRUUldldddrrUUddrruLdllluurrUrDlllddrrUUruLdddrUUllUU

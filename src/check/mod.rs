@@ -1,0 +1,87 @@
+//! What the checking commands share: from inputs, through the pipeline, to rows and reports.
+//!
+//! A puzzle turns each input into a [`Cutter`]. That runs on one worker at a time, and cuts off [`Task`]s, which run
+//! side by side and give their verdicts to a [`Recorder`].
+
+mod collector;
+mod recorder;
+mod units;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+pub use collector::{Collector, Totals};
+use rayon::ThreadPool;
+pub use recorder::{Recorder, RowTail};
+
+use crate::input::InputError;
+use crate::input::lines::Skipped;
+use crate::pipeline;
+use crate::report::Status;
+use crate::report::row::RowFormat;
+
+/// Judges some records. An error ends the file there.
+pub type Task = Box<dyn FnOnce(&mut Recorder) -> Result<(), InputError> + Send>;
+
+pub trait Cutter: Send {
+    fn next_task(&mut self) -> Result<Option<Task>, InputError>;
+
+    /// Called once, after the last task was cut.
+    fn notes(&mut self) -> FileNotes {
+        FileNotes::default()
+    }
+}
+
+/// What a reader learned of a file besides its records.
+#[derive(Default)]
+pub struct FileNotes {
+    pub skipped: Skipped,
+    /// For the summary: which columns were used.
+    pub remark: Option<String>,
+    /// How many records the file says that it holds.
+    pub stated_records: Option<u64>,
+}
+
+pub type Open = Box<dyn FnOnce() -> Result<Box<dyn Cutter>, InputError> + Send>;
+
+pub struct Input {
+    pub name: Arc<str>,
+    /// The size of a file that may be opened out of turn, and read whole by one worker if it is small.
+    pub size: Option<u64>,
+    pub open: Open,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    All,
+    Failed,
+    None,
+}
+
+/// The settings that every task of a run shares.
+pub struct Plan {
+    pub format: RowFormat,
+    pub shown: Shown,
+    /// A bit for each status that `--allow` lets pass.
+    pub allowed: u32,
+    pub fail_fast: bool,
+    /// How many more failures, and pictures of them, the reports can use.
+    pub failures_wanted: AtomicUsize,
+    pub pictures_wanted: AtomicUsize,
+}
+
+impl Plan {
+    pub fn passes(&self, status: Status) -> bool {
+        status.passes || self.allowed >> status.index & 1 == 1
+    }
+}
+
+pub fn run(pool: &ThreadPool, inputs: impl Iterator<Item = Input> + Send + 'static, collector: Collector) -> Collector {
+    let plan = collector.plan();
+    pipeline::run(
+        pool,
+        units::Units::new(inputs),
+        move |unit, outlet| unit.work(Recorder::new(&plan, outlet)),
+        collector,
+    )
+}

@@ -1,0 +1,99 @@
+//! What the program says about itself: usage errors, `batch completions` and `batch man`.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::Exit;
+use super::common::Common;
+use crate::report::console::Console;
+
+/// Print a shell's completion script
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  batch completions bash > ~/.local/share/bash-completion/completions/batch
+  batch completions zsh > ~/.zfunc/_batch")]
+pub struct Completions {
+    shell: clap_complete::Shell,
+}
+
+/// Print the manual page, in roff
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  batch man | man -l -
+  batch man sudoku > batch-sudoku.1")]
+pub struct Man {
+    /// Only this command's page [default: one page with every command]
+    command: Option<String>,
+}
+
+impl Completions {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let program = std::env::args_os().next().unwrap_or_default();
+        let is_long_name = Path::new(&program).file_name() == Some(OsStr::new("puzzle-batch"));
+        let mut script = Vec::new();
+        clap_complete::generate(
+            self.shell,
+            &mut super::command(),
+            if is_long_name { "puzzle-batch" } else { "batch" },
+            &mut script,
+        );
+        print(common, &script)
+    }
+}
+
+impl Man {
+    pub fn run(self, common: &Common) -> Result<Exit> {
+        let (mut program, mut page) = (super::command().disable_help_subcommand(true), Vec::new());
+        program.build();
+        if let Some(name) = &self.command {
+            let command = program.find_subcommand(name).with_context(|| format!("there is no command {name:?}"))?;
+            clap_mangen::Man::new(command.clone()).render(&mut page)?;
+            return print(common, &page);
+        }
+        let overview = clap_mangen::Man::new(program.clone());
+        overview.render_title(&mut page)?;
+        overview.render_name_section(&mut page)?;
+        overview.render_synopsis_section(&mut page)?;
+        overview.render_options_section(&mut page)?;
+        overview.render_extra_section(&mut page)?;
+        for command in super::command().get_subcommands() {
+            let help = command
+                .clone()
+                .bin_name(format!("batch {}", command.get_name()))
+                .term_width(72)
+                .render_help()
+                .to_string();
+            let lines: String =
+                help.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect();
+            page.extend(format!(".SH \"BATCH {}\"\n.nf\n{lines}.fi\n", command.get_name().to_uppercase()).bytes());
+        }
+        print(common, &page)
+    }
+}
+
+fn print(common: &Common, text: &[u8]) -> Result<Exit> {
+    common.prepare()?;
+    let mut output = common.open_output()?;
+    output.write(text)?;
+    output.finish()?;
+    Ok(Exit::Passed)
+}
+
+/// Prints help, the version, or a usage error, which may echo the user's text.
+pub fn print_usage(error: &clap::Error) -> Exit {
+    if error.use_stderr() {
+        let console = Console::default();
+        error.to_string().trim_end().lines().for_each(|line| console.note(line));
+        return Exit::NotDone;
+    }
+    match error.print() {
+        Ok(()) => Exit::Passed,
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Exit::PipeClosed,
+        Err(_) => Exit::NotDone,
+    }
+}

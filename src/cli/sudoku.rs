@@ -1,0 +1,135 @@
+//! `batch sudoku`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use super::Exit;
+use super::checking::{Checking, Subject};
+use super::common::Common;
+use crate::input::table::TableFormat;
+use crate::report::console::Console;
+use crate::sudoku::solve::{DEFAULT_GUESSES, Limits};
+use crate::sudoku::{self, Layout, Notation, Settings, Shape, status};
+
+/// Check Sudoku grids and their answers, or solve them
+#[derive(Args)]
+#[command(after_help = "\
+Statuses:
+  pass: solved, valid, correct, unique, solvable
+  fail: incomplete, invalid, wrong, multiple, unsolvable, gave_up, malformed
+
+Examples:
+  batch sudoku data/grids.txt
+  batch sudoku data/grids.txt --solve -o solutions.csv
+  batch sudoku data/answers.csv --keep id --only-failed --explain")]
+pub struct Flags {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Solve each puzzle and tell whether its solution is unique
+    #[arg(long)]
+    solve: bool,
+    /// Count solutions up to N [default: 2]
+    #[arg(long, requires = "solve", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Give up on a 16x16 or 25x25 grid after N guesses [default: 500000]
+    #[arg(long, requires = "solve", value_name = "N")]
+    max_steps: Option<u64>,
+    /// Fail grids that have blank cells and no answer
+    #[arg(long)]
+    complete: bool,
+    /// Append the puzzle to each row
+    #[arg(long)]
+    echo: bool,
+    /// The grids' size [default: detected for each file]
+    #[arg(long, value_parser = PossibleValuesParser::new(["4", "6", "9", "16", "25"]).try_map(|size| size.parse::<usize>()))]
+    size: Option<usize>,
+    /// The digits' symbols in order, such as 0123456789ABCDEF
+    #[arg(long, value_parser = Notation::from_symbols)]
+    symbols: Option<Notation>,
+    /// The files' layout
+    #[arg(long, value_enum, default_value_t = InputFormat::Auto, value_name = "LAYOUT")]
+    input_format: InputFormat,
+    /// The table's column of puzzles, by name or number
+    #[arg(long, value_name = "COLUMN")]
+    puzzle_column: Option<String>,
+    /// The table's column of answers, by name or number
+    #[arg(long, value_name = "COLUMN")]
+    answer_column: Option<String>,
+    /// Check the puzzles alone
+    #[arg(long, conflicts_with = "answer_column")]
+    no_answers: bool,
+    #[command(flatten)]
+    checking: Checking,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    Auto,
+    Lines,
+    Blocks,
+    Sdk,
+    Opensudoku,
+    Hodoku,
+    Csv,
+    Tsv,
+    Json,
+    Jsonl,
+}
+
+impl InputFormat {
+    fn layout(self) -> Option<Layout> {
+        Some(match self {
+            InputFormat::Auto => return None,
+            InputFormat::Lines => Layout::Lines,
+            InputFormat::Blocks => Layout::Blocks,
+            InputFormat::Sdk => Layout::Sdk,
+            InputFormat::Opensudoku => Layout::OpenSudoku,
+            InputFormat::Hodoku => Layout::HoDoKu,
+            InputFormat::Csv => Layout::Table(TableFormat::Csv),
+            InputFormat::Tsv => Layout::Table(TableFormat::Tsv),
+            InputFormat::Json | InputFormat::Jsonl => Layout::Table(TableFormat::Json),
+        })
+    }
+}
+
+impl Flags {
+    pub fn run(self, common: &Common, console: &Console) -> Result<Exit> {
+        let shape = self.size.and_then(Shape::of_size);
+        if shape.zip(self.symbols).is_some_and(|(shape, symbols)| shape != symbols.shape) {
+            bail!("--symbols must name as many symbols as --size");
+        }
+        let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
+        let settings = Arc::new(Settings {
+            level: common.level()?,
+            complete: self.complete,
+            echo: self.echo,
+            solve: self.solve.then_some(limits),
+            layout: self.input_format.layout(),
+            shape,
+            notation: self.symbols,
+            puzzle_column: self.puzzle_column,
+            answer_column: self.answer_column,
+            no_answers: self.no_answers,
+            keep: self.checking.keep.clone(),
+        });
+        let subject = Subject {
+            command: "batch sudoku",
+            noun: "grid",
+            expected: "Sudoku grid",
+            statuses: status::ALL,
+            columns: settings.columns(),
+            extensions: &["sdm", "sdk", "ss", "sudoku", "opensudoku"],
+            is_slow_work: self.solve,
+            advice: |counts| {
+                (counts.of(status::VALID) > 0)
+                    .then_some("valid grids break no rule; --solve would test whether each has one solution")
+            },
+        };
+        self.checking.run((common, console), self.paths, subject, move |text| sudoku::open(text, settings.clone()))
+    }
+}

@@ -1,0 +1,55 @@
+//! Read buffers that stay with their thread, so that a worker reads into memory that its cache already holds.
+
+use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
+
+/// Smaller and larger buffers are not worth keeping.
+const KEPT_SIZES: std::ops::RangeInclusive<usize> = 4096..=2 << 20;
+const KEPT: usize = 3;
+
+thread_local! {
+    static SPARE: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
+}
+
+#[derive(Default)]
+pub struct Buffer(Vec<u8>);
+
+impl Buffer {
+    /// At least `len` bytes, of any value.
+    pub fn of_len(len: usize) -> Buffer {
+        let spare = SPARE.with_borrow_mut(Vec::pop).filter(|spare| spare.len() >= len);
+        Buffer(spare.unwrap_or_else(|| vec![0; len + len / 8]))
+    }
+
+    pub fn copy_of(bytes: &[u8]) -> Buffer {
+        Buffer(bytes.to_vec())
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if KEPT_SIZES.contains(&self.0.len()) {
+            // A thread that is ending has no use for it.
+            let _ = SPARE.try_with(|spare| {
+                let mut spare = spare.borrow_mut();
+                if spare.len() < KEPT {
+                    spare.push(std::mem::take(&mut self.0));
+                }
+            });
+        }
+    }
+}
+
+impl Deref for Buffer {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Buffer {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}

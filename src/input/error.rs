@@ -1,0 +1,82 @@
+//! Why a file could not be read whole.
+
+use std::error::Error;
+use std::io;
+use std::sync::Arc;
+
+/// A cause and its place. Whoever reports it names the input, unless the cause lies in another `file`.
+#[derive(Debug)]
+pub struct InputError {
+    pub file: Option<Arc<str>>,
+    pub line: Option<u64>,
+    pub cause: Box<dyn Error + Send + Sync>,
+}
+
+impl InputError {
+    pub fn new(cause: impl Error + Send + Sync + 'static) -> InputError {
+        InputError { file: None, line: None, cause: Box::new(cause) }
+    }
+
+    pub fn at(line: u64, cause: impl Error + Send + Sync + 'static) -> InputError {
+        InputError { line: Some(line), ..InputError::new(cause) }
+    }
+
+    pub fn in_file(self, file: &Arc<str>) -> InputError {
+        InputError { file: Some(file.clone()), ..self }
+    }
+}
+
+impl From<io::Error> for InputError {
+    fn from(error: io::Error) -> InputError {
+        InputError::new(error)
+    }
+}
+
+/// The faults that any command's input can have.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("the file is empty")]
+    Empty,
+    #[error("no {0} found")]
+    NoRecords(&'static str),
+    #[error("the folder holds no file with an extension that this command reads")]
+    NoFiles,
+    #[error("this is {0}; give plain text, gzip or zstd")]
+    Unsupported(&'static str),
+    #[error("this is a Git LFS pointer; fetch the file with `git lfs pull`")]
+    LfsPointer,
+    #[error("the {format} stream is damaged or cut short: {cause}")]
+    Compression { format: &'static str, cause: String },
+    #[error("the record is longer than the limit of 16 MiB")]
+    TooLong,
+    #[error("the nesting is deeper than the limit of 64")]
+    TooDeep,
+    #[error("the file ends inside {0}: it was cut short")]
+    CutShort(&'static str),
+    #[error("the first line states {stated} records but the file holds {found}: it was cut short")]
+    FewerThanStated { stated: u64, found: u64 },
+    #[error("a quote opens a field and is not closed")]
+    UnclosedQuote,
+    #[error("a quote opens a field and is not closed within the limit of 16 MiB")]
+    UnclosedWithinLimit,
+    #[error("not valid JSON: {0}")]
+    Json(String),
+    #[error("not valid XML: {0}")]
+    Xml(String),
+    #[error("there is no column {name:?} for {flag}; {available}")]
+    NoSuchColumn { name: String, flag: &'static str, available: String },
+    #[error("several columns are named {0:?}; give its number instead")]
+    RepeatedColumn(String),
+    #[error("the key {0} is given twice")]
+    RepeatedKey(String),
+    #[error("{0} needs a table: CSV, TSV or JSON")]
+    NotATable(&'static str),
+    #[error("standard output is being added to this file")]
+    IsOutput,
+}
+
+impl From<Fault> for InputError {
+    fn from(fault: Fault) -> InputError {
+        InputError::new(fault)
+    }
+}

@@ -1,0 +1,123 @@
+//! Small helpers for lines of bytes.
+
+use std::borrow::Cow;
+
+use super::decode::BOM;
+
+/// Stands in for a line that was longer than the limit. No layout reads it as a puzzle or skips it as a title.
+pub const TOO_LONG: &[u8] = b"\0\xfftoo long\xff\0";
+
+/// The lines of `bytes`, without their LF.
+pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || (!bytes.is_empty()).then(|| take(&mut bytes)))
+}
+
+/// Takes the first line off `bytes`.
+pub fn take<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
+    let (line, rest) = match memchr::memchr(b'\n', bytes) {
+        Some(end) => (&bytes[..end], &bytes[end + 1..]),
+        None => (*bytes, &[][..]),
+    };
+    *bytes = rest;
+    line
+}
+
+/// Without white space, no-break spaces and the end-of-file mark of DOS at its end.
+pub fn trim_end(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = match text {
+            [rest @ .., b' ' | b'\t' | b'\r' | b'\n' | 0x0b | 0x0c | 0x1a] | [rest @ .., 0xc2, 0xa0] => rest,
+            _ => return text,
+        };
+    }
+}
+
+/// Also without those at its start, and without the byte order mark that joining two files leaves there.
+pub fn trim(text: &[u8]) -> &[u8] {
+    let mut text = trim_end(text);
+    loop {
+        text = match text {
+            [b' ' | b'\t' | b'\r' | b'\n' | 0x0b | 0x0c, rest @ ..] | [0xc2, 0xa0, rest @ ..] => rest,
+            [0xef, ..] if text.starts_with(BOM) => &text[BOM.len()..],
+            _ => return text,
+        };
+    }
+}
+
+/// Whether a trimmed line is a comment in the lists of every command.
+pub fn is_comment(line: &[u8]) -> bool {
+    line.starts_with(b"#") || line.starts_with(b"//")
+}
+
+/// What follows `prefix`, in either case.
+pub fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
+}
+
+pub fn number(text: &[u8]) -> Option<u64> {
+    let push = |sum: u64, &byte: &u8| sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
+    text.iter().try_fold(0, push).filter(|_| !text.is_empty())
+}
+
+/// Whether a line starts like `2025-03-04` or `4.3.2025`.
+pub fn is_date(line: &[u8]) -> bool {
+    let word = line.split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();
+    b"-/.".iter().any(|separator| {
+        let parts: Vec<&[u8]> = word.splitn(4, |byte| byte == separator).collect();
+        let is_year = |part: &[u8]| part.len() == 4 && (part.starts_with(b"19") || part.starts_with(b"20"));
+        let is_day = |part: &[u8]| part.len() <= 2;
+        parts.iter().all(|part| number(part).is_some())
+            && matches!(parts[..], [a, b, c] if is_day(b) && ((is_year(a) && is_day(c)) || (is_day(a) && is_year(c))))
+    })
+}
+
+/// As UTF-8, with any stray byte read as Latin-1 in its Windows form.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut text = String::new();
+    for part in bytes.utf8_chunks() {
+        text.push_str(part.valid());
+        text.push_str(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(part.invalid()).0);
+    }
+    Cow::Owned(text)
+}
+
+/// The start of some text, in quotes, for a message.
+pub fn excerpt(bytes: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let text = decode(&bytes[..bytes.len().min(4 * SHOWN + 4)]);
+    let mut characters = text.chars().map(|it| if it.is_control() { ' ' } else { it });
+    let shown: String = characters.by_ref().take(SHOWN).collect();
+    format!("'{shown}{}'", if characters.next().is_some() { "..." } else { "" })
+}
+
+/// The character that `bytes` start with, in quotes, for a message.
+pub fn first_character(bytes: &[u8]) -> String {
+    format!("{:?}", decode(&bytes[..bytes.len().min(4)]).chars().next().unwrap_or(' '))
+}
+
+/// The lines that a reader passed over as titles or comments.
+#[derive(Clone, Default)]
+pub struct Skipped {
+    pub lines: u64,
+    pub first_title: Option<String>,
+}
+
+impl Skipped {
+    pub fn comment(&mut self) {
+        self.lines += 1;
+    }
+
+    pub fn title(&mut self, line: &[u8]) {
+        self.lines += 1;
+        self.first_title.get_or_insert_with(|| excerpt(line));
+    }
+
+    pub fn add(&mut self, later: Skipped) {
+        self.lines += later.lines;
+        self.first_title = self.first_title.take().or(later.first_title);
+    }
+}

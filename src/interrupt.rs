@@ -1,0 +1,71 @@
+//! Ending early: on a signal or a panic, tidy up and exit without waiting for the work in hand.
+
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, Instant};
+use std::{io, panic, process, thread};
+
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+
+type Action = Box<dyn FnOnce() + Send>;
+
+static ACTIONS: Mutex<Vec<Action>> = Mutex::new(Vec::new());
+static WRITING: Mutex<()> = Mutex::new(());
+/// Held by the thread that is ending the process.
+static ENDING: Mutex<()> = Mutex::new(());
+
+/// How long a write may hold up the exit. One that takes longer is stuck on a full pipe.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// Locks a mutex whose data stays usable after a panic, because a panic ends the process.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts handling SIGINT, SIGTERM and `others`, and panics on any thread.
+pub fn install(others: &[i32]) -> io::Result<()> {
+    // A caught SIGXFSZ turns a file size limit into an ordinary failed write.
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ].iter().chain(others))?;
+    thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
+            let _ending = lock(&ENDING);
+            let _writing = wait_for(&WRITING);
+            tidy_up();
+            process::exit(128 + signal);
+        }
+    })?;
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        tidy_up();
+        report(info);
+        process::exit(2);
+    }));
+    Ok(())
+}
+
+/// Adds something to do before an early exit. It must be harmless after the work has ended.
+pub fn before_exit(action: impl FnOnce() + Send + 'static) {
+    lock(&ACTIONS).push(Box::new(action));
+}
+
+/// Runs a step that a signal should not cut in two. Once a signal has come, it never returns.
+pub fn shield<T>(step: impl FnOnce() -> T) -> T {
+    drop(lock(&ENDING));
+    let _writing = lock(&WRITING);
+    step()
+}
+
+fn wait_for<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match mutex.try_lock() {
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
+            outcome => return outcome.ok(),
+        }
+    }
+}
+
+fn tidy_up() {
+    let actions = std::mem::take(&mut *lock(&ACTIONS));
+    actions.into_iter().rev().for_each(|action| action());
+}

@@ -1,0 +1,73 @@
+//! Guessing, on a board in every lane.
+//!
+//! In plain terms: among some cells with two candidates, take the one with the most open peers, counting thrice a
+//! peer that has two candidates and shares one with it. One child takes the cell's lowest digit, the other drops it.
+
+use super::band::{candidate_counts, peers_of};
+use super::sweep::Board;
+use crate::simd::{Lanes, Words, unroll};
+
+/// How many cells of each band are scored.
+const TRIED: usize = 4;
+
+/// Turns `board` into the child that takes the digit, and returns the other. The mask is of the lanes that had an
+/// open cell: the others are full boards that repeat a digit.
+#[inline(always)]
+pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> (Board<L::Vector>, u32) {
+    let cells = best_cell(lanes, board);
+    let mut without = *board;
+    unroll!(for band in 0..3 {
+        let mut cell = cells[band];
+        unroll!(for digit in 0..9 {
+            let taken = board[band][digit] & cell;
+            cell = cell ^ taken;
+            without[band][digit] = board[band][digit] ^ taken;
+            board[band][digit] = cells[band].select(taken, board[band][digit]);
+        });
+    });
+    (without, cells[0].or3(cells[1], cells[2]).nonzero())
+}
+
+/// One bit in one of three words.
+#[inline(always)]
+fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> [L::Vector; 3] {
+    let zero = lanes.splat(0);
+    let (mut open, mut pairs) = ([zero; 3], [zero; 3]);
+    unroll!(for band in 0..3 {
+        let [_, twice, thrice] = candidate_counts(&board[band]);
+        (open[band], pairs[band]) = (twice, twice & !thrice);
+    });
+    let without_pairs = pairs[0].or3(pairs[1], pairs[2]).equals(zero);
+
+    // A score ends in its cell's band.
+    let (mut best, mut cells) = (zero, [zero; 3]);
+    unroll!(for band in 0..3 {
+        let (next, last) = ((band + 1) % 3, (band + 2) % 3);
+        let mut untried = without_pairs.select(open[band], pairs[band]);
+        for _ in 0..TRIED {
+            let cell = untried.lowest_bit();
+            untried = untried ^ cell;
+            let mut sharing = [zero; 3];
+            unroll!(for digit in 0..9 {
+                let has_digit = !(board[band][digit] & cell).equals(zero);
+                unroll!(for other in 0..3 {
+                    sharing[other] = sharing[other] | (board[other][digit] & has_digit);
+                });
+            });
+            let (near, column) = peers_of(lanes, cell);
+            let count = [open, [sharing[0] & pairs[0], sharing[1] & pairs[1], sharing[2] & pairs[2]]];
+            let mut score = zero;
+            for (weight, cells) in count.into_iter().enumerate() {
+                let far = (cells[next] & column) | (cells[last] & column).shl(1);
+                score = score.add((cells[band] & near).count_ones().add(far.count_ones()).shl(weight as u32 + 2));
+            }
+            let score = score | lanes.splat(band as u32);
+            best = best.max(score);
+            cells[band] = best.equals(score).select(cell, cells[band]);
+        }
+    });
+    for (band, cell) in cells.iter_mut().enumerate() {
+        *cell = *cell & (best & lanes.splat(3)).equals(lanes.splat(band as u32));
+    }
+    cells
+}
