@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Times batch beside its peers, as whole processes. docs/speed.md describes the method and the peers."""
+
+import argparse
+import dataclasses
+import json
+import platform
+import re
+import subprocess
+from pathlib import Path
+
+import publish
+from contests import Setup, all_contests
+from inputs import Files
+from measure import Result, hold
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def machine() -> str:
+    facts = dict(re.findall(r"^(model name|cpu family)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    return f"{facts.get('model name', platform.machine())} (CPU family {facts.get('cpu family', 'unknown')})"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", default=".*", help="a regular expression for the contests to hold")
+    parser.add_argument("--peers", type=Path, help="a folder of peer programs")
+    parser.add_argument("--puzzles", type=Path, help="a folder of public puzzle files")
+    parser.add_argument("--batch", help="the program to time (default: build it)")
+    parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 4 GB of input go")
+    parser.add_argument("--write", action="store_true", help="put each contest's latest result into docs/")
+    arguments = parser.parse_args()
+    if not arguments.batch:
+        subprocess.run(["cargo", "build", "--release", "--bin", "batch"], cwd=ROOT, check=True)
+    batch = arguments.batch or str(ROOT / "target" / "release" / "batch")
+    setup = Setup(batch, Files(arguments.scratch), arguments.peers, arguments.puzzles)
+
+    results: dict[str, Result] = {}
+    for key, make in all_contests(setup):
+        kept = arguments.scratch / f"result-{key}.json"
+        if re.fullmatch(arguments.only, key):
+            result = hold(make())
+            kept.write_text(json.dumps(dataclasses.asdict(result)))
+            print("\n".join(publish.rows(result)), flush=True)
+        if kept.exists():
+            results[key] = Result(**json.loads(kept.read_text()))
+    if arguments.write:
+        page = ROOT / "docs" / "speed.md"
+        above, _, below = re.split(r"(?<=<!-- table -->\n)|(?=<!-- end of table -->)", page.read_text())
+        page.write_text(above + publish.table(results, machine()) + below)
+        (ROOT / "docs" / "speed.svg").write_text(publish.chart(results, machine()))
+
+
+if __name__ == "__main__":
+    main()
