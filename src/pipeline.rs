@@ -39,6 +39,7 @@ pub fn run<Unit, S: Sink>(
     work: impl Fn(Unit, Outlet<S::Part>) -> S::Part + Send + Sync + 'static,
     sink: S,
 ) -> S {
+    keep_freed_memory();
     let (ended, end) = mpsc::channel();
     let source = Mutex::new((units.fuse(), 0));
     let window = Arc::new(Window {
@@ -71,6 +72,12 @@ pub fn run<Unit, S: Sink>(
         }
     });
     end.recv().expect("the window hands the sink back before its workers end")
+}
+
+/// glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this, every unit
+/// would fault its buffers in again.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
 struct Window<S: Sink> {

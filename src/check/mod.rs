@@ -71,6 +71,12 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Every row is shown, and no status is let off.
+    pub fn new(format: RowFormat) -> Plan {
+        let (failures_wanted, pictures_wanted) = Default::default();
+        Plan { format, shown: Shown::All, allowed: 0, fail_fast: false, failures_wanted, pictures_wanted }
+    }
+
     pub fn passes(&self, status: Status) -> bool {
         status.passes || self.allowed >> status.index & 1 == 1
     }
@@ -84,4 +90,18 @@ pub fn run(pool: &ThreadPool, inputs: impl Iterator<Item = Input> + Send + 'stat
         move |unit, outlet| unit.work(Recorder::new(&plan, outlet)),
         collector,
     )
+}
+
+/// Checks one input on this thread, and gives its rows and whether it was read whole.
+#[cfg(feature = "internals")]
+pub fn rows_of(plan: &Plan, input: Input) -> (Vec<u8>, bool) {
+    let mut parts = Vec::new();
+    let mut outlet = |part| {
+        parts.push(part);
+        std::ops::ControlFlow::Continue(())
+    };
+    let last = units::Unit::SmallFiles(vec![input]).work(Recorder::new(plan, &mut outlet));
+    parts.push(last);
+    let is_whole = parts.iter().flat_map(|part| &part.segments).all(|segment| segment.findings.error.is_none());
+    (parts.into_iter().flat_map(|part| part.rows).collect(), is_whole)
 }

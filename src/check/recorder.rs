@@ -148,7 +148,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Counts a record. If its row is shown, gives that row with `file` and `line` filled in.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, line: u64, status: Status) -> Option<Row<'_>> {
         if self.is_stopped {
             return None;

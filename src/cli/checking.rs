@@ -160,14 +160,7 @@ impl Checking {
             measure(reader.files(sources.uncounted()), meter.clone());
             console.progress.follow(meter.clone(), subject.noun);
         }
-        let plan = Plan {
-            format,
-            shown,
-            allowed,
-            fail_fast: self.fail_fast,
-            failures_wanted: 0.into(),
-            pictures_wanted: 0.into(),
-        };
+        let plan = Plan { shown, allowed, fail_fast: self.fail_fast, ..Plan::new(format) };
         let statuses = subject.statuses.iter().map(|&status| (status, plan.passes(status))).collect();
         let reports = Reports::new(subject.command, self.explain, self.github, junit, html);
         let collector = Collector::new(plan, subject.expected, console.clone(), meter, output, reports);

@@ -13,6 +13,7 @@ pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 }
 
 /// Takes the first line off `bytes`.
+#[inline]
 pub fn take<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
     let (line, rest) = match memchr::memchr(b'\n', bytes) {
         Some(end) => (&bytes[..end], &bytes[end + 1..]),
@@ -23,6 +24,7 @@ pub fn take<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
 }
 
 /// Without white space, no-break spaces and the end-of-file mark of DOS at its end.
+#[inline]
 pub fn trim_end(mut text: &[u8]) -> &[u8] {
     loop {
         text = match text {
@@ -33,7 +35,15 @@ pub fn trim_end(mut text: &[u8]) -> &[u8] {
 }
 
 /// Also without those at its start, and without the byte order mark that joining two files leaves there.
+#[inline]
 pub fn trim(text: &[u8]) -> &[u8] {
+    match text {
+        [] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        _ => trim_both_ends(text),
+    }
+}
+
+fn trim_both_ends(text: &[u8]) -> &[u8] {
     let mut text = trim_end(text);
     loop {
         text = match text {
@@ -44,15 +54,25 @@ pub fn trim(text: &[u8]) -> &[u8] {
     }
 }
 
+/// Without the byte order marks at its start.
+pub fn without_marks(mut text: &[u8]) -> &[u8] {
+    while let Some(rest) = text.strip_prefix(BOM) {
+        text = rest;
+    }
+    text
+}
+
 /// Whether a trimmed line is a comment in the lists of every command.
 pub fn is_comment(line: &[u8]) -> bool {
     line.starts_with(b"#") || line.starts_with(b"//")
 }
 
 /// What follows `prefix`, in either case.
+#[inline(always)]
 pub fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
+    let starts_alike = head.first().map(|it| it | 0x20) == prefix.bytes().next().map(|it| it | 0x20);
+    (starts_alike && head.eq_ignore_ascii_case(prefix.as_bytes())).then_some(rest)
 }
 
 pub fn number(text: &[u8]) -> Option<u64> {

@@ -42,6 +42,18 @@ impl Direction {
     }
 }
 
+pub(super) const NOT_A_LETTER: u8 = 8;
+
+/// For each letter its direction as a number, plus 4 in upper case.
+pub(super) static LETTERS: [u8; 256] = {
+    let (mut table, mut index) = ([NOT_A_LETTER; 256], 0);
+    while index < 8 {
+        table[Direction::ALL[index % 4].letter(index >= 4) as usize] = index as u8;
+        index += 1;
+    }
+    table
+};
+
 /// What a step changes besides the cells.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Position {
@@ -49,25 +61,24 @@ pub(super) struct Position {
     pub boxes_off_goals: usize,
 }
 
-/// Moves the player by `offset`, and says whether a box was pushed. `None` if the way is blocked.
-#[inline(always)]
-pub(super) fn step(cells: &mut [u8; ROOM], position: &mut Position, offset: usize) -> Option<bool> {
-    let next = position.player.wrapping_add(offset) % ROOM;
-    let cell = cells[next];
-    if cell & (WALL | BOX) == 0 {
-        position.player = next;
-        return Some(false);
+/// What each byte does in [`Board::step_as_written`]: how far the player and the box move, and whether there is a box.
+struct Written {
+    stride: usize,
+    walks: [u16; 256],
+    shoves: [u16; 256],
+    /// For a byte that is no letter, a wall: which the player's own cell never is.
+    boxes: [u8; 256],
+}
+
+impl Written {
+    fn fit(&mut self, stride: usize, offsets: [usize; 4]) {
+        self.stride = stride;
+        for (direction, offset) in Direction::ALL.into_iter().zip(offsets.map(|offset| offset as u16)) {
+            let [walk, push] = [false, true].map(|is_push| usize::from(direction.letter(is_push)));
+            (self.walks[walk], self.walks[push], self.shoves[push]) = (offset, offset, offset);
+            (self.boxes[walk], self.boxes[push]) = (0, BOX);
+        }
     }
-    let beyond = next.wrapping_add(offset) % ROOM;
-    let target = cells[beyond];
-    if (cell & WALL) | (target & (WALL | BOX)) != 0 {
-        return None;
-    }
-    (cells[next], cells[beyond]) = (cell ^ BOX, target | BOX);
-    position.boxes_off_goals =
-        position.boxes_off_goals + usize::from(cell & GOAL != 0) - usize::from(target & GOAL != 0);
-    position.player = next;
-    Some(true)
 }
 
 /// One level in play. It is reused from level to level.
@@ -77,13 +88,15 @@ pub struct Board {
     pub(super) width: usize,
     pub(super) height: usize,
     pub(super) boxes: usize,
+    written: Box<Written>,
 }
 
 impl Default for Board {
     fn default() -> Board {
         let mut cells: Box<[u8; ROOM]> = vec![0; ROOM].try_into().expect("the length is ROOM");
         cells[..ORIGIN].fill(WALL | OUTSIDE);
-        Board { cells, position: Position::default(), width: 0, height: 0, boxes: 0 }
+        let written = Box::new(Written { stride: 0, walks: [0; 256], shoves: [0; 256], boxes: [WALL; 256] });
+        Board { cells, position: Position::default(), width: 0, height: 0, boxes: 0, written }
     }
 }
 
@@ -112,9 +125,64 @@ impl Board {
         [usize::MAX, stride.wrapping_neg(), 1, stride]
     }
 
+    /// Moves the player, and says whether a box was pushed. `None` if the way is blocked.
+    #[inline]
     pub fn step(&mut self, direction: Direction) -> Option<bool> {
-        let offset = self.offsets()[direction as usize];
-        step(&mut self.cells, &mut self.position, offset)
+        let (next, beyond) = (self.index(direction, 1), self.index(direction, 2));
+        let (cell, target) = (self.cells[next], self.cells[beyond]);
+        if cell & WALL != 0 || (cell & BOX != 0 && target & (WALL | BOX) != 0) {
+            return None;
+        }
+        if cell & BOX != 0 {
+            (self.cells[next], self.cells[beyond]) = (cell ^ BOX, target | BOX);
+            let change = isize::from(cell & GOAL != 0) - isize::from(target & GOAL != 0);
+            self.position.boxes_off_goals = self.position.boxes_off_goals.wrapping_add_signed(change);
+        }
+        self.position.player = next;
+        Some(cell & BOX != 0)
+    }
+
+    /// Takes [`Board::step`]s for as long as each is legal and pushes exactly if its letter is in upper case, and
+    /// returns how many it took. It leaves `boxes_off_goals` to [`Board::recount`], and takes none on a huge board.
+    ///
+    /// Whether the next step pushes is what a CPU cannot predict. Here the letter says so and the board only confirms
+    /// it: a walk is treated as pushing no box by no distance, so there is no branch between the two.
+    #[inline(never)]
+    pub(super) fn step_as_written(&mut self, letters: &[u8]) -> usize {
+        let stride = self.width + 1;
+        if ORIGIN + (self.height + 2) * stride > usize::from(u16::MAX) {
+            return 0;
+        }
+        if self.written.stride != stride {
+            self.written.fit(stride, self.offsets());
+        }
+        let (cells, written, mut player) = (&mut *self.cells, &*self.written, self.position.player as u16);
+        let mut is_stopped_by = |&letter: &u8| {
+            let letter = usize::from(letter);
+            let next = player.wrapping_add(written.walks[letter]);
+            let (here, beyond) = (usize::from(next), usize::from(next.wrapping_add(written.shoves[letter])));
+            let (cell, target) = (cells[here] ^ written.boxes[letter], cells[beyond]);
+            let is_stopped = (cell | target) & (WALL | BOX) != 0;
+            if !is_stopped {
+                (cells[here], cells[beyond], player) = (cell, target | written.boxes[letter], next);
+            }
+            is_stopped
+        };
+        let (fours, rest) = letters.as_chunks::<4>();
+        let stop = (fours
+            .iter()
+            .enumerate()
+            .find_map(|(index, four)| Some(index * 4 + four.iter().position(&mut is_stopped_by)?)))
+        .or_else(|| Some(fours.len() * 4 + rest.iter().position(is_stopped_by)?));
+        self.position.player = player.into();
+        stop.unwrap_or(letters.len())
+    }
+
+    #[inline]
+    pub(super) fn recount(&mut self) {
+        // Eight cells at a time. The last word may reach into the wall below the last row.
+        let cells = &self.cells[ORIGIN..][..(self.height * (self.width + 1)).next_multiple_of(8)];
+        self.position.boxes_off_goals = count_bytes(cells.as_chunks().0, |cells| cells >> 1 & !(cells >> 2)) as usize;
     }
 
     /// Takes back the last step.
@@ -195,6 +263,7 @@ impl Board {
         (0..self.height).map(row).collect()
     }
 
+    #[inline]
     fn index(&self, direction: Direction, distance: usize) -> usize {
         self.position.player.wrapping_add(self.offsets()[direction as usize].wrapping_mul(distance)) % ROOM
     }
@@ -202,4 +271,15 @@ impl Board {
     fn square(&self, index: usize) -> Square {
         Square { row: (index - ORIGIN) / (self.width + 1), column: (index - ORIGIN) % (self.width + 1) }
     }
+}
+
+/// The number of bytes whose lowest bit `test` sets.
+#[inline(always)]
+pub(super) fn count_bytes(words: &[[u8; 8]], test: impl Fn(u64) -> u64) -> u64 {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    // The sums of 31 words fit a byte, and the product adds them up in its top one.
+    let in_block = |words: &[[u8; 8]]| {
+        words.iter().map(|&word| test(u64::from_ne_bytes(word)) & ONES).sum::<u64>().wrapping_mul(ONES) >> 56
+    };
+    if words.len() < 32 { in_block(words) } else { words.chunks(31).map(in_block).sum() }
 }

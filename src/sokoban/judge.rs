@@ -47,13 +47,15 @@ enum Verdict {
     BadLevel(BadLevel),
     Missing,
     BadScript(BadScript),
-    Played(Status, Replay),
+    Played(Status),
 }
 
 #[derive(Default)]
 struct Desk {
     board: Board,
     script: Script,
+    /// The last one that was played.
+    replay: Replay,
 }
 
 thread_local! {
@@ -76,12 +78,14 @@ impl Judge<'_> {
     }
 
     pub fn is_saved(&mut self, level: &LevelText, script: &ScriptText) -> bool {
-        matches!(self.verdict(Some(level), Some(script)), Verdict::Played(status::SAVED, _))
+        matches!(self.verdict(Some(level), Some(script)), Verdict::Played(status::SAVED))
     }
 
-    #[inline]
+    #[inline(always)]
     fn verdict(&mut self, level: Option<&LevelText>, script: Option<&ScriptText>) -> Verdict {
-        let (Some(level), Desk { board, script: buffer }) = (level, &mut *self.desk) else { return Verdict::Orphan };
+        let (Some(level), Desk { board, script: buffer, replay }) = (level, &mut *self.desk) else {
+            return Verdict::Orphan;
+        };
         if let Err(fault) =
             level.board.map_err(Clone::clone).and_then(|text| board.load(self.settings.level, text, level.legend))
         {
@@ -92,10 +96,11 @@ impl Judge<'_> {
             measures: self.settings.rules.measures || matches!(claims.counts, Some((_, Some(_)))),
             ..self.settings.rules
         };
-        let replay = match Replay::run(board, moves, &rules, buffer) {
-            Ok(replay) => replay,
-            Err(fault) => return Verdict::BadScript(fault),
-        };
+        if let Err(fault) = replay.run(board, moves, &rules, buffer) {
+            // The first letters may have been played, and a picture should show none of them.
+            let _ = level.board.map(|text| board.load(self.settings.level, text, level.legend));
+            return Verdict::BadScript(fault);
+        }
         let is_as_stated = |(pair, others): ([u64; 2], Option<[u64; 4]>)| {
             pair == [replay.moves, replay.pushes] && others.is_none_or(|others| others == replay.metrics.counts)
         };
@@ -106,7 +111,7 @@ impl Judge<'_> {
             false if claims.is_saved_game => status::SAVED,
             false => status::UNSOLVED,
         };
-        Verdict::Played(status, replay)
+        Verdict::Played(status)
     }
 
     /// Judges a level with one of its scripts, a level with none, or a script with no level.
@@ -114,7 +119,7 @@ impl Judge<'_> {
     pub fn judge(&mut self, level: Option<&LevelText>, mut script: Option<&ScriptText>, recorder: &mut Recorder) {
         let verdict = self.verdict(level, script);
         let (status, replay) = match &verdict {
-            Verdict::Played(status, replay) => (*status, Some(replay)),
+            Verdict::Played(status) => (*status, Some(&self.desk.replay)),
             Verdict::Orphan => (status::ORPHAN, None),
             Verdict::Missing => (status::MISSING, None),
             Verdict::BadScript(BadScript::Unsupported(_)) => (status::UNSUPPORTED, None),
@@ -164,25 +169,25 @@ impl Judge<'_> {
     }
 
     fn detail(&self, verdict: &Verdict, script: Option<&ScriptText>) -> String {
-        let board = &self.desk.board;
-        match verdict {
-            Verdict::Orphan => "the script has no level".to_owned(),
-            Verdict::Missing => "the level has no solution".to_owned(),
-            Verdict::BadLevel(fault) => fault.to_string(),
-            Verdict::BadScript(fault) => fault.to_string(),
-            Verdict::Played(status::SOLVED, _) => String::new(),
-            Verdict::Played(_, replay @ Replay { illegal: Some((direction, offence)), .. }) => {
+        let Desk { board, replay, .. } = &*self.desk;
+        match (verdict, replay.illegal) {
+            (Verdict::Orphan, _) => "the script has no level".to_owned(),
+            (Verdict::Missing, _) => "the level has no solution".to_owned(),
+            (Verdict::BadLevel(fault), _) => fault.to_string(),
+            (Verdict::BadScript(fault), _) => fault.to_string(),
+            (Verdict::Played(status::SOLVED), _) => String::new(),
+            (_, Some((direction, offence))) => {
                 let cause = match offence {
-                    Offence::Blocked => format!("is blocked by {}", board.obstacle(*direction).0),
+                    Offence::Blocked => format!("is blocked by {}", board.obstacle(direction).0),
                     Offence::MayNotPush => "is blocked by a box that this action may not push".to_owned(),
-                    Offence::WrongCase if board.has_box_ahead(*direction) => {
+                    Offence::WrongCase if board.has_box_ahead(direction) => {
                         "pushes a box but is in lower case".to_owned()
                     }
                     Offence::WrongCase => "pushes nothing but is in upper case".to_owned(),
                 };
                 format!("move {} ({}) from {} {cause}", replay.next_move(), direction.name(), board.player())
             }
-            Verdict::Played(status::MISMATCH, replay) => {
+            (Verdict::Played(status::MISMATCH), _) => {
                 let (pair, others) = script.and_then(|it| it.claims.counts).unwrap_or_default();
                 let joined = |pair: [u64; 2], others: Option<[u64; 4]>| {
                     pair.into_iter()
@@ -194,10 +199,8 @@ impl Judge<'_> {
                 let found = joined([replay.moves, replay.pushes], others.map(|_| replay.metrics.counts));
                 format!("the title states {} but the script makes {found}", joined(pair, others))
             }
-            Verdict::Played(..) if board.boxes_off_goals() == 0 => {
-                "0 boxes off their goals but none was pushed".to_owned()
-            }
-            Verdict::Played(..) => {
+            _ if board.boxes_off_goals() == 0 => "0 boxes off their goals but none was pushed".to_owned(),
+            _ => {
                 let (mut off, mut all) = (itoa::Buffer::new(), itoa::Buffer::new());
                 [off.format(board.boxes_off_goals()), " of ", all.format(board.boxes()), " boxes off their goals"]
                     .concat()

@@ -4,8 +4,9 @@ use super::board::MOST_SIDE;
 use crate::input::{DEPTH_LIMIT, Fault, lines};
 use crate::report::summary::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Legend {
+    #[default]
     Xsb,
     Numeric,
     ReasoningGym,

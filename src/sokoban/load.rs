@@ -125,11 +125,10 @@ impl Kernel for Translate<'_> {
             let start = done.min(len.saturating_sub(L::BYTES));
             let wanted = (u64::MAX >> (64 - len.min(L::BYTES))) & (u64::MAX << (done - start));
             let symbols = lanes.load_bytes(&text[start..]);
-            let slots = symbols ^ lanes.table(&SCRAMBLE).lookup(symbols.shr(4) & lanes.splat_byte(15));
-            let flags = lanes.table(&TABLES[1]).lookup(slots);
+            let (flags, others) = flags_of(lanes, symbols);
             (flags & lanes.splat_byte(!PLAYER)).store_bytes(&mut self.cells[start..]);
             let masks = Masks {
-                others: !lanes.table(&TABLES[0]).lookup(slots).equal_bytes(symbols),
+                others,
                 players: with_flag(flags, PLAYER),
                 boxes: with_flag(flags, BOX),
                 goals: with_flag(flags, GOAL),
@@ -142,6 +141,13 @@ impl Kernel for Translate<'_> {
     }
 }
 
+/// Each symbol's flags, and the mask of bytes that are none of the usual symbols.
+#[inline(always)]
+pub(super) fn flags_of<L: ByteLanes>(lanes: L, symbols: L::Vector) -> (L::Vector, u64) {
+    let slots = symbols ^ lanes.table(&SCRAMBLE).lookup(symbols.shr(4) & lanes.splat_byte(15));
+    (lanes.table(&TABLES[1]).lookup(slots), !lanes.table(&TABLES[0]).lookup(slots).equal_bytes(symbols))
+}
+
 #[inline(always)]
 fn with_flag(flags: impl Bytes, flag: u8) -> u64 {
     flags.shl(flag.leading_zeros()).top_bits()
@@ -151,7 +157,20 @@ fn is_row_end(byte: &u8) -> bool {
     *byte == b'\n' || *byte == b'|'
 }
 
+/// Whether a row ends after every `width` cells, and none in a space.
+#[inline(always)]
+fn rows_end_evenly(mut text: &[u8], width: usize) -> bool {
+    while let Some(([.., last, end], rest)) = text.split_at_checked(width + 1) {
+        if *last == b' ' || !is_row_end(end) {
+            return false;
+        }
+        text = rest;
+    }
+    true
+}
+
 /// Without the blank rows at its start and end.
+#[inline]
 fn trimmed(mut text: &[u8]) -> &[u8] {
     while let [rest @ .., b' ' | b'\n' | b'|'] = text {
         text = rest;
@@ -174,18 +193,17 @@ impl Board {
     }
 
     /// `None` if the text is more than rows of the usual symbols.
-    #[inline]
+    #[inline(always)]
     fn load_plain(&mut self, level: Level, text: &[u8]) -> Option<Result<(), BadLevel>> {
         let census =
             (text.len() <= MOST_TEXT).then(|| level.run(Translate { text, cells: &mut self.cells[ORIGIN..] }))?;
         (!census.has_other_symbols).then(|| self.arrange(text, &census))
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrange(&mut self, text: &[u8], census: &Census) -> Result<(), BadLevel> {
         let (width, height) = (census.first_width.unwrap_or(text.len()), census.row_ends + 1);
-        let ends_well = |row: usize| text[row * (width + 1) - 2] != b' ' && is_row_end(&text[row * (width + 1) - 1]);
-        let is_even = text.len() + 1 == height * (width + 1) && (1..height).all(ends_well);
+        let is_even = text.len() + 1 == height * (width + 1) && rows_end_evenly(text, width);
         (self.width, self.height, self.boxes) = (width, height, census.boxes);
         let player = if is_even { census.player } else { self.pad_rows(text, census.player)? };
         self.position = Position { player: ORIGIN + player, boxes_off_goals: census.boxes - census.boxes_on_goals };

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::board::{self, Board, Direction};
-use super::script::{self, Actions, BadScript, DIRECTIONS, NO_PUSH, NOT_A_LETTER, Script};
+use super::board::{Board, Direction, count_bytes};
+use super::script::{self, Actions, BadScript, NO_PUSH, Script};
 
 pub const DEFAULT_MAX_MOVES: u64 = 10_000_000;
 pub const METRIC_NAMES: [&str; 4] = ["box_lines", "box_changes", "pushing_sessions", "player_lines"];
@@ -73,22 +73,22 @@ pub struct Replay {
 }
 
 impl Replay {
-    #[inline]
-    pub fn run(board: &mut Board, text: &[u8], rules: &Rules, script: &mut Script) -> Result<Replay, BadScript> {
-        let mut replay = Replay::default();
+    #[inline(always)]
+    pub fn run(&mut self, board: &mut Board, text: &[u8], rules: &Rules, script: &mut Script) -> Result<(), BadScript> {
+        *self = Replay::default();
         let is_plain = !(rules.strict_case || rules.stops_at_solve || rules.measures) && rules.actions != Actions::Gym;
         // Most scripts are letters alone, and are played as they stand.
         let is_direct = is_plain && rules.actions == Actions::Lurd && text.len() as u64 <= rules.max_moves;
-        let played = if is_direct { replay.play_plainly(board, text, rules) } else { 0 };
-        if is_direct && played == text.len() {
-            return Ok(replay);
+        let played = if is_direct { self.play_plainly(board, text, rules) } else { 0 };
+        if !is_direct || played < text.len() {
+            script.read(text, played, rules.actions, rules.max_moves)?;
+            let _ = script.play(&mut |letters| {
+                let played = if is_plain { self.play_plainly(board, letters, rules) } else { 0 };
+                letters[played..].iter().try_for_each(|&letter| self.play_one(board, letter, rules))
+            });
         }
-        script.read(text, played, rules.actions, rules.max_moves)?;
-        let _ = script.play(&mut |letters| {
-            let played = if is_plain { replay.play_plainly(board, letters, rules) } else { 0 };
-            letters[played..].iter().try_for_each(|&letter| replay.play_one(board, letter, rules))
-        });
-        Ok(replay)
+        board.recount();
+        Ok(())
     }
 
     /// The number of the move after the last one that was played or skipped.
@@ -101,25 +101,22 @@ impl Replay {
     }
 
     /// Plays up to the first byte that is not a legal move, and returns how many it took.
-    #[inline]
+    #[inline(always)]
     fn play_plainly(&mut self, board: &mut Board, letters: &[u8], rules: &Rules) -> usize {
-        let (offsets, mut position, mut pushes, mut skipped) = (board.offsets(), board.position, 0, 0);
-        let mut played = 0;
-        while let Some(&letter) = letters.get(played) {
-            let direction = DIRECTIONS[usize::from(letter)];
-            if direction >= NOT_A_LETTER {
-                break;
-            }
-            match board::step(&mut board.cells, &mut position, offsets[usize::from(direction)]) {
-                Some(is_push) => pushes += u64::from(is_push),
+        let (mut played, mut skipped) = (0, 0);
+        loop {
+            let steps = board.step_as_written(&letters[played..]);
+            self.pushes += capitals(&letters[played..played + steps]);
+            played += steps;
+            let Some(&letter) = letters.get(played).filter(|&&letter| script::is_letter(letter)) else { break };
+            match board.step(script::direction(letter)) {
+                Some(is_push) => self.pushes += u64::from(is_push),
                 None if rules.skips_blocked => skipped += 1,
                 None => break,
             }
             played += 1;
         }
-        board.position = position;
-        (self.moves, self.pushes, self.skipped) =
-            (self.moves + played as u64 - skipped, self.pushes + pushes, self.skipped + skipped);
+        (self.moves, self.skipped) = (self.moves + played as u64 - skipped, self.skipped + skipped);
         played
     }
 
@@ -156,4 +153,11 @@ impl Replay {
         self.illegal = Some((direction, offence));
         ControlFlow::Break(())
     }
+}
+
+/// How many of some letters are in upper case, eight at a time.
+#[inline]
+fn capitals(letters: &[u8]) -> u64 {
+    let (words, rest) = letters.as_chunks::<8>();
+    count_bytes(words, |word| !word >> 5) + rest.iter().filter(|&&letter| letter < b'a').count() as u64
 }

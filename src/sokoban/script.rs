@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use indicatif::HumanCount;
 
-use super::board::Direction;
+use super::board::{Direction, LETTERS, NOT_A_LETTER};
 use crate::input::{DEPTH_LIMIT, Fault, lines};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,25 +34,14 @@ pub enum BadScript {
 
 /// Marks a letter whose step may not push. It is no letter of any script.
 pub const NO_PUSH: u8 = 0x80;
-pub const NOT_A_LETTER: u8 = 4;
-
-/// For each byte, its direction as a number.
-pub static DIRECTIONS: [u8; 256] = {
-    let (mut table, mut index) = ([NOT_A_LETTER; 256], 0);
-    while index < 8 {
-        table[Direction::ALL[index / 2].letter(index % 2 == 1) as usize] = (index / 2) as u8;
-        index += 1;
-    }
-    table
-};
 
 pub fn is_letter(byte: u8) -> bool {
-    DIRECTIONS[usize::from(byte)] != NOT_A_LETTER
+    LETTERS[usize::from(byte)] != NOT_A_LETTER
 }
 
 /// The direction of one of a [`Script`]'s letters.
 pub fn direction(letter: u8) -> Direction {
-    Direction::ALL[usize::from(DIRECTIONS[usize::from(letter & !NO_PUSH)]) % 4]
+    Direction::ALL[usize::from(LETTERS[usize::from(letter & !NO_PUSH)]) % 4]
 }
 
 /// Counts up to this are written out, which is quicker to play than a loop and keeps the memory linear.

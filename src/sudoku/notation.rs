@@ -1,6 +1,6 @@
 //! How a file writes its digits.
 
-use super::cell::{self, BLANK};
+use super::cell::{self, BLANK, Grid9};
 use super::flaw::Doubt;
 use super::shape::Shape;
 
@@ -12,6 +12,7 @@ const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXY";
 pub struct Notation {
     pub shape: Shape,
     symbols: Symbols,
+    is_plain: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,8 @@ impl Notation {
     fn characters(shape: Shape, text: &str, zero_is_blank: bool) -> Notation {
         let mut symbols = [0; 25];
         symbols[..shape.size()].copy_from_slice(&text.as_bytes()[..shape.size()]);
-        Notation { shape, symbols: Symbols::Characters { symbols, zero_is_blank } }
+        let is_plain = shape == Shape::NINE && text.starts_with("123456789") && zero_is_blank;
+        Notation { shape, symbols: Symbols::Characters { symbols, zero_is_blank }, is_plain }
     }
 
     pub fn usual(shape: Shape) -> Notation {
@@ -51,7 +53,9 @@ impl Notation {
     pub fn candidates(shape: Option<Shape>, named: Option<Notation>) -> Vec<Notation> {
         let of_shape = |shape: Shape| match shape.size() {
             ..=9 => vec![Notation::usual(shape)],
-            _ => [Symbols::Numbers, Symbols::Undecided].map(|symbols| Notation { shape, symbols }).to_vec(),
+            _ => [Symbols::Numbers, Symbols::Undecided]
+                .map(|symbols| Notation { shape, symbols, is_plain: false })
+                .to_vec(),
         };
         let shapes = Shape::ALL.into_iter().filter(|&it| shape.is_none_or(|shape| shape == it));
         named.map_or_else(|| shapes.flat_map(of_shape).collect(), |named| vec![named])
@@ -91,7 +95,7 @@ impl Notation {
 
     /// Whether ordinary 9x9 text is stored as it stands.
     pub fn is_plain(&self) -> bool {
-        *self == Notation::usual(Shape::NINE)
+        self.is_plain
     }
 
     pub fn has_numbers(&self) -> bool {
@@ -145,8 +149,10 @@ impl Notation {
 
     /// Writes a grid on one line.
     pub fn write(&self, cells: &[u8], out: &mut Vec<u8>) {
-        if self.is_plain() {
-            out.extend(cells.iter().map(|&cell| if cell::is_filled(cell) { cell } else { BLANK }));
+        if let (Ok(grid), true) = (<&Grid9>::try_from(cells), self.is_plain) {
+            out.extend_from_slice(grid);
+            let start = out.len() - grid.len();
+            out[start..].iter_mut().for_each(|cell| *cell -= (b'0' - BLANK) * u8::from(*cell == b'0'));
         } else {
             let symbols: Vec<String> = cells.iter().map(|&cell| self.symbol(cell)).collect();
             out.extend_from_slice(symbols.join(if self.has_numbers() { " " } else { "" }).as_bytes());

@@ -24,21 +24,26 @@ pub struct Wanted<'a> {
 }
 
 impl<'a> Row<'a> {
+    #[inline]
     pub fn position(&self, column: &Column) -> Option<usize> {
         match column {
             Column::Index(index) => (*index < self.fields.len()).then_some(*index),
-            Column::Key(key) => {
-                let exact = self.keys.iter().position(|it| it == key);
-                exact.or_else(|| self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key)))
-            }
+            Column::Key(key) => self.position_of_key(key),
         }
     }
 
+    fn position_of_key(&self, key: &str) -> Option<usize> {
+        let exact = self.keys.iter().position(|it| it == key);
+        exact.or_else(|| self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key)))
+    }
+
+    #[inline]
     pub fn get(&self, column: &Column) -> Option<&Field<'a>> {
         self.fields.get(self.position(column)?)
     }
 
     /// A field's text, which is empty if the row lacks it.
+    #[inline]
     pub fn text(&self, column: &Column) -> &[u8] {
         self.get(column).map_or(&[], |field| &field.text)
     }

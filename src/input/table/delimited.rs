@@ -91,7 +91,8 @@ pub fn read<'a>(bytes: &'a [u8], separator: u8, row: &mut Row<'a>) -> Extent {
             (unquoted(bytes), &bytes[..0])
         } else {
             let text = lines::trim(bytes);
-            (Cow::Borrowed(text), &bytes[..lines::trim_end(bytes).len() - text.len()])
+            let indent = if text.len() == bytes.len() { 0 } else { lines::trim_end(bytes).len() - text.len() };
+            (Cow::Borrowed(text), &bytes[..indent])
         };
         if row.fields.len() < MOST_FIELDS {
             row.fields.push(Field { text, indent, kind: Kind::Text });

@@ -5,6 +5,7 @@ mod detect;
 mod notes;
 mod pack;
 mod pairing;
+mod plain_rows;
 mod script_file;
 mod slc;
 mod sok;

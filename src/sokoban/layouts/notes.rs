@@ -25,7 +25,7 @@ const KEYS: [&str; 16] = [
 
 /// The key and the value of a trimmed `Key: value` line.
 pub fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let colon = memchr::memchr(b':', line)?;
+    let colon = line.iter().position(|&byte| byte == b':')?;
     Some((lines::trim_end(&line[..colon]), lines::trim(&line[colon + 1..]))).filter(|(key, _)| !key.is_empty())
 }
 
@@ -38,9 +38,13 @@ pub fn title_key(line: &[u8]) -> Option<&[u8]> {
     lines::trim(lines::after(line, "title")?).strip_prefix(b":").map(lines::trim)
 }
 
-/// A title line without its leading `;`.
-pub fn title(line: &[u8]) -> &[u8] {
-    lines::trim(&line[line.iter().take_while(|&&byte| byte == b';').count()..])
+/// A trimmed title line without its leading `;`.
+#[inline]
+pub fn title(mut line: &[u8]) -> &[u8] {
+    while let [b';' | b' ' | b'\t', rest @ ..] = line {
+        line = rest;
+    }
+    line
 }
 
 pub fn opens_comment(line: &[u8]) -> bool {
@@ -82,13 +86,18 @@ pub enum ScriptTitle {
 
 /// What follows the words that mark a saved game.
 fn after_saved_game(line: &[u8]) -> Option<&[u8]> {
+    lines::after(line, "sa").or_else(|| lines::after(line, "sn"))?;
     ["saved game", "savegame", "save game", "savedgame", "saved_game", "saved-game", "snapshot"]
         .iter()
         .find_map(|it| lines::after(line, it))
 }
 
+#[inline]
 fn past_adjective(line: &[u8]) -> &[u8] {
     let line = title(line);
+    if !matches!(line.first().map(|first| first | 0x20), Some(b'b' | b'o' | b'm')) {
+        return line;
+    }
     ["best ", "optimal ", "my "].iter().find_map(|it| lines::after(line, it)).unwrap_or(line)
 }
 
@@ -122,9 +131,12 @@ fn outside_brackets(line: &[u8]) -> impl Iterator<Item = u8> {
 }
 
 pub fn claims(title: &[u8]) -> Claims {
-    let is_solution = lines::after(past_adjective(title), "solution").is_some();
+    if title == b"Solution" {
+        return Claims::default();
+    }
     let word_starts = (0..title.len()).filter(|&at| at == 0 || title[at - 1] == b' ');
-    let is_saved_game = !is_solution && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());
+    let is_saved_game = lines::after(past_adjective(title), "solution").is_none()
+        && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());
     Claims { is_saved_game, counts: title.contains(&b'/').then(|| stated_counts(title)).flatten() }
 }
 
@@ -155,13 +167,15 @@ impl Joined {
         self.line > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, number: u64, line: &[u8], joint: Option<u8>) {
         self.line = if self.is_open() { self.line } else { number };
         self.is_too_long |= self.bytes.len() + line.len() > RECORD_LIMIT || line == lines::TOO_LONG;
         if !self.is_too_long {
             self.bytes.extend_from_slice(line);
-            self.bytes.extend(joint);
+            if let Some(joint) = joint {
+                self.bytes.push(joint);
+            }
         }
     }
 

@@ -97,7 +97,7 @@ impl Cutter for Pairing {
         let mut outcome = Ok(());
         while !self.is_done {
             let is_ready = self.reader.as_ref().is_none_or(|reader| reader.is_ready());
-            if !self.packer.pack.attempts.is_empty() && (self.packer.pack.size() >= self.chunk_bytes / 2 || !is_ready) {
+            if !self.packer.pack.attempts.is_empty() && (self.packer.pack.size() >= self.chunk_bytes || !is_ready) {
                 break;
             }
             outcome = self.step();

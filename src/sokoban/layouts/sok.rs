@@ -4,6 +4,7 @@
 //! next board, because until then a `Title:` may still come.
 
 use super::notes::{self, Joined, ScriptTitle};
+use super::plain_rows::plain_rows;
 use super::sok_line::{self, Kinds};
 use super::{FoundLevel, FoundScript, LevelReader, Listener};
 use crate::input::lines::{self, TOO_LONG};
@@ -13,8 +14,8 @@ use crate::sokoban::judge::Claims;
 use crate::sokoban::replay::Rules;
 use crate::sokoban::script::{Actions, Script};
 
-/// How many lines one `read` takes if they have arrived.
-const LINES_AT_ONCE: usize = 64;
+/// How much one `read` takes if it has arrived.
+const BYTES_AT_ONCE: usize = 4096;
 
 pub struct Reader {
     text: Text,
@@ -23,26 +24,41 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(text: Text, legend: Legend, rules: Rules) -> Reader {
-        Reader { text, parser: Parser { legend: Some(legend), actions: rules.actions, ..Parser::default() } }
+        Reader { text, parser: Parser { legend, actions: rules.actions, ..Parser::default() } }
     }
 }
 
 impl LevelReader for Reader {
     fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
-        for _ in 0..LINES_AT_ONCE {
-            let Some(range) = self.text.line_at(0)? else {
-                self.parser.end(listener);
-                return Ok(false);
-            };
-            let line = lines::trim_end(&self.text.bytes()[range.clone()]);
-            if self.parser.line(self.text.line(), line, listener) == Next::Comment {
-                notes::skip_comment(&mut self.text)?;
-            } else {
-                self.text.advance(range.end + 1, 1);
+        if self.text.line_at(0)?.is_none() {
+            self.parser.end(listener);
+            return Ok(false);
+        }
+        let (bytes, first, level) = (self.text.bytes(), self.text.line(), self.text.reading().level);
+        let (mut len, mut count, mut next) = (0, 0, Next::Line);
+        let wanted = self.text.chunk_size().min(BYTES_AT_ONCE);
+        while len < wanted {
+            let (rest, number) = (&bytes[len..], first + count as u64);
+            if self.parser.legend == Legend::Xsb
+                && let Some(rows) = plain_rows(level, rest)
+            {
+                self.parser.rows(number, &rest[..rows.len], rows.has_returns, listener);
+                (len, count) = (len + rows.len, count + rows.lines);
+                continue;
             }
-            if !self.is_ready() {
+            let Some(end) = (if rest.starts_with(b"\n") { Some(0) } else { memchr::memchr(b'\n', rest) }) else {
+                break;
+            };
+            let line = lines::trim_end(&rest[..end]);
+            next = self.parser.line(number, line, Kinds::of(line), listener);
+            if next == Next::Comment {
                 break;
             }
+            (len, count) = (len + end + 1, count + 1);
+        }
+        self.text.advance(len, count);
+        if next == Next::Comment {
+            notes::skip_comment(&mut self.text)?;
         }
         Ok(true)
     }
@@ -93,7 +109,7 @@ enum Titles {
 
 #[derive(Default)]
 struct Parser {
-    legend: Option<Legend>,
+    legend: Legend,
     actions: Actions,
     previous: Previous,
     titles: Titles,
@@ -121,15 +137,16 @@ struct Parser {
 }
 
 impl Parser {
-    #[inline]
-    fn line(&mut self, number: u64, line: &[u8], listener: &mut dyn Listener) -> Next {
-        let (kinds, is_xsb) = (Kinds::of(line), self.legend == Some(Legend::Xsb));
-        if is_xsb && sok_line::is_sure_row(line, kinds) {
+    #[inline(always)]
+    fn line(&mut self, number: u64, line: &[u8], kinds: Kinds, listener: &mut dyn Listener) -> Next {
+        if self.legend == Legend::Xsb && sok_line::is_sure_row(line, kinds) {
             self.row(number, line, listener);
         } else if line.is_empty() {
             self.blank(listener);
         } else if self.actions == Actions::Lurd && kinds.are_moves() {
             self.moves(number, lines::trim(line), listener);
+        } else if self.actions == Actions::Lurd && self.legend == Legend::Xsb && sok_line::is_usual_title(line) {
+            self.text(number, line, listener);
         } else {
             return self.other_line(number, line, kinds, listener);
         }
@@ -138,11 +155,12 @@ impl Parser {
 
     fn other_line(&mut self, number: u64, line: &[u8], kinds: Kinds, listener: &mut dyn Listener) -> Next {
         let (text, is_under_a_row) = (lines::trim(line), self.previous == Previous::Row);
-        let legend = self.legend.unwrap_or(Legend::Xsb);
+        let legend = self.legend;
         let is_xsb = legend == Legend::Xsb;
         let is_in_script = self.previous == Previous::Moves || self.counts.is_open();
         if let Some(rest) = line.strip_prefix(b"\xef\xbb\xbf") {
-            return self.line(number, rest, listener);
+            let rest = lines::without_marks(rest);
+            return self.line(number, rest, Kinds::of(rest), listener);
         } else if text.starts_with(b"::") {
             self.previous = if is_under_a_row { Previous::Text } else { self.previous };
         } else if text == TOO_LONG {
@@ -201,12 +219,22 @@ impl Parser {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn row(&mut self, number: u64, line: &[u8], listener: &mut dyn Listener) {
         if self.previous != Previous::Row {
             self.start_level(number, listener);
         }
         self.board.add(number, line, Some(b'\n'));
+    }
+
+    /// Several rows with their line ends.
+    #[inline]
+    fn rows(&mut self, number: u64, text: &[u8], has_returns: bool, listener: &mut dyn Listener) {
+        if has_returns {
+            lines::split(text).for_each(|line| self.row(number, lines::trim_end(line), listener));
+        } else {
+            self.row(number, &text[..text.len() - 1], listener);
+        }
     }
 
     fn loose_row(&mut self, number: u64, line: &[u8], listener: &mut dyn Listener) {
@@ -341,8 +369,14 @@ impl Parser {
         (self.previous, self.note.line, self.has_text_since_board) = (Previous::Moves, 0, true);
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_script(&mut self, listener: &mut dyn Listener) {
+        if self.counts.is_open() || self.script.is_open() {
+            self.end_open_script(listener);
+        }
+    }
+
+    fn end_open_script(&mut self, listener: &mut dyn Listener) {
         if self.counts.is_open() {
             let counts = std::mem::take(&mut self.counts);
             // Digits alone at the end of a script are the next title.
@@ -375,7 +409,7 @@ impl Parser {
                 first_line,
                 title: &self.title,
                 board,
-                legend: self.legend,
+                legend: Some(self.legend),
                 kept: Vec::new(),
             });
             self.board.clear();

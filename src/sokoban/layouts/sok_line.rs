@@ -39,6 +39,13 @@ static KINDS: [u8; 256] = {
 impl Kinds {
     #[inline]
     pub fn of(line: &[u8]) -> Kinds {
+        // Written so that the compiler makes it vector code, for the long lines of scripts.
+        let is_move =
+            |byte: u8| [b'l', b'u', b'r', b'd'].iter().fold(false, |any, &letter| any | (byte | 0x20 == letter));
+        let are_moves = |block: &[u8; 16]| block.iter().fold(true, |all, &byte| all & is_move(byte));
+        if line.last_chunk().is_some_and(are_moves) && line.as_chunks().0.iter().all(are_moves) {
+            return Kinds(MOVE);
+        }
         Kinds(line.iter().fold(0, |kinds, &byte| kinds | KINDS[usize::from(byte)]))
     }
 
@@ -66,7 +73,7 @@ impl Kinds {
 }
 
 /// Whether a line without trailing space is a board's row wherever it stands.
-#[inline]
+#[inline(always)]
 pub fn is_sure_row(line: &[u8], kinds: Kinds) -> bool {
     if !kinds.is_within(WALL | PIECE | LAYOUT | SHARED) {
         return false;
@@ -74,7 +81,7 @@ pub fn is_sure_row(line: &[u8], kinds: Kinds) -> bool {
     let has_any = |symbols: &[u8]| line.iter().any(|byte| symbols.contains(byte));
     match line {
         [] | [_] | [.., b'0'..=b'9'] => false,
-        _ if kinds.has(WALL) => !kinds.has(SHARED) || !is_numbering(line),
+        _ if kinds.has(WALL) => line.ends_with(b"#") || !is_numbering(line),
         _ => kinds.has(PIECE) && has_any(b"@+") && has_any(b"$*"),
     }
 }
@@ -119,4 +126,11 @@ pub fn is_damaged_script(line: &[u8]) -> bool {
 pub fn resembles_moves(line: &[u8]) -> bool {
     !line.iter().any(|byte| b" :".contains(byte))
         && line.iter().filter(|&&byte| is_letter(byte)).count() * 2 >= line.len().max(1)
+}
+
+/// Whether a line is `; 12` or `Solution 23/7`, the commonest text, which needs none of the tests above.
+#[inline]
+pub fn is_usual_title(line: &[u8]) -> bool {
+    let rest = line.strip_prefix(b"Solution").or_else(|| line.strip_prefix(b"; "));
+    rest.is_some_and(|rest| rest.iter().all(|byte| matches!(byte, b'/'..=b'9' | b' ')))
 }

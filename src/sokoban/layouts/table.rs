@@ -50,7 +50,7 @@ impl Reader {
 }
 
 impl Columns {
-    #[inline]
+    #[inline(always)]
     fn board<'a>(&self, row: &'a Row) -> Result<Cow<'a, [u8]>, BadLevel> {
         let field = row.get(&self.level);
         match (&row.fault, field) {
@@ -63,7 +63,7 @@ impl Columns {
     }
 
     /// The script, unless the field is empty.
-    #[inline]
+    #[inline(always)]
     fn moves<'a>(&self, row: &'a Row) -> Option<&'a [u8]> {
         Some(lines::trim(row.text(self.moves.as_ref()?))).filter(|moves| !matches!(*moves, b"" | b"[]"))
     }

@@ -6,6 +6,7 @@ use super::bare::{Bare, Detour};
 use super::line::{self, Line};
 use crate::check::{Cutter, FileNotes, Recorder, Task};
 use crate::input::{Chunk, InputError, Text, lines};
+use crate::sudoku::cell::is_grid;
 use crate::sudoku::flaw::{Doubt, Flaw};
 use crate::sudoku::judge::{BATCH, Judge, Record};
 use crate::sudoku::{Notation, Settings};
@@ -49,6 +50,16 @@ struct Reader {
 }
 
 impl Reader {
+    /// Takes a line that is a 9x9 grid and nothing else, which needs no search for its end or its fields.
+    #[inline]
+    fn take_plain_grid<'a>(&self, rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+        let (grid, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..]) = rest.split_first_chunk()? else { return None };
+        (!self.has_pairs && self.judge.notation.is_plain() && is_grid(grid)).then(|| {
+            *rest = after;
+            &grid[..]
+        })
+    }
+
     fn judge(&self, chunk: &Chunk, recorder: &mut Recorder) -> Result<(), InputError> {
         let (mut rest, mut number) = (chunk.bytes(), chunk.first_line);
         let (mut records, mut detour, notation) = (Vec::new(), Detour::default(), &self.judge.notation);
@@ -60,6 +71,11 @@ impl Reader {
                 detour.after_run(number - first)
             });
             outcome = (0..count).try_for_each(|_| {
+                if let Some(grid) = self.take_plain_grid(&mut rest) {
+                    records.push(Record::new(number, Ok(grid.into())));
+                    number += 1;
+                    return Ok(());
+                }
                 let text = lines::trim(lines::take(&mut rest));
                 if line::is_comment(text, notation) {
                     recorder.skipped().comment();

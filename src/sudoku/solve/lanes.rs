@@ -10,7 +10,7 @@
 //! vectors and neither branches on a single board.
 
 use super::planes::{Digits, boards_of};
-use super::split::split;
+use super::split::{Split, split};
 use super::sweep::{Board, sweep};
 use crate::simd::{ByteLanes, Kernel, MAX_LANES, Stack, Words, unroll};
 use crate::sudoku::cell::Grid9;
@@ -24,6 +24,8 @@ const NEVER_SWEPT: u32 = u32::MAX;
 
 /// How often a puzzle may split without finding a solution. Splitting on cells alone is lost on some sparse grids.
 const PATIENCE: u32 = 4000;
+/// A board with no cell of two candidates is the mark of such a grid, so its split counts for many.
+const COST_OF_NO_PAIR: u32 = 250;
 
 pub struct Stacks {
     to_sweep: Stack<FIELDS, ROOM>,
@@ -153,19 +155,16 @@ impl Search<'_> {
     fn split_some<L: ByteLanes>(&mut self, lanes: L) {
         let Stacks { to_sweep, to_split } = self.stacks;
         let (mut board, at, present) = pop(lanes, to_split);
-        let is_full = to_sweep.len + 4 * MAX_LANES > ROOM;
-        let mut wanted = 0;
+        let (puzzle, progress) = (to_split.get(lanes, PUZZLE, at), to_split.get(lanes, PROGRESS, at));
+        let Split { without, with_open_cells, with_pairs } = split(lanes, &mut board);
+        let (is_full, mut wanted) = (to_sweep.len + 4 * MAX_LANES > ROOM, 0);
         for (lane, &puzzle) in to_split.fields[PUZZLE][at..][..present.count_ones() as usize].iter().enumerate() {
             let found = &mut self.found[puzzle as usize];
-            found.fruitless_splits += 1;
+            found.fruitless_splits += if with_pairs >> lane & 1 == 1 { 1 } else { COST_OF_NO_PAIR };
             found.abandoned |= is_full | (found.fruitless_splits > PATIENCE);
             wanted |= u32::from(!found.abandoned & (found.solutions < self.limit)) << lane;
         }
-        if wanted != 0 {
-            let (puzzle, progress) = (to_split.get(lanes, PUZZLE, at), to_split.get(lanes, PROGRESS, at));
-            let (without, has_choice) = split(lanes, &mut board);
-            push(to_sweep, wanted & has_choice, &without, puzzle, progress);
-            push(to_sweep, wanted & has_choice, &board, puzzle, progress);
-        }
+        push(to_sweep, wanted & with_open_cells, &without, puzzle, progress);
+        push(to_sweep, wanted & with_open_cells, &board, puzzle, progress);
     }
 }

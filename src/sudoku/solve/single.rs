@@ -9,7 +9,8 @@ use super::sweep::Board;
 use crate::simd::Scalar;
 use crate::sudoku::cell::{self, Grid9};
 
-/// How many guesses may pass without a solution.
+/// How many dead ends may pass without a solution. Each counts for more after several guesses with no cell of two
+/// candidates to go by, which mark the sparse grids on which this search is lost.
 const PATIENCE: u32 = 4000;
 
 /// The boxes in which a row has a cell.
@@ -168,14 +169,11 @@ impl Node {
 /// Counts solutions up to `limit` and writes the first. Gives up only for lack of patience.
 pub fn solve(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {
     let (mut node, mut waiting) = (Node::new(grid), Vec::new());
-    let (mut solutions, mut fruitless_guesses) = (0, 0);
+    let (mut solutions, mut dead_ends, mut blind_guesses) = (0, 0, 0u32);
     loop {
-        if let Ok(pairs) = node.settle() {
-            if node.solved != [ALL; 3] {
-                fruitless_guesses += 1;
-                if fruitless_guesses > PATIENCE {
-                    return Count { solutions, gave_up: true };
-                }
+        match node.settle() {
+            Ok(pairs) if node.solved != [ALL; 3] => {
+                blind_guesses += u32::from(pairs == [0; 3]);
                 let (band, cell) = node.best_cell(pairs);
                 let digit = node.board[band].iter().position(|word| word & cell != 0).expect("no cell is empty");
                 let mut without = node;
@@ -184,12 +182,16 @@ pub fn solve(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {
                 node.board[band][digit] &= cell | !rows_of(Scalar, cell);
                 continue;
             }
-            if solutions == 0 {
-                node.write(solution);
+            Ok(_) => {
+                if solutions == 0 {
+                    node.write(solution);
+                }
+                (solutions, dead_ends, blind_guesses) = (solutions + 1, 0, 0);
             }
-            (solutions, fruitless_guesses) = (solutions + 1, 0);
+            Err(Contradiction) => dead_ends += 1 + blind_guesses.saturating_sub(2).pow(2),
         }
         match waiting.pop() {
+            Some(_) if dead_ends > PATIENCE => return Count { solutions, gave_up: true },
             Some(next) if solutions < limit => node = next,
             _ => return Count { solutions, gave_up: false },
         }

@@ -10,11 +10,19 @@ use crate::simd::{Lanes, Words, unroll};
 /// How many cells of each band are scored.
 const TRIED: usize = 4;
 
-/// Turns `board` into the child that takes the digit, and returns the other. The mask is of the lanes that had an
-/// open cell: the others are full boards that repeat a digit.
+pub struct Split<V> {
+    /// The child that drops the digit.
+    pub without: Board<V>,
+    /// The lanes that had an open cell. The others are full boards that repeat a digit.
+    pub with_open_cells: u32,
+    /// The lanes that had a cell with two candidates.
+    pub with_pairs: u32,
+}
+
+/// Turns `board` into the child that takes the digit.
 #[inline(always)]
-pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> (Board<L::Vector>, u32) {
-    let cells = best_cell(lanes, board);
+pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> Split<L::Vector> {
+    let (cells, with_pairs) = best_cell(lanes, board);
     let mut without = *board;
     unroll!(for band in 0..3 {
         let mut cell = cells[band];
@@ -25,12 +33,12 @@ pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> (Board<L::Vect
             board[band][digit] = cells[band].select(taken, board[band][digit]);
         });
     });
-    (without, cells[0].or3(cells[1], cells[2]).nonzero())
+    Split { without, with_open_cells: cells[0].or3(cells[1], cells[2]).nonzero(), with_pairs }
 }
 
-/// One bit in one of three words.
+/// One bit in one of three words, and the lanes in which it is a cell with two candidates.
 #[inline(always)]
-fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> [L::Vector; 3] {
+fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u32) {
     let zero = lanes.splat(0);
     let (mut open, mut pairs) = ([zero; 3], [zero; 3]);
     unroll!(for band in 0..3 {
@@ -69,5 +77,5 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> [L::Vector; 3] {
     for (band, cell) in cells.iter_mut().enumerate() {
         *cell = *cell & (best & lanes.splat(3)).equals(lanes.splat(band as u32));
     }
-    cells
+    (cells, !without_pairs.nonzero())
 }
