@@ -61,7 +61,7 @@ where
     let [whole, pieces] = [Reading::new(Level::best()), tiny].map(|reading| {
         let (text, open) = (text_of(bytes, reading), open.clone());
         let (rows, is_whole) =
-            check::rows_of(&plan, Input { name: "input".into(), size: None, open: Box::new(|| open(text?)) });
+            check::rows_of(&plan, Input { name: "input".into(), size: None, open: Box::new(move || open(text?)) });
         (String::from_utf8(rows).expect("rows are UTF-8"), is_whole)
     });
     // A damaged archive fails at a point that depends on the size of the reads.

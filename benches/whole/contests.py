@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -148,7 +149,9 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
 
     def counter(name: str, program: str) -> Entrant:
         counts = [str(int(solvable))] * total
-        return Entrant(name, setup.peer(program, path), check=lambda it: it.read_text().split() == counts, drops_output=True)
+        return Entrant(
+            name, setup.peer(program, path), check=lambda it: it.read_text().split() == counts, drops_output=True
+        )
 
     says = f"{total:,} {'unique' if solvable else 'unsolvable'}"
     arguments, options = ["sudoku", path, "--solve"], dict[str, Any](says=says, check=our_rows, drops_output=True)
@@ -160,7 +163,9 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
         if solvable:
             argv = setup.peer(f"c-sudoku-{level}", path)
             entrants.append(
-                Entrant(f"C kernel {level}", argv, check=lambda it: are_solutions(it.read_text().split()), drops_output=True)
+                Entrant(
+                    f"C kernel {level}", argv, check=lambda it: are_solutions(it.read_text().split()), drops_output=True
+                )
             )
             ratios.append((level, f"C kernel {level}"))
     if key == "solve-hardest":
@@ -169,7 +174,9 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
     if key == "solve-own":
         command = f"qqwing --solve --count-solutions --one-line < {shlex.quote(path)}"
         argv = ["sh", "-c", command] if shutil.which("qqwing") else None
-        entrants.append(Entrant("qqwing", argv, check=lambda it: it.read_text().count("unique") == total, drops_output=True))
+        entrants.append(
+            Entrant("qqwing", argv, check=lambda it: it.read_text().count("unique") == total, drops_output=True)
+        )
         ratios.append((setup.best, "qqwing"))
     return Contest(key, f"Solve {title} ({total:,})", entrants, ratios, rounds=3 if key == "solve-hardest" else 5)
 
@@ -189,7 +196,10 @@ def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
         title = "sparse grids with no solution"
         return solving_contest(setup, "solve-sparse", title, inputs.grids_in(Path(path)), 20, False)
 
-    yield "solve-own", lambda: solving_contest(setup, "solve-own", "generated puzzles", inputs.own_puzzles(10_000), 1, True)
+    yield (
+        "solve-own",
+        lambda: solving_contest(setup, "solve-own", "generated puzzles", inputs.own_puzzles(10_000), 1, True),
+    )
     for key, (title, name, times) in PUZZLE_SETS.items():
         yield f"solve-{key}", public(f"solve-{key}", title, name, times)
     yield "solve-sparse", sparse
@@ -236,7 +246,7 @@ def queens(setup: Setup) -> Iterator[tuple[str, Maker]]:
         return Contest("list-16", "List n=16", entrants, [], rounds=2)
 
     for n in range(16, 21):
-        yield f"queens-{n}", (lambda size: lambda: count(size))(n)
+        yield f"queens-{n}", partial(count, n)
     small, branches = ["--range", "1..14", "--count-only"], ["16", "--count-only", "--method", "branches"]
     yield "range", lambda: beside_textbook("range", "Count n=1 to 14", small, "14,365596", 16)
     yield "branches", lambda: beside_textbook("branches", "Count n=16 by branches", branches, str(QUEENS[16]), 16)

@@ -101,7 +101,9 @@ def table_rows(replays: list[Replay]) -> str:
 
 def sok(replays: list[Replay]) -> str:
     board = "\n".join
-    return "".join(f"; {number}\n{board(rows)}\n\nSolution\n{moves}\n\n" for number, (rows, moves) in enumerate(replays))
+    return "".join(
+        f"; {number}\n{board(rows)}\n\nSolution\n{moves}\n\n" for number, (rows, moves) in enumerate(replays)
+    )
 
 
 class Files:

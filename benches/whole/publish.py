@@ -31,7 +31,7 @@ def rows(result: Result) -> list[str]:
     if len(times) > 1 and not result.ratios:
         spread = max(times) / statistics.mean(times)
         return [f"| **{result.title}** | slowest | {figure(max(times))} | | takes {figure(spread)}x the mean |"]
-    lines = []
+    lines: list[str] = []
     for name, seconds in result.seconds.items():
         memory = result.mebibytes.get(name)
         ratios = "; ".join(f"{figure(ratio)}x {theirs}" for ours, theirs, ratio in result.ratios if ours == name)

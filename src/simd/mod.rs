@@ -214,3 +214,6 @@ fn align_the_frame() {
     let local = Aligned(std::mem::MaybeUninit::uninit());
     std::hint::black_box(&local.0);
 }
+
+#[cfg(test)]
+mod tests;

@@ -85,7 +85,12 @@ impl Table {
     }
 
     /// The column of that name, or else of that number. Some JSON objects may lack the key.
-    pub fn column(&mut self, Wanted { name, flag }: Wanted) -> Result<Column, InputError> {
+    pub fn column(&mut self, wanted: Wanted) -> Result<Column, InputError> {
+        self.find_column(wanted).map_err(|error| self.blame(error))
+    }
+
+    /// The same for a column that may be absent, so that reading can go on after an error.
+    pub fn find_column(&mut self, Wanted { name, flag }: Wanted) -> Result<Column, InputError> {
         let missing = |available: String| Fault::NoSuchColumn { name: name.to_owned(), flag, available };
         if let Some(header) = &self.header {
             let named = (0..header.names.len()).filter(|&index| header.names[index].eq_ignore_ascii_case(name.trim()));
@@ -109,7 +114,7 @@ impl Table {
                 row.position(&Column::Key(name.to_owned())).or_else(|| row.position(&Column::Index(index_of(name)?)));
             position.map(|position| row.column(position))
         });
-        found.ok_or_else(|| self.blame(missing(available.unwrap_or_else(|| "the table has no header".to_owned()))))
+        found.ok_or_else(|| missing(available.unwrap_or_else(|| "the table has no header".to_owned())).into())
     }
 
     /// The columns that `--keep` names.

@@ -95,6 +95,15 @@ pub fn opens_at(text: &mut Text, offset: usize) -> Result<bool, InputError> {
     })
 }
 
+fn has_braces(line: &[u8]) -> bool {
+    line.iter().any(|byte| b"{}".contains(byte))
+}
+
+/// How much of the text above the first sound value is titles. A line with a brace is a damaged record.
+pub fn titles_len(above: &[u8]) -> usize {
+    lines::split(above).take_while(|line| !has_braces(line) || lines::is_comment(line)).map(|line| line.len() + 1).sum()
+}
+
 /// The values found so far, and where the search stands.
 struct Cut {
     values: Vec<Value>,
@@ -197,8 +206,7 @@ impl Cutter {
             cut.at = start;
         } else if let Some(range) = text.line_at(cut.at)? {
             let line = lines::trim(&text.bytes()[range.clone()]);
-            let holds_data =
-                line.contains(&b'{') || line.iter().filter(|byte| b"0123456789,#".contains(byte)).count() > 15;
+            let holds_data = has_braces(line) || line.iter().filter(|byte| b"0123456789,#".contains(byte)).count() > 15;
             if line == TOO_LONG {
                 cut.push(text, range.end, Some(Fault::TooLong));
             } else if lines::is_comment(line) {

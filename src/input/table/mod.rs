@@ -203,7 +203,9 @@ impl Table {
 
     /// `error`, unless looking ahead met a fault of the file, which is then the likelier cause.
     pub fn blame(&mut self, error: impl Into<InputError>) -> InputError {
-        self.ahead.pop_back().and_then(Result::err).unwrap_or_else(|| error.into())
+        let fault =
+            if let Some(Err(_)) = self.ahead.back() { self.ahead.pop_back().and_then(Result::err) } else { None };
+        fault.unwrap_or_else(|| error.into())
     }
 
     fn cut(&mut self) -> Result<Option<Rows>, InputError> {

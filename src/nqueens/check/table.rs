@@ -42,6 +42,9 @@ pub fn detect(
             }
         }
         if found.is_some() {
+            if found == Some(Syntax::Json) {
+                offset = json::titles_len(&text.bytes()[..offset]);
+            }
             lines::split(&text.bytes()[..offset])
                 .filter(|line| !delimited::is_blank(line, b','))
                 .for_each(|line| skipped.title(line));

@@ -39,7 +39,8 @@ pub fn detect(text: &mut Text, settings: &Settings) -> Result<Found, InputError>
     };
     while offset < RECORD_LIMIT {
         if may_be_table && format.is_none() && opens_objects(text, offset)? {
-            return table(text, offset, Syntax::Json);
+            let titles = json::titles_len(&text.bytes()[..offset]);
+            return table(text, titles, Syntax::Json);
         }
         let range = text.line_at(offset)?;
         let line = range.clone().map_or(&[][..], |range| lines::trim_end(&text.bytes()[range]));

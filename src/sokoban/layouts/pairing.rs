@@ -38,6 +38,7 @@ struct Packer {
     names: Arc<[Arc<str>]>,
     pack: Pack,
     levels: u64,
+    has_orphans: bool,
     /// The last level can still take scripts: how many it has, and whether one is more than a saved game.
     open_level: Option<(u64, bool)>,
     error: Option<InputError>,
@@ -52,8 +53,16 @@ impl Pairing {
         settings: Arc<Settings>,
     ) -> Pairing {
         let names = [name].into_iter().chain(scripts.files.iter().map(|file| lock(file).name.clone())).collect();
-        let packer =
-            Packer { settings, scripts, names, pack: Pack::default(), levels: 0, open_level: None, error: None };
+        let packer = Packer {
+            settings,
+            scripts,
+            names,
+            pack: Pack::default(),
+            levels: 0,
+            has_orphans: false,
+            open_level: None,
+            error: None,
+        };
         Pairing { lines_join: reader.is_none(), reader, packer, files_ended: 0, is_done: false, chunk_bytes }
     }
 
@@ -62,7 +71,7 @@ impl Pairing {
         if let Some(reader) = &mut self.reader {
             if !reader.read(packer)? {
                 self.reader = None;
-                if packer.levels == 0 {
+                if packer.levels == 0 && !packer.has_orphans {
                     return Err(Fault::NoRecords("Sokoban level").into());
                 }
                 let is_unshared =
@@ -129,6 +138,7 @@ impl Packer {
             has_solution = has_solution || !claims.is_saved_game || !Judge::with(&self.settings, is_saved);
             self.open_level = Some((count + 1, has_solution));
         }
+        self.has_orphans |= level.is_none();
         self.pack.attempts.push((level, Some(script)));
     }
 

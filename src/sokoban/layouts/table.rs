@@ -36,9 +36,12 @@ impl Reader {
         };
         let level = table
             .column(Wanted { name: settings.level_column.as_deref().unwrap_or(usual[0]), flag: "--level-column" })?;
-        let moves =
-            table.column(Wanted { name: settings.moves_column.as_deref().unwrap_or(usual[1]), flag: "--moves-column" });
-        let moves = if needs_moves || settings.moves_column.is_some() { Some(moves?) } else { moves.ok() };
+        let moves = Wanted { name: settings.moves_column.as_deref().unwrap_or(usual[1]), flag: "--moves-column" };
+        let moves = if needs_moves || settings.moves_column.is_some() {
+            Some(table.column(moves)?)
+        } else {
+            table.find_column(moves).ok()
+        };
         let (title, kept) = (table.optional_column("title"), table.kept_columns(&settings.keep)?);
         Ok(Reader { table, columns: Arc::new(Columns { level, moves, title, kept, legend: settings.legend }) })
     }

@@ -106,7 +106,7 @@ impl Detector<'_> {
         let mut offset = 0;
         while offset < RECORD_LIMIT && self.lines < MOST_LINES {
             if self.is_json(text, offset)? {
-                return Ok((Found::Json, offset));
+                return Ok((Found::Json, json::titles_len(&text.bytes()[..offset])));
             }
             let Some(range) = text.line_at(offset)? else { break };
             if let Some(choice) = self.look_at(text, range.clone())? {

@@ -1,0 +1,18 @@
+//! Black-box tests of the real program. Set `BATCH_UNDER_TEST` to test another build, such as one under emulation.
+
+mod checkpoints;
+mod docs;
+mod faults;
+mod inputs;
+mod limits;
+mod nqueens;
+mod play;
+mod reports;
+mod samples;
+mod sokoban;
+mod sokoban_oracle;
+mod sudoku;
+mod sudoku_layouts;
+mod sudoku_oracle;
+mod support;
+mod terminal;

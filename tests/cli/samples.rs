@@ -1,0 +1,27 @@
+//! Small puzzles that several tests use.
+
+use std::path::PathBuf;
+
+pub const PUZZLE: &str = "634...7..915..7..887.914.....6......34178....79863..4548..269......9..8.5..8.13..";
+pub const SOLUTION: &str = "634258719915367428872914653256149837341785296798632145483526971167493582529871364";
+pub const CLASH: &str = "664...7..915..7..887.914.....6......34178....79863..4548..269......9..8.5..8.13..";
+/// No clues clash, and there is no solution.
+pub const DEAD_END: &str = "4.2197..3...4.8....8......7.4.68.27.26..19....137.4.5.9...7.........27.5...34.8.9";
+
+/// Solved by `R`, by `dRR` and by `drruL`.
+pub const CORRIDOR: &str = "#####\n#@$.#\n#####\n";
+pub const CORNER: &str = "####\n#@ ###\n# $ .#\n######\n";
+pub const ROOM: &str = "######\n#+$  #\n#    #\n######\n";
+
+pub fn rows(grid: &str, between: &str) -> Vec<String> {
+    let cells: Vec<String> = grid.chars().map(String::from).collect();
+    cells.chunks(grid.len().isqrt()).map(|row| row.join(between)).collect()
+}
+
+/// The files of one folder of fixtures. Each holds the same three records in another layout.
+pub fn fixtures(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(format!("{}/tests/fixtures/{folder}", crate::support::ROOT)).unwrap();
+    let paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    assert!(paths.len() > 1);
+    paths
+}

@@ -1,0 +1,170 @@
+use crate::samples::*;
+use crate::support::*;
+
+fn replay(flags: &str, level: &str, notes: &str) -> Run {
+    Dir::new().file("a.sok", format!("{level}\n{notes}\n")).in_pieces(&format!("sokoban a.sok {flags}"))
+}
+
+#[test]
+fn every_layout_gives_the_same_verdicts() {
+    for path in fixtures("sokoban") {
+        let run = Dir::new().in_pieces(&format!("sokoban {}", path.display())).exits(1);
+        run.statuses("solved unsolved illegal").has("level", "1 2 3").has("moves", "3 2 0").has("pushes", "2 0 0");
+    }
+}
+
+#[test]
+fn the_samples() {
+    let run = batch(&format!("sokoban {ROOT}/data/levels"), "").exits(0);
+    assert!(run.out.contains("cross.sol,2,1,Cross,1,solved,56,16,level from "));
+    batch(&format!("sokoban {ROOT}/data/mistakes/levels"), "")
+        .statuses("solved unsolved illegal mismatch malformed unsupported saved missing bad_level orphan")
+        .detail(2, "move 2 (right) from r3c2 is blocked by the box at r3c3 with the wall at r3c4");
+}
+
+#[test]
+fn an_open_border_is_a_wall() {
+    for (level, script) in
+        [("@$.", "l"), ("@$.", "u"), ("@$.", "d"), ("@$.", "RR"), ("#.@$", "R"), ("####\n#@$.#\n##", "Rd")]
+    {
+        replay("", &format!("{level}\n"), script).statuses("illegal").detail(0, "edge of the board");
+    }
+    replay("", " .\n#$#\n#@#\n", "U").exits(0);
+}
+
+#[test]
+fn scripts_with_counts_and_groups() {
+    replay("", "8#|#@-$2-.#|8#\n", "2(2(rl)) r 3R").exits(0).has("moves", "12");
+    replay("", CORNER, "Solution\n1\n0(du)d*\n2(\nR\n)").exits(0).has("moves", "23");
+    replay("", CORNER, "4999998(du)dRR").exits(0).has("moves", "9999999");
+    replay("--max-moves 2", CORNER, "dRR").statuses("malformed").detail(0, "--max-moves");
+    let deep = "(".repeat(65) + "d" + &")".repeat(65);
+    for script in [
+        "2(du",
+        "du)",
+        "dRR3",
+        "dRxR",
+        "uuuux",
+        "0(d)",
+        "999999999(999999999(lr))",
+        "9999999(9999999())d",
+        "dRR\nRx",
+        &deep,
+    ] {
+        replay("", CORNER, &format!("Solution\n{script}\n\n{CORRIDOR}R"))
+            .statuses("malformed solved")
+            .has("level", "1 2");
+    }
+    replay("", CORNER, "dududuxdRR").statuses("malformed");
+}
+
+#[test]
+fn a_broken_level_keeps_its_number() {
+    for level in [
+        "#####\n#@x.#\n#####\n",
+        "##x##\n#@$.#\n#####\n",
+        "####\n#@.#\n####\n",
+        "999999999#|#@$.#\n",
+        "#@@$.#\n",
+        "2(#@$.#\n",
+    ] {
+        replay("", level, &format!("R\n\nR\n\n{CORRIDOR}R")).statuses("bad_level solved").has("level", "1 2");
+    }
+}
+
+#[test]
+fn titles() {
+    let titles = |text: String| batch("sokoban", text).column("title");
+    assert_eq!(
+        titles(format!("Notes\n\n; A, \"b\"\n\n{CORRIDOR}Author: x\n\n{ROOM}R\n7\n{CORNER}")),
+        ["A, \"b\"", "", "7"]
+    );
+    assert_eq!(titles(format!("{CORRIDOR}; 1\n\n{ROOM}; 2\n")), ["1", "2"]);
+    assert_eq!(titles(format!("Title: set\n\nOne\n{CORRIDOR}Title: 1\n\n{ROOM}\nTitle: 2\n")), ["1", "2"]);
+    assert_eq!(titles(format!("Title: 1\n{CORRIDOR}\nTitle: 2\n{ROOM}")), ["1", "2"]);
+    assert_eq!(titles(format!("Dull\n{CORRIDOR}")), ["Dull"]);
+}
+
+#[test]
+fn stated_counts_are_verified() {
+    for (title, status) in [
+        ("Solution 5/1", "solved"),
+        ("Best Solution 5/2", "mismatch"),
+        ("Solution/Moves 5/1/1/1/1/4 (9/9)", "solved"),
+        ("Solution 5/1/1/1/1/5", "mismatch"),
+        ("Solution 3/4/2025 [9/9]", "solved"),
+        ("By hand 6/1", "mismatch"),
+    ] {
+        replay("", ROOM, &format!("{title}\ndrruL")).statuses(status);
+    }
+    replay("", ROOM, "Solution 4/1: drruL").statuses("mismatch");
+}
+
+#[test]
+fn nothing_passes_by_being_skipped() {
+    replay("", ROOM, "Saved game\ndr").exits(1).statuses("saved missing");
+    replay("", ROOM, "Snapshot\ndr\n\nSaveGame\ndrruL").exits(0).statuses("saved solved");
+    replay("", "Solution\nR\n", &format!("{CORRIDOR}R")).statuses("orphan solved");
+    replay("", CORRIDOR, &format!("Comment:\nR\n\n{ROOM}")).statuses("solved missing");
+    replay("", "#####\n#@* #\n#   #\n#####\n", "d").statuses("unsolved");
+    batch("sokoban", "dRR\n").exits(1).statuses("orphan");
+}
+
+#[test]
+fn scripts_from_other_files() {
+    let dir = Dir::new();
+    dir.file("two.xsb", format!("{CORRIDOR}l\n\n{CORNER}")).file("one.xsb", CORNER);
+    let with =
+        |levels: &str, moves: &str| dir.file("m.txt", moves).in_pieces(&format!("sokoban {levels} --moves m.txt"));
+    with("two.xsb", "R\ndRR\nR\n").statuses("solved solved orphan").has("line", "1 2 3");
+    with("two.xsb", "\ndRR\n\n").statuses("missing solved");
+    with("two.xsb", "ERROR: timeout\ndRR").statuses("malformed solved");
+    with("two.xsb", "; 1\nR\n\nLevel 2\nSolution 3/1\ndRR").statuses("solved mismatch");
+    with("two.xsb one.xsb", "R\ndRR\ndRR").exits(0);
+    with("one.xsb", "My try\nComment:\nuuu\nComment-End:\nd\n\nRR\nAuthor: x").exits(0).has("moves", "3");
+    with("one.xsb", "dRR\nI give up").statuses("malformed");
+    dir.file("t.csv", "level\n#####|#@$.#|#####\n");
+    with("t.csv --level-column level", "R").exits(0);
+
+    dir.file("pack/a.XSB", CORRIDOR).file("pack/a.Sol", "R").file("pack/b.sok", CORNER).file("pack/c.lurd", "R");
+    dir.run("sokoban pack").statuses("solved missing orphan");
+    dir.run("sokoban pack/a.Sol pack/a.XSB").statuses("solved");
+    dir.file("moves/b.txt", "dRR")
+        .file("moves/deep/a.sol", "R")
+        .run("sokoban pack --moves moves")
+        .statuses("missing solved orphan");
+    dir.run("sokoban pack --moves absent").exits(2).says("absent");
+    dir.run("sokoban pack/a.XSB -o pack/a.Sol").exits(2);
+}
+
+#[test]
+fn scoring_agents() {
+    replay("--strict-case", CORNER, "8(du)drR").has("moves", "17").detail(0, "move 18 (right) from r3c2 pushes a box");
+    replay("--blocked skip", CORRIDOR, "uRR").exits(0).has("moves", "1");
+    replay("--stop-at-solve", CORRIDOR, "RR").exits(0).has("moves", "1");
+    let row = |level: &str, moves: &str| format!("{{\"id\": 1.50, \"level\": \"{level}\", \"moves\": {moves}}}");
+    let ragen = r"######\n#P__##\n#_X_O#\n#√####";
+    for (actions, moves) in [("words", "\"Down || right, RIGHT\""), ("gym", "[6, 0, 4, 4]"), ("urdl", "\"211\"")] {
+        batch(&format!("sokoban --legend ragen --actions {actions} --keep id"), row(ragen, moves))
+            .exits(0)
+            .has("moves", "3")
+            .has("id", "1.50");
+    }
+    batch("sokoban --legend ragen --actions gym", row(ragen, "[6, 8]")).statuses("illegal");
+    batch("sokoban --legend ragen --actions gym", row(ragen, "[6, 44]")).statuses("malformed");
+    batch("sokoban --legend reasoning-gym", row(r"+ + + + + \n+ * @ X + \n\n", "\"R\"")).exits(0);
+    batch("sokoban", row(ragen, "\"R\"")).statuses("bad_level").detail(0, "--legend");
+    batch("sokoban", "{\"level\": [[2,1,3,4,2]], \"moves\": null}").statuses("missing");
+    let table = "board,answer\n#####|#@$.#|#####,R\n";
+    batch("sokoban", table).exits(2).says("--level-column");
+    batch("sokoban --level-column board --moves-column 2", table).exits(0);
+    batch("sokoban", "level,moves\n  ###|###@#|#.$ #|#####,dL\n").exits(0);
+}
+
+#[test]
+fn a_json_table_loses_no_row() {
+    let (dir, row) = (Dir::new(), "{\"level\": \"#@$.#\"}\n");
+    dir.file("t.jsonl", row.repeat(2)).file("t.sol", "R\nl\n");
+    dir.in_pieces("sokoban t.jsonl").statuses("solved illegal");
+    dir.file("t.jsonl", format!("{}{row}", &row[4..])).in_pieces("sokoban t.jsonl").statuses("bad_level illegal");
+}
