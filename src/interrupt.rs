@@ -1,6 +1,7 @@
 //! Ending early: on a signal or a panic, tidy up and exit without waiting for the work in hand.
 
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
 use std::{io, panic, process, thread};
 
@@ -11,8 +12,8 @@ type Action = Box<dyn FnOnce() + Send>;
 
 static ACTIONS: Mutex<Vec<Action>> = Mutex::new(Vec::new());
 static WRITING: Mutex<()> = Mutex::new(());
-/// Held by the thread that is ending the process.
-static ENDING: Mutex<()> = Mutex::new(());
+/// Set in the signal handler itself. Ctrl-C also ends whatever feeds a pipe, and that end must not pass for a whole run.
+static IS_ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// How long a write may hold up the exit. One that takes longer is stuck on a full pipe.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -26,9 +27,11 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn install(others: &[i32]) -> io::Result<()> {
     // A caught SIGXFSZ turns a file size limit into an ordinary failed write.
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGXFSZ].iter().chain(others))?;
+    for &signal in [SIGINT, SIGTERM].iter().chain(others) {
+        signal_hook::flag::register(signal, IS_ENDING.clone())?;
+    }
     thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _ending = lock(&ENDING);
             let _writing = wait_for(&WRITING);
             tidy_up();
             process::exit(128 + signal);
@@ -50,7 +53,9 @@ pub fn before_exit(action: impl FnOnce() + Send + 'static) {
 
 /// Runs a step that a signal should not cut in two. Once a signal has come, it never returns.
 pub fn shield<T>(step: impl FnOnce() -> T) -> T {
-    drop(lock(&ENDING));
+    while IS_ENDING.load(SeqCst) {
+        thread::park();
+    }
     let _writing = lock(&WRITING);
     step()
 }

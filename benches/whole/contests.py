@@ -20,6 +20,7 @@ PUZZLE_SETS = {
     "kaggle": ("Kaggle", "kaggle1m_10k_noheader.csv", 50),
     "17": ("17 clues", "17_clue.txt", 4),
     "top1465": ("top1465", "magictour_top1465.txt", 30),
+    "serg": ("Serg's grids with several solutions", "serg_benchmark.txt", 4),
     "hardest": ("hardest 11+", "forum_hardest_1905_11plus.txt", 1),
 }
 UNITS = [
@@ -134,7 +135,7 @@ def solves(puzzle: str, solution: str) -> bool:
     return keeps_clues and all({solution[cell] for cell in unit} == set("123456789") for unit in UNITS)
 
 
-def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times: int, solvable: bool) -> Contest:
+def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times: int, status: str) -> Contest:
     path = setup.files.text(f"{key}.txt", lambda: [grid + "\n" for grid in grids] * times)
     total, proven = len(grids) * times, list[list[str]]()
 
@@ -145,22 +146,22 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
 
     def our_rows(rows: Path) -> bool:
         with rows.open() as file:
-            return not solvable or are_solutions([row["solution"] for row in csv.DictReader(file)])
+            return status == "unsolvable" or are_solutions([row["solution"] for row in csv.DictReader(file)])
 
     def counter(name: str, program: str) -> Entrant:
-        counts = [str(int(solvable))] * total
+        counts = [str(["unsolvable", "unique", "multiple"].index(status))] * total
         return Entrant(
             name, setup.peer(program, path), check=lambda it: it.read_text().split() == counts, drops_output=True
         )
 
-    says = f"{total:,} {'unique' if solvable else 'unsolvable'}"
+    says = f"{total:,} {status}"
     arguments, options = ["sudoku", path, "--solve"], dict[str, Any](says=says, check=our_rows, drops_output=True)
     entrants = [*setup.at_each_level(arguments, **options), counter("`sudoku` crate", "sudoku-crate")]
     ratios = [(setup.best, "`sudoku` crate"), ("scalar", "`sudoku` crate"), ("scalar", f"tdoku {setup.best}")]
     for level in setup.vector_levels:
         entrants.append(counter(f"tdoku {level}", f"tdoku-{level}"))
         ratios.append((level, f"tdoku {level}"))
-        if solvable:
+        if status == "unique":
             argv = setup.peer(f"c-sudoku-{level}", path)
             entrants.append(
                 Entrant(
@@ -187,18 +188,20 @@ def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
             path = setup.public(name)
             if path is None:
                 return Contest(key, f"Solve {title}", [Entrant(name, None)], [])
-            return solving_contest(setup, key, title, inputs.grids_in(path), times, True)
+            return solving_contest(
+                setup, key, title, inputs.grids_in(path), times, "multiple" if key == "solve-serg" else "unique"
+            )
 
         return make
 
     def sparse() -> Contest:
         path = setup.files.text("sparse.txt", lambda: (f"{it}\n" for it in inputs.unsolvable_sparse(setup.batch, 500)))
         title = "sparse grids with no solution"
-        return solving_contest(setup, "solve-sparse", title, inputs.grids_in(Path(path)), 20, False)
+        return solving_contest(setup, "solve-sparse", title, inputs.grids_in(Path(path)), 20, "unsolvable")
 
     yield (
         "solve-own",
-        lambda: solving_contest(setup, "solve-own", "generated puzzles", inputs.own_puzzles(10_000), 1, True),
+        lambda: solving_contest(setup, "solve-own", "generated puzzles", inputs.own_puzzles(10_000), 1, "unique"),
     )
     for key, (title, name, times) in PUZZLE_SETS.items():
         yield f"solve-{key}", public(f"solve-{key}", title, name, times)

@@ -12,6 +12,7 @@ mod sudoku;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use common::Common;
 
+use crate::interrupt;
 use crate::report::output::WriteError;
 use crate::simd::Level;
 
@@ -80,6 +81,8 @@ pub fn run() -> Exit {
         Command::Completions(flags) => flags.run(&common),
         Command::Man(flags) => flags.run(&common),
     };
+    // A signal that has come decides the exit code.
+    interrupt::shield(|| ());
     console.progress.finish();
     outcome.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) {

@@ -64,7 +64,21 @@ pub fn without_marks(mut text: &[u8]) -> &[u8] {
 
 /// Whether a trimmed line is a comment in the lists of every command.
 pub fn is_comment(line: &[u8]) -> bool {
-    line.starts_with(b"#") || line.starts_with(b"//")
+    // What a spreadsheet leaves in a broken cell stands where a record should be.
+    let is_error = || {
+        ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"]
+            .iter()
+            .any(|it| line.starts_with(it.as_bytes()))
+    };
+    (line.starts_with(b"#") && !is_error()) || line.starts_with(b"//") || is_fence(line)
+}
+
+/// Whether a line opens or closes a block of Markdown, as a chat's answer has around it.
+#[inline]
+pub fn is_fence(line: &[u8]) -> bool {
+    line.strip_prefix(b"```")
+        .map(trim)
+        .is_some_and(|language| language.len() < 12 && language.iter().all(u8::is_ascii_alphabetic))
 }
 
 /// What follows `prefix`, in either case.

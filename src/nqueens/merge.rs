@@ -61,7 +61,7 @@ fn to_run(finished: impl Iterator<Item = u32> + Clone, of: u32) -> Option<Object
     let count = gaps.iter().map(|gap| gap.end() - gap.start() + 1).sum();
     let items: Vec<String> = match count {
         0 => return None,
-        ..=MOST_SPELLED => gaps.into_iter().flatten().map(|shard| shard.to_string()).collect(),
+        1..=MOST_SPELLED => gaps.into_iter().flatten().map(|shard| shard.to_string()).collect(),
         _ => {
             gaps.iter()
                 .map(|it| {

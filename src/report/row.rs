@@ -48,12 +48,15 @@ impl RowFormat {
     }
 
     /// Renders the `--keep` fields, which end a row, in place of what `out` held. [`Row::rendered`] adds them.
-    #[inline]
+    #[inline(always)]
     pub fn render_kept<'a, 'b: 'a>(
         &self,
         fields: impl ExactSizeIterator<Item = Option<&'a Field<'b>>>,
         out: &mut Vec<u8>,
     ) {
+        if fields.len() == 0 {
+            return;
+        }
         out.clear();
         let row = self.row_from(self.names.len() - fields.len(), out);
         fields.fold(row, Row::kept);
@@ -84,6 +87,13 @@ impl Row<'_> {
 
     #[inline(always)]
     pub fn number(self, number: u64) -> Self {
+        if self.is_csv && self.column > 0 && number < 100 {
+            let [tens, ones] = [b'0' + number as u8 / 10, b'0' + number as u8 % 10];
+            let len = self.out.len() + 2 + usize::from(number >= 10);
+            self.out.extend_from_slice(&[b',', if number >= 10 { tens } else { ones }, ones, 0]);
+            self.out.truncate(len);
+            return Row { column: self.column + 1, ..self };
+        }
         let row = self.raw(b"");
         push_number(row.out, number);
         row

@@ -90,7 +90,8 @@ pub trait Words:
 
     #[inline(always)]
     fn lowest_bit(self) -> Self {
-        self & (self ^ self).sub(self)
+        let zero = self & !self;
+        self & zero.sub(self)
     }
 }
 

@@ -115,9 +115,33 @@ impl Judge<'_> {
     }
 
     /// Judges a level with one of its scripts, a level with none, or a script with no level.
-    #[inline]
-    pub fn judge(&mut self, level: Option<&LevelText>, mut script: Option<&ScriptText>, recorder: &mut Recorder) {
-        let verdict = self.verdict(level, script);
+    #[inline(always)]
+    pub fn judge(&mut self, level: Option<&LevelText>, script: Option<&ScriptText>, recorder: &mut Recorder) {
+        match (self.verdict(level, script), level, script) {
+            // The usual row, without the questions that the others raise.
+            (Verdict::Played(status::SOLVED), Some(level), Some(script))
+                if Arc::ptr_eq(level.file, script.file) && !self.settings.rules.measures =>
+            {
+                let Replay { moves, pushes, .. } = self.desk.replay;
+                recorder.locate(script.file);
+                if let Some(row) = recorder.record(script.line, status::SOLVED) {
+                    let row =
+                        row.number(level.number).label(level.title).number(script.number).word(status::SOLVED.name);
+                    row.number(moves).number(pushes).text("").rendered(level.kept).end();
+                }
+            }
+            (verdict, ..) => self.record(verdict, level, script, recorder),
+        }
+    }
+
+    #[inline(never)]
+    fn record(
+        &self,
+        verdict: Verdict,
+        level: Option<&LevelText>,
+        mut script: Option<&ScriptText>,
+        recorder: &mut Recorder,
+    ) {
         let (status, replay) = match &verdict {
             Verdict::Played(status) => (*status, Some(&self.desk.replay)),
             Verdict::Orphan => (status::ORPHAN, None),

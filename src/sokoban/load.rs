@@ -181,13 +181,17 @@ fn trimmed(mut text: &[u8]) -> &[u8] {
 
 impl Board {
     /// Sets up a level. With no legend it is XSB, or else a numeric map.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, level: Level, text: &[u8], legend: Option<Legend>) -> Result<(), BadLevel> {
         if legend.is_none_or(|legend| legend == Legend::Xsb)
             && let Some(outcome) = self.load_plain(level, trimmed(text))
         {
             return outcome;
         }
+        self.load_translated(level, text, legend)
+    }
+
+    fn load_translated(&mut self, level: Level, text: &[u8], legend: Option<Legend>) -> Result<(), BadLevel> {
         let legend = legend.unwrap_or(if Legend::is_numeric_map(text) { Legend::Numeric } else { Legend::Xsb });
         self.load_plain(level, trimmed(&legend.to_plain(text)?)).unwrap_or(Err(BadLevel::TooLarge))
     }

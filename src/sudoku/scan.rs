@@ -136,7 +136,8 @@ fn cells_of_tokens(mut tokens: Vec<&[u8]>, notation: &Notation) -> Cells {
     }
     // Cells may touch in groups of one size. Anywhere else `10` is one bad cell, never a 1 and a blank.
     let group = tokens.first().map_or(0, |token| token.len());
-    let are_groups = tokens.len() == 1 || (group % shape.box_width == 0 && tokens.iter().all(|it| it.len() == group));
+    let are_groups =
+        tokens.len() == 1 || (group.is_multiple_of(shape.box_width) && tokens.iter().all(|it| it.len() == group));
     let are_touching =
         !notation.has_numbers() && group > 1 && are_groups && notation.cell_of_token(tokens[0]).is_none();
     let is_whole_grid = tokens.len() * if are_touching { group } else { 1 } == shape.cells();

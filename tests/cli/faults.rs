@@ -74,6 +74,18 @@ fn a_signal_leaves_the_old_output() {
 }
 
 #[test]
+fn a_signal_that_also_ends_the_input_is_no_pass() {
+    for _ in 0..20 {
+        let dir = Dir::new();
+        let mut check = dir.file("out.csv", "precious").start("sudoku -o out.csv");
+        check.send(&lines([PUZZLE]));
+        eventually("the new file", || (dir.names().len() == 2).then_some(()));
+        check.signal(Signal::INT);
+        assert_eq!((check.feed(b"").code, dir.read("out.csv").as_str()), (130, "precious"));
+    }
+}
+
+#[test]
 fn a_signal_ends_on_a_whole_row_even_when_the_reader_is_stuck() {
     let dir = Dir::new();
     let mut list = dir.start("nqueens 18");

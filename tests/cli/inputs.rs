@@ -52,12 +52,13 @@ fn every_layout_saved_in_every_way() {
 
 #[test]
 fn tables_typed_in_other_ways() {
-    let ways: [fn(&str) -> String; 10] = [
+    let ways: [fn(&str) -> String; 11] = [
         |text| text.replace(',', ";"),
         |text| text.replace(',', "\t"),
         |text| text.replace(',', ", "),
         |text| lines(text.lines().map(|line| format!("\"{}\"", line.replace(',', "\", \"")))),
         |text| text.to_uppercase(),
+        |text| format!("```csv\n{text}```\n"),
         |text| format!("Export of 3 March, 2025\n\n{text}"),
         |text| format!("My puzzles,,\n,,\n{text}"),
         |text| format!("sep=;\n{}", text.replace(',', ";")),

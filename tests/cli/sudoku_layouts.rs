@@ -56,6 +56,8 @@ fn a_damaged_line_costs_one_row() {
     batch("sudoku", lines([&zeros, &format!("1{}", &zeros[3..]), "1.2E+80"]))
         .detail(1, "spreadsheet")
         .detail(2, "spreadsheet");
+    batch("sudoku", lines([PUZZLE, "#VALUE!"])).statuses("valid malformed");
+    batch("sudoku", format!("puzzle,answer\n#REF!,{SOLUTION}\n{PUZZLE},{SOLUTION}")).statuses("malformed correct");
     batch("sudoku", "123456789".repeat(81)).detail(0, "pencil marks");
     batch("sudoku", lines(["3", PUZZLE, PUZZLE])).exits(2).says("states 3");
 }
@@ -121,6 +123,23 @@ fn a_damaged_table_row_costs_one_row() {
             .statuses("malformed valid malformed malformed valid");
     }
     batch("sudoku", format!("[{object},{object}")).exits(2).says("cut short");
+}
+
+#[test]
+fn a_spreadsheets_blank_lines_around_a_grid() {
+    let (grid, blank) = (lines(rows(PUZZLE, ",")).replace('.', ""), ",,,,,,,,\n");
+    for text in [format!("Mine{blank}{blank}{grid}"), format!("{grid}{blank}{blank}"), format!("{blank}{grid}{blank}")]
+    {
+        batch("sudoku --echo", text).exits(0).has("grid", PUZZLE);
+    }
+    let first_row_blank = blank.to_owned() + grid.split_once('\n').unwrap().1;
+    batch("sudoku --echo", &first_row_blank).has("grid", &(".".repeat(9) + &PUZZLE[9..]));
+}
+
+#[test]
+fn stray_text_among_grids_of_81_numbers_is_a_record() {
+    let numbers = rows(PUZZLE, " ").join(" ");
+    batch("sudoku", lines([&numbers, "ERROR: timeout", &numbers])).statuses("valid malformed valid");
 }
 
 #[test]

@@ -107,10 +107,11 @@ pub fn read<'a>(bytes: &'a [u8], separator: u8, row: &mut Row<'a>) -> Extent {
     extent
 }
 
-/// Whether a row has nothing but separators and empty fields.
+/// Whether a row has nothing but separators and empty fields, or is a Markdown fence.
+#[inline]
 pub fn is_blank(row: &[u8], separator: u8) -> bool {
     let is_filler = |byte: &u8| *byte == separator || byte.is_ascii_whitespace() || b"\"\x1a".contains(byte);
-    row.iter().all(is_filler)
+    row.iter().all(is_filler) || lines::is_fence(row)
 }
 
 /// The extent of the row at `offset`, for which it reads as far as needed.

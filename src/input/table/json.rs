@@ -13,7 +13,7 @@ use crate::input::{Chunk, DEPTH_LIMIT, Fault, InputError, RECORD_LIMIT, Text, li
 pub struct Opening<'a> {
     /// The number of `[` at its start.
     pub depth: usize,
-    /// What follows them, up to the first `]` or a few thousand bytes. For an object, only its `{`.
+    /// What follows them, up to the next bracket or a few thousand bytes. For an object, only its `{`.
     pub inside: &'a [u8],
 }
 
@@ -231,7 +231,7 @@ impl Cutter {
             (start, depth) = (at + 1, depth + 1);
         }
         let mut end = start;
-        while end < start + OPENING_LIMIT && text.byte_at(end)?.is_some_and(|byte| byte != b']') {
+        while end < start + OPENING_LIMIT && text.byte_at(end)?.is_some_and(|byte| !b"[]".contains(&byte)) {
             end += 1;
             if text.bytes()[start] == b'{' {
                 return Ok(true);

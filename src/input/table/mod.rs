@@ -93,6 +93,7 @@ pub struct RowReader<'a> {
 
 impl<'a> RowReader<'a> {
     /// The next row that is not blank.
+    #[inline(always)]
     pub fn next_row(&mut self) -> Option<&Row<'a>> {
         let Syntax::Delimited(separator) = self.rows.syntax else {
             json_row::read(self.values.next()?, self.rows.chunk.bytes(), &mut self.row);

@@ -51,6 +51,25 @@ struct Lines {
     weight: usize,
 }
 
+impl Lines {
+    /// Drops the rows beyond `rows` if they are a spreadsheet's blank lines, and it is plain at which end they lie.
+    fn drop_padding(&mut self, rows: usize) {
+        let is_padding = |(_, row): &&(u64, Cells)| {
+            !row.has_written_blank && row.bad == 0 && row.cells.iter().all(|&it| it == BLANK)
+        };
+        let (above, below) =
+            (self.lines.iter().take_while(is_padding).count(), self.lines.iter().rev().take_while(is_padding).count());
+        match self.weight.saturating_sub(rows) {
+            0 => return,
+            excess if excess <= below && (above == 0 || rows == 0) => self.lines.truncate(rows),
+            excess if excess <= above && below == 0 => _ = self.lines.drain(..excess),
+            excess if excess == above + below => self.lines = self.lines.drain(above..above + rows).collect(),
+            _ => return,
+        }
+        self.weight = rows;
+    }
+}
+
 pub struct Blocks {
     notation: Notation,
     flow: Flow,
@@ -74,6 +93,8 @@ pub struct Blocks {
     leading_separators: Vec<u64>,
     writes_blanks: Option<bool>,
     has_pairs: bool,
+    /// The last record was a line, so stray text stands where a grid should be.
+    is_one_a_line: bool,
     runs: u64,
     first_line: u64,
     line_count: u64,
@@ -98,6 +119,7 @@ impl Blocks {
             leading_separators: Vec::new(),
             writes_blanks: None,
             has_pairs: false,
+            is_one_a_line: false,
             runs: 0,
             first_line: 0,
             line_count: 0,
@@ -127,6 +149,10 @@ impl Blocks {
                 skipped.comment();
                 self.gap(records, (1, 0));
             }
+            RowText::Title if self.is_one_a_line => {
+                let flaw = Flaw::Text { text: lines::excerpt(lines::trim(text)), shape: self.notation.shape };
+                records.push(Record::new(number, Err(flaw)));
+            }
             RowText::Title => {
                 skipped.title(lines::trim(text));
                 self.finish_grid(records);
@@ -142,7 +168,7 @@ impl Blocks {
             RowText::Record(text) => {
                 self.accept_number(skipped);
                 self.finish_grid(records);
-                self.runs += 2;
+                (self.runs, self.is_one_a_line) = (self.runs + 2, true);
                 self.whole_line(number, text, records)?;
             }
         }
@@ -237,7 +263,7 @@ impl Blocks {
             self.widest_gap = if self.bands.lines.is_empty() { 0 } else { self.widest_gap.max(gap) };
             (self.runs, self.first_line, self.line_count) = (self.runs + 1, number, 0);
         }
-        (self.gap, self.line_count) = ((0, 0), self.line_count + 1);
+        (self.gap, self.line_count, self.is_one_a_line) = ((0, 0), self.line_count + 1, false);
         self.run.weight += self.weight(&cells);
         self.run.lines.push((number, cells));
         if self.run.weight >= 2 * self.target {
@@ -265,11 +291,14 @@ impl Blocks {
     }
 
     fn close_run(&mut self, records: &mut Records) {
-        let (run, was_long) = (std::mem::take(&mut self.run), std::mem::take(&mut self.is_long_run));
+        let (mut run, was_long) = (std::mem::take(&mut self.run), std::mem::take(&mut self.is_long_run));
         if run.lines.is_empty() {
             return;
         }
-        self.is_ragged |= was_long || run.weight > self.target;
+        if self.flow == Flow::Rows {
+            run.drop_padding(if was_long { 0 } else { self.target });
+        }
+        self.is_ragged |= run.weight > if was_long { 0 } else { self.target };
         if was_long {
             return records.extend(self.record(run));
         }

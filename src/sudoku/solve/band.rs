@@ -49,7 +49,7 @@ pub fn peers_of<L: Lanes>(lanes: L, cell: L::Vector) -> (L::Vector, L::Vector) {
 /// The cells of a band that have at least one, two and three candidates.
 #[inline(always)]
 pub fn candidate_counts<V: Words>(digits: &[V; 9]) -> [V; 3] {
-    let (mut once, mut twice, mut thrice) = (digits[0] | digits[1], digits[0] & digits[1], digits[0] ^ digits[0]);
+    let (mut once, mut twice, mut thrice) = (digits[0] | digits[1], digits[0] & digits[1], digits[0] & !digits[0]);
     for &digit in &digits[2..] {
         thrice = thrice | (twice & digit);
         twice = twice | (once & digit);
