@@ -94,6 +94,7 @@ fn stated_counts_are_verified() {
         ("Solution 5/1/1/1/1/5", "mismatch"),
         ("Solution 3/4/2025 [9/9]", "solved"),
         ("By hand 6/1", "mismatch"),
+        ("Solution 6/1\n; a remark\nDate: 5/1", "mismatch"),
     ] {
         replay("", ROOM, &format!("{title}\ndrruL")).statuses(status);
     }

@@ -87,6 +87,7 @@ fn a_damaged_block_costs_one_row() {
         with(&|rows| rows[4] = "0 0 0 0 0 0 0 0".into()),
         with(&|rows| rows[4] = "0 0 0 10 0 0 0 0".into()),
         with(&|rows| rows[4] = "0 0 0 0 o 0 0 0 0".into()),
+        with(&|rows| rows.iter_mut().for_each(|row| *row = "5 - - - - - - - -".into())),
         with(&|rows| (rows[3], rows[4]) = ("0 ".repeat(8), "0 ".repeat(10))),
     ];
     for rows in damaged {
@@ -140,6 +141,12 @@ fn a_spreadsheets_blank_lines_around_a_grid() {
 fn stray_text_among_grids_of_81_numbers_is_a_record() {
     let numbers = rows(PUZZLE, " ").join(" ");
     batch("sudoku", lines([&numbers, "ERROR: timeout", &numbers])).statuses("valid malformed valid");
+}
+
+#[test]
+fn a_header_of_unknown_names_is_told_from_a_title_and_from_a_row() {
+    batch("sudoku", format!("Mine, easy\n\nid,p\n1,{PUZZLE}")).has("line", "4");
+    batch("sudoku", format!("id,p\na,ERROR\nb,{PUZZLE}")).statuses("malformed valid");
 }
 
 #[test]

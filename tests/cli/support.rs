@@ -19,7 +19,8 @@ pub fn program() -> PathBuf {
 pub static LEVELS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let has = |level: &&str| Dir::new().run(&format!("nqueens 1 --simd {level}")).code == 0;
     let (levels, skipped): (Vec<_>, Vec<_>) = ["scalar", "avx2", "avx512", "neon"].into_iter().partition(has);
-    writeln!(std::io::stderr(), "testing --simd {levels:?}; this CPU lacks {skipped:?}, which are skipped").unwrap();
+    let notice = format!("testing --simd {levels:?}; this CPU lacks {skipped:?}, which are skipped\n");
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     assert!(levels.contains(&"scalar"));
     levels
 });

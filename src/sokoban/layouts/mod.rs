@@ -10,6 +10,7 @@ mod script_file;
 mod slc;
 mod sok;
 mod sok_line;
+mod sok_reader;
 mod table;
 
 use std::sync::Arc;
@@ -96,6 +97,6 @@ fn reader(
         (Found::Table(syntax), _) => Box::new(table::Reader::new(text, syntax, settings, needs_moves)?),
         (_, Some(flag)) => return Err(Fault::NotATable(flag).into()),
         (Found::Slc, _) => Box::new(slc::Reader::new(text, settings.legend)),
-        (Found::Sok(legend), _) => Box::new(sok::Reader::new(text, legend, settings.rules)),
+        (Found::Sok(legend), _) => Box::new(sok_reader::Reader::new(text, legend, settings.rules.actions)),
     })
 }

@@ -4,72 +4,15 @@
 //! next board, because until then a `Title:` may still come.
 
 use super::notes::{self, Joined, ScriptTitle};
-use super::plain_rows::plain_rows;
 use super::sok_line::{self, Kinds};
-use super::{FoundLevel, FoundScript, LevelReader, Listener};
+use super::{FoundLevel, FoundScript, Listener};
 use crate::input::lines::{self, TOO_LONG};
-use crate::input::{InputError, Text};
 use crate::sokoban::Legend;
 use crate::sokoban::judge::Claims;
-use crate::sokoban::replay::Rules;
 use crate::sokoban::script::{Actions, Script};
 
-/// How much one `read` takes if it has arrived.
-const BYTES_AT_ONCE: usize = 4096;
-
-pub struct Reader {
-    text: Text,
-    parser: Parser,
-}
-
-impl Reader {
-    pub fn new(text: Text, legend: Legend, rules: Rules) -> Reader {
-        Reader { text, parser: Parser { legend, actions: rules.actions, ..Parser::default() } }
-    }
-}
-
-impl LevelReader for Reader {
-    fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
-        if self.text.line_at(0)?.is_none() {
-            self.parser.end(listener);
-            return Ok(false);
-        }
-        let (bytes, first, level) = (self.text.bytes(), self.text.line(), self.text.reading().level);
-        let (mut len, mut count, mut next) = (0, 0, Next::Line);
-        let wanted = self.text.chunk_size().min(BYTES_AT_ONCE);
-        while len < wanted {
-            let (rest, number) = (&bytes[len..], first + count as u64);
-            if self.parser.legend == Legend::Xsb
-                && let Some(rows) = plain_rows(level, rest)
-            {
-                self.parser.rows(number, &rest[..rows.len], rows.has_returns, listener);
-                (len, count) = (len + rows.len, count + rows.lines);
-                continue;
-            }
-            let Some(end) = (if rest.starts_with(b"\n") { Some(0) } else { memchr::memchr(b'\n', rest) }) else {
-                break;
-            };
-            let line = lines::trim_end(&rest[..end]);
-            next = self.parser.line(number, line, Kinds::of(line), listener);
-            if next == Next::Comment {
-                break;
-            }
-            (len, count) = (len + end + 1, count + 1);
-        }
-        self.text.advance(len, count);
-        if next == Next::Comment {
-            notes::skip_comment(&mut self.text)?;
-        }
-        Ok(true)
-    }
-
-    fn is_ready(&self) -> bool {
-        self.text.is_line_ready()
-    }
-}
-
 #[derive(PartialEq, Eq)]
-enum Next {
+pub enum Next {
     Line,
     /// The line opens a comment, and is not yet consumed.
     Comment,
@@ -108,8 +51,8 @@ enum Titles {
 }
 
 #[derive(Default)]
-struct Parser {
-    legend: Legend,
+pub struct Parser {
+    pub legend: Legend,
     actions: Actions,
     previous: Previous,
     titles: Titles,
@@ -137,8 +80,12 @@ struct Parser {
 }
 
 impl Parser {
+    pub fn new(legend: Legend, actions: Actions) -> Parser {
+        Parser { legend, actions, ..Parser::default() }
+    }
+
     #[inline(always)]
-    fn line(&mut self, number: u64, line: &[u8], kinds: Kinds, listener: &mut dyn Listener) -> Next {
+    pub fn line(&mut self, number: u64, line: &[u8], kinds: Kinds, listener: &mut dyn Listener) -> Next {
         if self.legend == Legend::Xsb && sok_line::is_sure_row(line, kinds) {
             self.row(number, line, listener);
         } else if line.is_empty() {
@@ -229,7 +176,7 @@ impl Parser {
 
     /// Several rows with their line ends.
     #[inline]
-    fn rows(&mut self, number: u64, text: &[u8], has_returns: bool, listener: &mut dyn Listener) {
+    pub fn rows(&mut self, number: u64, text: &[u8], has_returns: bool, listener: &mut dyn Listener) {
         if has_returns {
             lines::split(text).for_each(|line| self.row(number, lines::trim_end(line), listener));
         } else {
@@ -328,11 +275,12 @@ impl Parser {
         if let Some(title) = notes::title_key(notes::title(text)) {
             self.title_key.get_or_insert((title.to_vec(), number));
         }
-        // A key between a script's title and its moves leaves that title in force.
-        if !(self.note.line > 0
-            && self.note.script_title.is_some()
-            && self.previous == Previous::Text
-            && notes::has_known_key(text))
+        // A key or a remark between a script's title and its moves leaves that title in force.
+        let is_under_a_title =
+            self.note.line > 0 && self.note.script_title.is_some() && self.previous == Previous::Text;
+        if !(is_under_a_title
+            && (notes::has_known_key(text) || text.starts_with(b";"))
+            && notes::script_title(text).is_none())
         {
             self.note.stands_alone = self.previous != Previous::Text;
             self.note.text.clear();
@@ -416,7 +364,7 @@ impl Parser {
         }
     }
 
-    fn end(&mut self, listener: &mut dyn Listener) {
+    pub fn end(&mut self, listener: &mut dyn Listener) {
         self.blank(listener);
         self.flush_doubtful_title(listener);
         self.announce(listener);

@@ -45,6 +45,7 @@ pub fn detect(text: &mut Text, settings: &Settings, notes: &mut FileNotes) -> Re
         first_attempt: None,
         count: None,
         row_like_lines: 0,
+        follows_a_gap: false,
         lines: 0,
     };
     let (found, start) = detector.search(text)?;
@@ -82,6 +83,7 @@ struct Detector<'a> {
     /// A short number alone on the first line.
     count: Option<(Range<usize>, u64)>,
     row_like_lines: usize,
+    follows_a_gap: bool,
     lines: usize,
 }
 
@@ -170,16 +172,15 @@ impl Detector<'_> {
         {
             return Ok(Some(choice));
         }
+        let is_blank = line.iter().all(|byte| b",;\t\" ".contains(byte));
         self.lines += usize::from(!line.is_empty() && !is_comment);
         if !is_comment && !is_count && line::is_attempt(line, &self.usual) {
             self.first_attempt = Some(start);
-        } else if self.first_attempt.is_none()
-            && self.may_be_table()
-            && !line.iter().all(|byte| b",;\t\" ".contains(byte))
-        {
-            self.header =
-                header::better(self.header, header::candidate(line, range.start, &self.separators, self.settings));
+        } else if self.first_attempt.is_none() && self.may_be_table() && !is_blank {
+            let candidate = header::candidate(line, range.start, &self.separators, self.settings);
+            self.header = header::better(self.header, candidate, self.follows_a_gap);
         }
+        self.follows_a_gap = is_blank;
         Ok(None)
     }
 

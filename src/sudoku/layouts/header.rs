@@ -68,13 +68,16 @@ pub fn candidate(line: &[u8], offset: usize, separators: &[u8], settings: &Setti
     candidates.filter_map(|&separator| with(separator)).max_by_key(|it| (it.known, it.fields))
 }
 
-/// The likelier header of an earlier line and a later one.
-pub fn better(earlier: Option<Candidate>, later: Option<Candidate>) -> Option<Candidate> {
+/// The likelier header of an earlier line and a later one. A line like the one above it may be a damaged row.
+pub fn better(earlier: Option<Candidate>, later: Option<Candidate>, follows_a_gap: bool) -> Option<Candidate> {
     match (earlier, later) {
         (Some(earlier), Some(later)) => {
             let strength = |it: Candidate| if it.fields > 1 || it.is_certain { it.known } else { 0 };
             let is_its_row = (later.separator, later.fields) == (earlier.separator, earlier.fields) && later.fields > 1;
-            let keeps_earlier = strength(earlier) > strength(later) || (strength(later) == 0 && is_its_row);
+            let keeps_earlier = strength(earlier) > strength(later)
+                || (strength(later) == 0
+                    && is_its_row
+                    && (later.is_like_a_row || !(follows_a_gap || earlier.is_like_a_row)));
             Some(if keeps_earlier { earlier } else { later })
         }
         _ => earlier.or(later),

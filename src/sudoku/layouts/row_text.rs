@@ -3,6 +3,7 @@
 use super::line;
 use crate::input::lines::{self, TOO_LONG};
 use crate::sudoku::Notation;
+use crate::sudoku::cell::{BLANK, is_filled};
 use crate::sudoku::scan::{self, Cells};
 
 /// How a grid's cells run over its lines.
@@ -28,18 +29,10 @@ pub enum RowText<'a> {
 
 pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'a> {
     let (line, shape) = (lines::trim(raw), notation.shape);
-    if line.len() == 9
-        && notation.is_plain()
-        && flow == Flow::Rows
-        && line.iter().all(|it| it.is_ascii_digit() || *it == b'.')
-    {
-        let has_written_blank = line.iter().any(|&it| it <= b'0');
-        return RowText::Cells(Cells {
-            cells: line.to_vec(),
-            has_written_blank,
-            are_touching: true,
-            ..Cells::default()
-        });
+    let is_nine_cells = line.len() == 9 && line.iter().all(|&byte| byte.is_ascii_digit() || byte == BLANK);
+    if is_nine_cells && notation.is_plain() && flow == Flow::Rows {
+        let (cells, has_written_blank) = (line.to_vec(), !line.iter().all(|&cell| is_filled(cell)));
+        return RowText::Cells(Cells { cells, has_written_blank, are_touching: true, ..Cells::default() });
     }
     if line.iter().all(|byte| b",;\t \"".contains(byte)) {
         let separators = raw.iter().filter(|byte| b",;\t".contains(byte)).count();
@@ -64,27 +57,27 @@ pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'
         return RowText::Frame;
     }
     let cells = if flow == Flow::Rows { scan::cells(text, notation) } else { scan::spaced_cells(text, notation) };
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && notation.cell_of_character(*byte).is_none();
-    let has_word = line.windows(3).any(|letters| letters.iter().all(is_letter));
-    let written = cells.cells.len()
-        - line.split(|byte| b",;".contains(byte)).skip(1).filter(|it| it.is_empty()).count().min(cells.len());
-    let is_short_text =
-        written <= shape.size() / 2 && line.iter().any(|it| it.is_ascii_alphabetic() && !b"xX".contains(it));
-    let is_one_bad_cell = cells.len() == shape.size() && cells.bad == 1 && written > 2;
-    let is_mostly_cells = cells.bad * 2 < written.max(1) && !is_short_text && !lines::is_date(line);
-    if cells.holds_exactly(shape.size())
-        || (cells.bad == 0 && flow == Flow::Numbers)
-        || is_one_bad_cell
-        || (is_mostly_cells && (!has_word || written > shape.size()))
-    {
-        if cells.len() * 4 > shape.cells() * 3 && (flow == Flow::Rows || cells.len() >= shape.cells()) {
-            RowText::Record(line)
-        } else {
-            RowText::Cells(cells)
-        }
-    } else if behind_slashes.is_some() || line.starts_with(b";") {
-        RowText::Comment
-    } else {
-        RowText::Title
+    let is_whole_grid =
+        if flow == Flow::Rows { cells.len() * 4 > shape.cells() * 3 } else { cells.len() >= shape.cells() };
+    match looks_like_cells(line, &cells, notation) {
+        true if is_whole_grid => RowText::Record(line),
+        true => RowText::Cells(cells),
+        false if behind_slashes.is_some() || line.starts_with(b";") => RowText::Comment,
+        false => RowText::Title,
     }
+}
+
+/// Whether a line is an attempt at cells rather than a title. A mistake either way costs a row, and passes none.
+fn looks_like_cells(line: &[u8], cells: &Cells, notation: &Notation) -> bool {
+    let size = notation.shape.size();
+    let empty_fields = line.split(|byte| b",;".contains(byte)).skip(1).filter(|field| field.is_empty()).count();
+    let written = cells.len().saturating_sub(empty_fields);
+    let has_letters = line.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte));
+    let is_foreign_letter = |byte: &u8| byte.is_ascii_alphabetic() && notation.cell_of_character(*byte).is_none();
+    let has_a_word = line.windows(3).any(|letters| letters.iter().all(is_foreign_letter));
+
+    let is_one_row = cells.len() == size
+        && (cells.bad == 0 || (cells.bad == 1 && written > 2) || (!has_letters && cells.bad < size));
+    let is_prose = (has_letters && written <= size / 2) || (has_a_word && written <= size) || lines::is_date(line);
+    is_one_row || (cells.bad * 2 < written.max(1) && !is_prose)
 }
