@@ -171,8 +171,8 @@ impl Checking {
         let notes = notes(totals, sources.passed_over.load(Relaxed), &subject);
         let summary =
             Summary { noun: subject.noun, statuses, counts, files, file_errors, elapsed: start.elapsed(), notes };
-        // A run that found nothing has no rows to put in place of the old ones.
-        let rows_written = if counts.total() > 0 { output.finish() } else { Ok(()) };
+        // A run that read no file whole has nothing to put in place of the old rows.
+        let rows_written = if files > file_errors { output.finish() } else { Ok(()) };
         rows_written.and(reports.finish(console, &summary))?;
         summary.print(console);
         Ok(match (file_errors, counts.failed, counts.total()) {

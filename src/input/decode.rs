@@ -44,7 +44,10 @@ pub fn unwrap(layer: Layer, head: Vec<u8>, rest: Reader) -> Result<Reader, Input
     Ok(match layer {
         Layer::Gzip => Box::new(Decompressed { format: "gzip", inner: MultiGzDecoder::new(whole) }),
         Layer::Zstd => Box::new(Decompressed { format: "zstd", inner: zstd::Decoder::with_buffer(whole)? }),
-        Layer::Utf16(encoding) => Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)),
+        // The decoder loses the end of its last character if a read is too small to hold it.
+        Layer::Utf16(encoding) => {
+            Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)))
+        }
     })
 }
 

@@ -8,8 +8,7 @@ fn every_console_example_is_true() {
     let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut examples = 0;
     for page in pages.chain([format!("{ROOT}/README.md").into()]) {
-        let (text, dir) = (std::fs::read_to_string(&page).unwrap(), Dir::new());
-        std::os::unix::fs::symlink(format!("{ROOT}/data"), dir.path("data")).unwrap();
+        let (text, dir) = (std::fs::read_to_string(&page).unwrap(), Dir::with_samples());
         let blocks = text.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));

@@ -17,7 +17,7 @@ fn a_bad_file_among_good_ones() {
         assert!(dir.read("out.csv").contains("good.txt,1,invalid"));
     }
     let before = dir.read("out.csv");
-    dir.run("sudoku absent -o out.csv").exits(2);
+    dir.run("sudoku absent a.gz -o out.csv").exits(2);
     assert_eq!(dir.read("out.csv"), before);
 }
 

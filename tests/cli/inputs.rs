@@ -37,9 +37,12 @@ fn every_layout_saved_in_every_way() {
     ];
     for (folder, command) in [("sudoku", "sudoku --echo"), ("sokoban", "sokoban"), ("queens", "nqueens --check")] {
         let save = |way: fn(&str) -> Vec<u8>| {
-            let dir = Dir::new();
+            let dir = Dir::with_samples();
             for path in fixtures(folder) {
-                dir.file(dir.path("d").join(path.file_name().unwrap()), way(&std::fs::read_to_string(&path).unwrap()));
+                dir.file(
+                    dir.path("d").join(path.file_name().unwrap()),
+                    way(&std::fs::read_to_string(dir.path(&path)).unwrap()),
+                );
             }
             dir.in_pieces(&format!("{command} d")).exits(1).out
         };
@@ -85,6 +88,12 @@ fn latin_1_is_read_as_such() {
     batch("sokoban", b"<a><Level Id='Caf\xe9 &amp; co'><L>#@$.#</L></Level></a>").has("title", "Café & co");
     batch("sudoku --keep by", [b"{\"by\":\"Ren\xe9\",\"grid\":\"", PUZZLE.as_bytes(), b"\"}"].concat())
         .has("by", "René");
+}
+
+#[test]
+fn utf16_that_ends_in_half_a_character() {
+    let text = [utf16(&format!("{PUZZLE}\nx"), u16::to_le_bytes), vec![b'y']].concat();
+    Dir::new().file("g.txt", text).in_pieces("sudoku g.txt").detail(1, "'x\u{fffd}'");
 }
 
 #[test]

@@ -60,6 +60,7 @@ fn long_lists_are_ordered_and_sound() {
     }
     let first = "1 3 5 2 4 9 11 13 15 6 18 24 26 30 25 31 28 32 27 29 16 19 10 8 17 12 21 7 14 23 20 22";
     batch("nqueens 32 --limit 1", "").has("columns", first);
+    batch("nqueens 17 --limit 1 -o first.csv", "").says("--count-only");
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn senseless_flags_are_refused() {
 #[test]
 fn checking() {
     for path in fixtures("queens") {
-        let run = Dir::new().in_pieces(&format!("nqueens --check {}", path.display()));
+        let run = Dir::with_samples().in_pieces(&format!("nqueens --check {}", path.display()));
         run.exits(1).statuses("solved invalid solved").detail(1, "r2c3 and r3c4");
     }
     let lists = lines(["1 3 0 2", "[2, 4, 1, 3]", "2 4 1 5", "2 4 x 3", "2,,4,1,3", "timeout", "4,1,2 4 1 3"]);

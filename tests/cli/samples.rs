@@ -18,10 +18,11 @@ pub fn rows(grid: &str, between: &str) -> Vec<String> {
     cells.chunks(grid.len().isqrt()).map(|row| row.join(between)).collect()
 }
 
-/// The files of one folder of fixtures. Each holds the same three records in another layout.
+/// The files of one folder of fixtures, as `Dir::with_samples` has them. Each holds the same three records.
 pub fn fixtures(folder: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(format!("{}/tests/fixtures/{folder}", crate::support::ROOT)).unwrap();
-    let paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    let paths: Vec<PathBuf> =
+        entries.map(|entry| PathBuf::from("fixtures").join(folder).join(entry.unwrap().file_name())).collect();
     assert!(paths.len() > 1);
     paths
 }

@@ -8,16 +8,17 @@ fn replay(flags: &str, level: &str, notes: &str) -> Run {
 #[test]
 fn every_layout_gives_the_same_verdicts() {
     for path in fixtures("sokoban") {
-        let run = Dir::new().in_pieces(&format!("sokoban {}", path.display())).exits(1);
+        let run = Dir::with_samples().in_pieces(&format!("sokoban {}", path.display())).exits(1);
         run.statuses("solved unsolved illegal").has("level", "1 2 3").has("moves", "3 2 0").has("pushes", "2 0 0");
     }
 }
 
 #[test]
 fn the_samples() {
-    let run = batch(&format!("sokoban {ROOT}/data/levels"), "").exits(0);
+    let run = Dir::with_samples().run("sokoban data/levels").exits(0);
     assert!(run.out.contains("cross.sol,2,1,Cross,1,solved,56,16,level from "));
-    batch(&format!("sokoban {ROOT}/data/mistakes/levels"), "")
+    Dir::with_samples()
+        .run("sokoban data/mistakes/levels")
         .statuses("solved unsolved illegal mismatch malformed unsupported saved missing bad_level orphan")
         .detail(2, "move 2 (right) from r3c2 is blocked by the box at r3c3 with the wall at r3c4");
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 #[test]
 fn every_layout_gives_the_same_grids() {
     for path in fixtures("sudoku") {
-        let run = Dir::new().in_pieces(&format!("sudoku --echo {}", path.display())).exits(1);
+        let run = Dir::with_samples().in_pieces(&format!("sudoku --echo {}", path.display())).exits(1);
         run.statuses("valid invalid solved").has("grid", &[PUZZLE, CLASH, SOLUTION].join(" "));
     }
 }

@@ -52,6 +52,15 @@ impl Dir {
         Dir(tempfile::tempdir().unwrap())
     }
 
+    /// With links to the project's `data` and to `fixtures`.
+    pub fn with_samples() -> Dir {
+        let dir = Dir::new();
+        for (folder, link) in [("data", "data"), ("tests/fixtures", "fixtures")] {
+            std::os::unix::fs::symlink(Path::new(ROOT).join(folder), dir.path(link)).unwrap();
+        }
+        dir
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }

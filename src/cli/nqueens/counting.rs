@@ -41,7 +41,7 @@ impl Work {
         }
         let work = Arc::new(Work { job, shares: shares.into_iter().map(Mutex::new).collect(), checkpoint });
         if is_resumed {
-            console.note(&format!("resuming at {:.1}%", (work.part_done() * 1000.0).floor() / 10.0));
+            console.print(&format!("resuming at {:.1}%", (work.part_done() * 1000.0).floor() / 10.0));
         }
         if !(is_resumed && work.is_finished()) {
             interrupt::shield(|| work.save())?;

@@ -92,12 +92,9 @@ impl Writer {
 pub fn list(flags: &Flags, problems: &[Problem], common: &Common, console: &Console) -> Result<()> {
     let workers = common.workers()?;
     let (mut writer, style) = Writer::open(flags, common, console)?;
-    if flags.limit.is_none()
-        && problems.iter().any(|problem| problem.n() > LARGE)
-        && writer.output.is_terminal_or_file()
-    {
-        console.note(&format!(
-            "a list above n={LARGE} can run to gigabytes; --count-only counts instead, and --limit K stops early"
+    if problems.iter().any(|problem| problem.n() > LARGE) && writer.output.is_terminal_or_file() {
+        console.print(&format!(
+            "a whole list above n={LARGE} can run to gigabytes; --count-only counts instead, and --limit K stops early"
         ));
     }
     writer.begin(&style)?;
