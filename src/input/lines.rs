@@ -122,7 +122,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The start of some text, in quotes, for a message.
 pub fn excerpt(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;
-    let text = decode(&bytes[..bytes.len().min(4 * SHOWN + 4)]);
+    let start: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').take(4 * SHOWN + 4).collect();
+    let text = decode(&start);
     let mut characters = text.chars().map(|it| if it.is_control() { ' ' } else { it });
     let shown: String = characters.by_ref().take(SHOWN).collect();
     format!("'{shown}{}'", if characters.next().is_some() { "..." } else { "" })

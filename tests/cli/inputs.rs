@@ -97,6 +97,11 @@ fn utf16_that_ends_in_half_a_character() {
 }
 
 #[test]
+fn a_quoted_excerpt_is_the_same_with_crlf() {
+    Dir::new().file("q.json", "[[\"a\",\r\n\"b\"]]").in_pieces("nqueens --check q.json").detail(0, "'[\"a\", \"b\"]'");
+}
+
+#[test]
 fn folders() {
     let dir = Dir::new();
     for name in ["d/b.txt", "d/B.TXT", "d/a/z.sdm", "d/.hidden.txt", "d/README.txt", "d/notes.md", "d/old/x.txt"] {
