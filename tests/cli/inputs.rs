@@ -102,6 +102,12 @@ fn a_quoted_excerpt_is_the_same_with_crlf() {
 }
 
 #[test]
+fn line_ends_do_not_decide_what_is_a_list() {
+    let text = format!("[0, 1{}2]", "\r\n".repeat(20));
+    Dir::new().file("g.json", text).in_pieces("sudoku g.json --input-format json").statuses("malformed");
+}
+
+#[test]
 fn folders() {
     let dir = Dir::new();
     for name in ["d/b.txt", "d/B.TXT", "d/a/z.sdm", "d/.hidden.txt", "d/README.txt", "d/notes.md", "d/old/x.txt"] {

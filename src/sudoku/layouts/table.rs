@@ -35,7 +35,7 @@ fn is_list(Opening { depth, inside }: Opening) -> bool {
     let elements: Vec<&[u8]> = inside.split(|&byte| byte == b',').map(lines::trim).collect();
     let longest = elements
         .iter()
-        .map(|it| it.iter().filter(|byte| byte.is_ascii() && !b"\"' ".contains(byte)).count())
+        .map(|it| it.iter().filter(|byte| byte.is_ascii_graphic() && !b"\"'".contains(byte)).count())
         .max()
         .unwrap_or(0);
     let are_rows_of_16 =
