@@ -103,7 +103,7 @@ def checking(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
     def windows() -> Contest:
         entrants = [summary("CRLF and BOM", setup.grids("crlf.txt", "\ufeff", "\r\n")), summary("clean", setup.grids())]
-        return Contest("crlf", "Check 10 million grids saved on Windows", entrants, [("CRLF and BOM", "clean")], 9)
+        return Contest("crlf", "Check 10 million grids saved on Windows", entrants, [("CRLF and BOM", "clean")], 15)
 
     def packed(tool: str, extension: str) -> Contest:
         path = setup.files.packed(f"grids.{extension}", [tool, "-1" if tool == "gzip" else "-3", "-c", setup.grids()])
@@ -116,7 +116,7 @@ def checking(setup: Setup) -> Iterator[tuple[str, Maker]]:
             says = f"{times * 10},000,000 grids passed"
             return Entrant(f"{times * 10} million", ["sh", "-c", command], says=says, drops_output=True, cpus=2)
 
-        return Contest("pipe", "Check grids from a pipe", [piped(1), piped(10)], [("10 million", "100 million")], 3)
+        return Contest("pipe", "Check grids from a pipe", [piped(1), piped(10)], [("10 million", "100 million")], 5)
 
     title = "Check 10 million grids"
     flags = ["--summary-only"]
@@ -179,7 +179,7 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
             Entrant("qqwing", argv, check=lambda it: it.read_text().count("unique") == total, drops_output=True)
         )
         ratios.append((setup.best, "qqwing"))
-    return Contest(key, f"Solve {title} ({total:,})", entrants, ratios, rounds=3 if key == "solve-hardest" else 5)
+    return Contest(key, f"Solve {title} ({total:,})", entrants, ratios, rounds=5)
 
 
 def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
@@ -282,7 +282,7 @@ def sokoban(setup: Setup) -> Iterator[tuple[str, Maker]]:
     def scaling(key: str, title: str, path: str, count: int) -> Contest:
         arguments, options = ["sokoban", path], dict[str, Any](says=f"{count:,} solved", drops_output=True)
         entrants = [setup.ours(setup.best, arguments, **options), *setup.on_two_cores(arguments, **options)]
-        return Contest(key, title, entrants, setup.scaling(), rounds=9)
+        return Contest(key, title, entrants, setup.scaling(), rounds=15)
 
     def large() -> Contest:
         path = setup.files.text("large.sok", lambda: [inputs.sok(inputs.rollouts(20_000))] * 50)

@@ -47,8 +47,9 @@ def main() -> None:
             results[key] = Result(**json.loads(kept.read_text()))
     if arguments.write:
         page = ROOT / "docs" / "speed.md"
-        above, _, below = re.split(r"(?<=<!-- table -->\n)|(?=<!-- end of table -->)", page.read_text())
-        page.write_text(above + publish.table(results, machine()) + below)
+        start, end, text = "<!-- table -->\n", "<!-- end of table -->", page.read_text()
+        above, below = text[: text.index(start)], text[text.index(end) :]
+        page.write_text(above + start + publish.table(results, machine()) + below)
         (ROOT / "docs" / "speed.svg").write_text(publish.chart(results, machine()))
 
 
