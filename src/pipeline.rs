@@ -15,8 +15,8 @@ use crate::interrupt::lock;
 /// The finished units, and the bytes of results, that may wait behind a slow one, for each worker.
 const UNITS_AHEAD: usize = 256;
 const BYTES_AHEAD: usize = 4 << 20;
-/// Taking a unit lasts about as long as waking a thread, so a worker tries this often before it sleeps.
-const SPINS: usize = 2000;
+/// Waking a thread can last as long as taking a unit, so a worker tries this often before it sleeps.
+const SPINS: usize = 10_000;
 
 pub trait Sink: Send + 'static {
     type Part: Send + 'static;

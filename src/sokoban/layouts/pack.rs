@@ -36,10 +36,28 @@ pub struct Pack {
     pub attempts: Vec<(Option<usize>, Option<PackedScript>)>,
 }
 
+/// A new vector, since growing the old one would stay in the heap of the thread that made it.
+fn roomy<T>(items: &mut Vec<T>, len: usize) -> Vec<T> {
+    let mut moved = Vec::with_capacity(len + len / 4);
+    moved.append(items);
+    moved
+}
+
 impl Pack {
     pub fn store(&mut self, bytes: &[u8]) -> Range<usize> {
         self.bytes.extend_from_slice(bytes);
         self.bytes.len() - bytes.len()..self.bytes.len()
+    }
+
+    /// Makes room on the thread that will fill the pack, whose cache then holds the memory that it gets.
+    pub fn reserve(&mut self, (bytes, levels, attempts): (usize, usize, usize)) {
+        self.bytes = roomy(&mut self.bytes, bytes);
+        self.levels = roomy(&mut self.levels, levels);
+        self.attempts = roomy(&mut self.attempts, attempts);
+    }
+
+    pub fn lengths(&self) -> (usize, usize, usize) {
+        (self.bytes.len(), self.levels.len(), self.attempts.len())
     }
 
     pub fn size(&self) -> usize {
@@ -50,9 +68,6 @@ impl Pack {
     pub fn split_off(&mut self, keeps_level: bool) -> Pack {
         let mut next = Pack::default();
         if let Some(level) = self.levels.last().filter(|_| keeps_level) {
-            next.bytes.reserve(self.bytes.len());
-            next.levels.reserve(self.levels.len());
-            next.attempts.reserve(self.attempts.len());
             let title = next.store(&self.bytes[level.title.clone()]);
             let board = level.board.clone().map(|board| next.store(&self.bytes[board]));
             next.levels.push(PackedLevel { title, board, ..level.clone() });

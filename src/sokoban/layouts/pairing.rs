@@ -30,6 +30,7 @@ pub struct Pairing {
     lines_join: bool,
     is_done: bool,
     chunk_bytes: usize,
+    last_pack: (usize, usize, usize),
 }
 
 struct Packer {
@@ -63,7 +64,15 @@ impl Pairing {
             open_level: None,
             error: None,
         };
-        Pairing { lines_join: reader.is_none(), reader, packer, files_ended: 0, is_done: false, chunk_bytes }
+        Pairing {
+            lines_join: reader.is_none(),
+            reader,
+            packer,
+            files_ended: 0,
+            is_done: false,
+            chunk_bytes,
+            last_pack: (0, 0, 0),
+        }
     }
 
     fn step(&mut self) -> Result<(), InputError> {
@@ -103,6 +112,7 @@ impl Cutter for Pairing {
         if self.is_done {
             return Ok(None);
         }
+        self.packer.pack.reserve(self.last_pack);
         let mut outcome = Ok(());
         while !self.is_done {
             let is_ready = self.reader.as_ref().is_none_or(|reader| reader.is_ready());
@@ -112,6 +122,7 @@ impl Cutter for Pairing {
             outcome = self.step();
             self.is_done |= outcome.is_err();
         }
+        self.last_pack = self.packer.pack.lengths();
         let (pack, names, settings) =
             (self.packer.pack.split_off(!self.is_done), self.packer.names.clone(), self.packer.settings.clone());
         Ok(Some(Box::new(move |recorder| {
