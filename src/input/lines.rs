@@ -73,6 +73,11 @@ pub fn is_comment(line: &[u8]) -> bool {
     (line.starts_with(b"#") && !is_error()) || line.starts_with(b"//") || is_fence(line)
 }
 
+/// Whether a trimmed line is empty, or is a spreadsheet's empty row with any separator.
+pub fn has_only_separators(line: &[u8]) -> bool {
+    line.iter().all(|byte| b",;\t \"".contains(byte))
+}
+
 /// Whether a line opens or closes a block of Markdown, as a chat's answer has around it.
 #[inline]
 pub fn is_fence(line: &[u8]) -> bool {

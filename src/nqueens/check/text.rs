@@ -19,7 +19,7 @@ pub fn classify(line: &[u8]) -> Kind {
     let (squares, visible) = (count(b"Qq."), line.iter().filter(|byte| !board::is_filler(byte)).count());
     let numbers = board::tokens(line)
         .filter(|token| token.iter().all(|it| it.is_ascii_digit() || *it == b'-') && !lines::is_date(token));
-    if line.iter().all(|byte| b" \t,;\"".contains(byte)) {
+    if lines::has_only_separators(line) {
         Kind::Blank
     } else if lines::is_comment(line) {
         Kind::Comment

@@ -172,7 +172,7 @@ impl Detector<'_> {
         {
             return Ok(Some(choice));
         }
-        let is_blank = line.iter().all(|byte| b",;\t\" ".contains(byte));
+        let is_blank = lines::has_only_separators(line);
         self.lines += usize::from(!line.is_empty() && !is_comment);
         if !is_comment && !is_count && line::is_attempt(line, &self.usual) {
             self.first_attempt = Some(start);

@@ -34,7 +34,7 @@ pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'
         let (cells, has_written_blank) = (line.to_vec(), !line.iter().all(|&cell| is_filled(cell)));
         return RowText::Cells(Cells { cells, has_written_blank, are_touching: true, ..Cells::default() });
     }
-    if line.iter().all(|byte| b",;\t \"".contains(byte)) {
+    if lines::has_only_separators(line) {
         let separators = raw.iter().filter(|byte| b",;\t".contains(byte)).count();
         return if separators + 1 >= shape.size() && flow == Flow::Rows { RowText::Separators } else { RowText::Blank };
     }
