@@ -3,42 +3,42 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use crate::check::{self, Cutter, Input, Plan};
-use crate::input::table::TableFormat;
-use crate::input::{InputError, Reading, Text};
-use crate::nqueens::checkpoint::Saved;
-pub use crate::nqueens::count::Method;
-use crate::nqueens::{self, Problem, count::Count};
-use crate::report::row::{RowFormat, Syntax};
-pub use crate::simd::Level;
-use crate::sokoban::board::Board;
-use crate::sokoban::replay::{Replay, Rules};
-use crate::sokoban::script::{Actions, Script};
-use crate::sokoban::{self, Legend, ScriptFile, Scripts};
-use crate::sudoku::solve::{Limits, solve_all};
-use crate::sudoku::{self, Shape};
+use crate::puzzles::queens::checkpoint::Saved;
+pub use crate::puzzles::queens::count::Method;
+use crate::puzzles::queens::{self as nqueens, Problem, count::Count};
+use crate::puzzles::sokoban::board::Board;
+use crate::puzzles::sokoban::replay::{Replay, Rules};
+use crate::puzzles::sokoban::script::{Actions, Script};
+use crate::puzzles::sokoban::{self, Legend, ScriptFile, Scripts};
+use crate::puzzles::sudoku::solve::{Limits, solve_all};
+use crate::puzzles::sudoku::{self, Shape};
+use crate::run::check::{self, Cutter, Input, Plan};
+pub use crate::simd::Simd;
+use crate::sinks::row::{RowFormat, Syntax};
+use crate::source::table::TableFormat;
+use crate::source::{InputError, Reading, Text};
 
 /// How many of 64 lines of 9x9 grids break no rule.
-pub fn sound_grids(level: Level, lines: &[[u8; 82]; 64]) -> u32 {
-    sudoku::check::check(level, lines, lines.len()).faulty.count_zeros()
+pub fn sound_grids(simd: Simd, lines: &[[u8; 82]; 64]) -> u32 {
+    sudoku::check::check(simd, lines, lines.len()).faulty.count_zeros()
 }
 
 /// How many 9x9 grids have one solution.
-pub fn unique_grids(level: Level, grids: &[&[u8]]) -> usize {
-    let solved = solve_all(level, Shape::NINE, grids, Limits { solutions: 2, guesses: 0 });
+pub fn unique_grids(simd: Simd, grids: &[&[u8]]) -> usize {
+    let solved = solve_all(simd, Shape::NINE, grids, Limits { solutions: 2, guesses: 0 });
     solved.counts.iter().filter(|count| count.solutions == 1).count()
 }
 
-pub fn queens(level: Level, n: u32, method: Method) -> u128 {
+pub fn queens(simd: Simd, n: u32, method: Method) -> u128 {
     let count = Count::new(&Problem::new(n, &[]).expect("no queen is fixed"), method);
-    (0..count.units()).map(count.worker(level)).sum()
+    (0..count.units()).map(count.worker(simd)).sum()
 }
 
 /// A function that says whether a script solves a level.
-pub fn replayer(level: Level) -> impl FnMut(&[u8], &[u8]) -> bool {
+pub fn replayer(simd: Simd) -> impl FnMut(&[u8], &[u8]) -> bool {
     let (mut board, mut replay, mut script) = (Board::default(), Replay::default(), Script::default());
     move |text, moves| {
-        board.load(level, text, None).is_ok()
+        board.load(simd, text, None).is_ok()
             && replay.run(&mut board, moves, &Rules::default(), &mut script).is_ok()
             && replay.solves(&board)
     }
@@ -57,8 +57,8 @@ where
     plan.failures_wanted.store(3, std::sync::atomic::Ordering::Relaxed);
     plan.pictures_wanted.store(3, std::sync::atomic::Ordering::Relaxed);
     let tiny =
-        Reading { read_bytes: 1 + bytes.len() % 7, chunk_bytes: 1 + bytes.len() % 97, ..Reading::new(Level::Scalar) };
-    let [whole, pieces] = [Reading::new(Level::best()), tiny].map(|reading| {
+        Reading { read_bytes: 1 + bytes.len() % 7, chunk_bytes: 1 + bytes.len() % 97, ..Reading::new(Simd::Scalar) };
+    let [whole, pieces] = [Reading::new(Simd::best()), tiny].map(|reading| {
         let (text, open) = (text_of(bytes, reading), open.clone());
         let (rows, is_whole) =
             check::rows_of(&plan, Input { name: "input".into(), size: None, open: Box::new(move || open(text?)) });
@@ -73,8 +73,8 @@ where
 /// In the fuzz targets, the last byte chooses the flags.
 pub fn fuzz_sudoku(bytes: &[u8]) {
     let Some((&flags, bytes)) = bytes.split_last() else { return };
-    let settings = move |level: Level| sudoku::Settings {
-        level,
+    let settings = move |simd: Simd| sudoku::Settings {
+        simd,
         complete: flags == 1,
         echo: flags == 2,
         solve: (flags == 3).then_some(Limits { solutions: 3, guesses: 50 }),
@@ -93,16 +93,16 @@ pub fn fuzz_sudoku(bytes: &[u8]) {
         keep: Vec::new(),
     };
     let open = move |text: Text| {
-        let level = text.reading().level;
-        sudoku::open(text, Arc::new(settings(level)))
+        let simd = text.reading().simd;
+        sudoku::open(text, Arc::new(settings(simd)))
     };
-    read_both_ways(bytes, settings(Level::Scalar).columns(), open);
+    read_both_ways(bytes, settings(Simd::Scalar).columns(), open);
 }
 
 /// What follows a NUL byte is a file of scripts.
 pub fn fuzz_sokoban(bytes: &[u8]) {
     let Some((&flags, bytes)) = bytes.split_last() else { return };
-    let settings = move |level: Level| sokoban::Settings {
+    let settings = move |simd: Simd| sokoban::Settings {
         rules: Rules {
             actions: [Actions::Words, Actions::Gym, Actions::Urdl].get(usize::from(flags)).copied().unwrap_or_default(),
             max_moves: 10_000,
@@ -112,12 +112,12 @@ pub fn fuzz_sokoban(bytes: &[u8]) {
             measures: flags == 6,
         },
         legend: [Legend::Numeric, Legend::Ragen, Legend::ReasoningGym].get(usize::from(flags.wrapping_sub(7))).copied(),
-        ..sokoban::Settings::new(level)
+        ..sokoban::Settings::new(simd)
     };
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let (levels, scripts) = (parts.next().unwrap_or_default(), parts.next().map(<[u8]>::to_vec));
     let open = move |text: Text| {
-        let settings = Arc::new(settings(text.reading().level));
+        let settings = Arc::new(settings(text.reading().simd));
         let file = scripts.as_ref().map(|bytes| text_of(bytes, text.reading())).transpose()?;
         let files = file.map(|file| Arc::new(ScriptFile::new(file, "scripts".into(), settings.rules.actions).into()));
         sokoban::open(
@@ -127,12 +127,14 @@ pub fn fuzz_sokoban(bytes: &[u8]) {
             settings,
         )
     };
-    read_both_ways(levels, settings(Level::Scalar).columns(), open);
+    read_both_ways(levels, settings(Simd::Scalar).columns(), open);
 }
 
 pub fn fuzz_queens(bytes: &[u8]) {
-    let settings = Arc::new(nqueens::check::Settings { format: None, keep: Vec::new() });
-    read_both_ways(bytes, nqueens::check::COLUMNS.to_vec(), move |text| nqueens::check::open(text, settings.clone()));
+    let settings = Arc::new(crate::layouts::queens::Settings { format: None, keep: Vec::new() });
+    read_both_ways(bytes, crate::layouts::queens::COLUMNS.to_vec(), move |text| {
+        crate::layouts::queens::open(text, settings.clone())
+    });
 }
 
 /// Tries the bytes as they are and with a right checksum. Whatever is accepted must survive being written again.

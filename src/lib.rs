@@ -3,21 +3,16 @@
 //! The product is the command line, which the README and `docs/` describe. This library exists so that the program
 //! can be built under two names, and [`main`] is all that it promises.
 
-mod check;
 mod cli;
-mod game;
-mod input;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod interrupt;
-mod nqueens;
-mod pipeline;
-mod report;
+mod layouts;
+mod puzzles;
+mod run;
 mod simd;
-mod sokoban;
-mod square;
-mod sudoku;
+mod sinks;
+mod source;
 
 use std::process::ExitCode;
 

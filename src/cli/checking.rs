@@ -11,15 +11,15 @@ use clap::Args;
 
 use super::Exit;
 use super::common::{Common, Workers, file_id, refuse_same_file};
-use crate::check::{self, Collector, Cutter, Input, Plan, Shown, Totals};
-use crate::input::walk::{Entry, FileId, Filter, Opener, Walk, stream_metadata};
-use crate::input::{Fault, InputError, Reading, Text};
-use crate::report::console::Console;
-use crate::report::output::Output;
-use crate::report::progress::Meter;
-use crate::report::row::RowFormat;
-use crate::report::summary::{Summary, counted};
-use crate::report::{Counts, Reports, Status};
+use crate::run::check::{self, Collector, Cutter, Input, Plan, Shown, Totals};
+use crate::sinks::console::Console;
+use crate::sinks::output::Output;
+use crate::sinks::progress::Meter;
+use crate::sinks::row::RowFormat;
+use crate::sinks::summary::{Summary, counted};
+use crate::sinks::{Counts, Reports, Status};
+use crate::source::walk::{Entry, FileId, Filter, Opener, Walk, stream_metadata};
+use crate::source::{Fault, InputError, Reading, Text};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Rows and reports")]
@@ -215,7 +215,7 @@ impl Checking {
             }
             paths.push("-".into());
         }
-        let usual = Reading::new(workers.level);
+        let usual = Reading::new(workers.simd);
         let chunk_bytes = size_from("BATCH_CHUNK_BYTES").unwrap_or(usual.chunk_bytes);
         let read_bytes = size_from("BATCH_READ_BYTES").unwrap_or(usual.read_bytes);
         let reading = Reading { chunk_bytes, read_bytes, is_slow_work: subject.is_slow_work, ..usual };

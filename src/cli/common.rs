@@ -7,13 +7,13 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::input::walk::{FileId, stream_metadata};
-use crate::interrupt;
-use crate::report::console::Console;
-use crate::report::output::{Output, resolved};
-use crate::report::progress::Progress;
-use crate::report::row::{RowFormat, Syntax};
-use crate::simd::Level;
+use crate::simd::Simd;
+use crate::sinks::console::Console;
+use crate::sinks::interrupt;
+use crate::sinks::output::{Output, resolved};
+use crate::sinks::progress::Progress;
+use crate::sinks::row::{RowFormat, Syntax};
+use crate::source::walk::{FileId, stream_metadata};
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
@@ -28,8 +28,8 @@ pub struct Common {
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
     /// The vector instructions to use
-    #[arg(long, global = true, value_enum, default_value_t = Simd::Auto, value_name = "LEVEL")]
-    simd: Simd,
+    #[arg(long, global = true, value_enum, default_value_t = SimdChoice::Auto, value_name = "LEVEL")]
+    simd: SimdChoice,
     /// When to show the progress bar
     #[arg(long, global = true, value_enum, default_value_t = When::Auto, value_name = "WHEN")]
     progress: When,
@@ -49,7 +49,7 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Simd {
+enum SimdChoice {
     Auto,
     Avx512,
     Avx2,
@@ -70,21 +70,21 @@ impl When {
     }
 }
 
-fn level_named(name: &str) -> Option<Level> {
-    Level::available().find(|level| name == "auto" || level.name() == name)
+fn simd_named(name: &str) -> Option<Simd> {
+    Simd::available().find(|simd| name == "auto" || simd.name() == name)
 }
 
 /// The level that `--version` shows. It is needed before the arguments are parsed.
-pub fn level_for_version() -> Option<Level> {
+pub fn simd_for_version() -> Option<Simd> {
     let arguments: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
     let apart = arguments.windows(2).find(|pair| pair[0] == "--simd").map(|pair| pair[1].as_str());
-    level_named(apart.or_else(|| arguments.iter().find_map(|it| it.strip_prefix("--simd="))).unwrap_or("auto"))
+    simd_named(apart.or_else(|| arguments.iter().find_map(|it| it.strip_prefix("--simd="))).unwrap_or("auto"))
 }
 
 /// What a command runs on.
 pub struct Workers {
     pub pool: ThreadPool,
-    pub level: Level,
+    pub simd: Simd,
 }
 
 impl Common {
@@ -98,28 +98,27 @@ impl Common {
         }
     }
 
-    pub fn level(&self) -> Result<Level> {
+    pub fn simd(&self) -> Result<Simd> {
         let name = self.simd.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-        level_named(&name)
-            .with_context(|| format!("this CPU lacks --simd {name}; its best is {}", Level::best().name()))
+        simd_named(&name).with_context(|| format!("this CPU lacks --simd {name}; its best is {}", Simd::best().name()))
     }
 
     /// Checks `--simd` and starts handling signals.
-    pub fn prepare(&self) -> Result<Level> {
+    pub fn prepare(&self) -> Result<Simd> {
         interrupt::install(&[]).context("cannot handle signals")?;
-        self.level()
+        self.simd()
     }
 
     /// Prepares, and starts the workers.
     pub fn workers(&self) -> Result<Workers> {
-        let level = self.prepare()?;
+        let simd = self.prepare()?;
         let jobs =
             self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from);
         let pool = ThreadPoolBuilder::new()
             .num_threads(jobs)
             .build()
             .with_context(|| format!("cannot start {jobs} workers"))?;
-        Ok(Workers { pool, level })
+        Ok(Workers { pool, simd })
     }
 
     pub fn syntax(&self) -> Result<Syntax> {

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::Exit;
 use super::common::Common;
-use crate::report::console::Console;
+use crate::sinks::console::Console;
 
 /// Print a shell's completion script
 #[derive(Args)]

@@ -7,10 +7,10 @@ use clap::Args;
 
 use super::Exit;
 use super::common::{Common, refuse_same_file};
-use crate::nqueens::checkpoint::Saved;
-use crate::nqueens::merge::{Objection, merge};
-use crate::report::console::Console;
-use crate::report::summary::counted;
+use crate::puzzles::queens::checkpoint::Saved;
+use crate::puzzles::queens::merge::{Objection, merge};
+use crate::sinks::console::Console;
+use crate::sinks::summary::counted;
 
 /// How many objections are printed besides the list of shards to run.
 const MOST_SHOWN: usize = 20;

@@ -12,9 +12,9 @@ mod sudoku;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use common::Common;
 
-use crate::interrupt;
-use crate::report::output::WriteError;
-use crate::simd::Level;
+use crate::simd::Simd;
+use crate::sinks::interrupt;
+use crate::sinks::output::WriteError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -61,7 +61,7 @@ fn command() -> clap::Command {
     Cli::command().version(format!(
         "{} (simd: {})",
         env!("CARGO_PKG_VERSION"),
-        common::level_for_version().map_or("unavailable", Level::name)
+        common::simd_for_version().map_or("unavailable", Simd::name)
     ))
 }
 

@@ -11,13 +11,13 @@ use super::Exit;
 use super::common::Common;
 use super::sokoban::Legend;
 use super::sokoban::inputs::{Neighbours, open_scripts};
-use crate::game::{self, Game, SaveFile};
-use crate::input::walk::{Entry, Filter, Opener};
-use crate::input::{Fault, InputError, Reading, Text};
-use crate::interrupt;
-use crate::report::FileError;
-use crate::report::console::Console;
-use crate::sokoban::{Collection, ScriptFile, Settings};
+use crate::puzzles::sokoban::{Collection, ScriptFile, Settings};
+use crate::run::game::{self, Game, SaveFile};
+use crate::sinks::FileError;
+use crate::sinks::console::Console;
+use crate::sinks::interrupt;
+use crate::source::walk::{Entry, Filter, Opener};
+use crate::source::{Fault, InputError, Reading, Text};
 
 const BUILT_IN_LEVEL: &str = include_str!("../../data/levels/cross.txt");
 const BUILT_IN_SOLUTION: &str = include_str!("../../data/levels/cross.sol");
@@ -53,7 +53,7 @@ pub struct Flags {
 impl Flags {
     pub fn run(self, common: &Common, console: &Console) -> Result<Exit> {
         ensure!(common.output.is_none(), "the game writes no rows; --save FILE keeps its solutions");
-        let settings = Arc::new(Settings { legend: self.legend.map(Into::into), ..Settings::new(common.level()?) });
+        let settings = Arc::new(Settings { legend: self.legend.map(Into::into), ..Settings::new(common.simd()?) });
         let name: Arc<str> =
             self.file.as_ref().map_or("the built-in level".into(), |path| path.to_string_lossy().into());
         let is_at_a_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -70,19 +70,19 @@ impl Flags {
         );
         let save = self
             .save
-            .map(|path| SaveFile::open(&path, settings.level).with_context(|| path.display().to_string()))
+            .map(|path| SaveFile::open(&path, settings.simd).with_context(|| path.display().to_string()))
             .transpose()?;
 
         interrupt::install(&[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT])
             .context("cannot handle signals")?;
-        let mut game = Game::new(levels, self.level as usize - 1, settings.level, save, self.watch);
+        let mut game = Game::new(levels, self.level as usize - 1, settings.simd, save, self.watch);
         let played = game::play(&mut game, console.is_coloured).context("the terminal failed");
         game.unsaved.iter().for_each(|message| console.error(message));
         played.map(|()| if game.unsaved.is_empty() { Exit::Passed } else { Exit::NotDone })
     }
 
     fn read(&self, name: &Arc<str>, settings: &Arc<Settings>) -> Result<Collection, InputError> {
-        let reading = Reading::new(settings.level);
+        let reading = Reading::new(settings.simd);
         let (text, scripts) = if let Some(path) = &self.file {
             let (entry, opener) =
                 (Entry::new(path.clone()), Opener { reading, bytes_read: Arc::default(), standard_output: None });

@@ -10,10 +10,10 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::checking::{Checking, Subject};
 use super::common::Common;
-use crate::input::table::TableFormat;
-use crate::report::console::Console;
-use crate::sudoku::solve::{DEFAULT_GUESSES, Limits};
-use crate::sudoku::{self, Layout, Notation, Settings, Shape, status};
+use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
+use crate::puzzles::sudoku::{self, Layout, Notation, Settings, Shape, status};
+use crate::sinks::console::Console;
+use crate::source::table::TableFormat;
 
 /// Check Sudoku grids and their answers, or solve them
 #[derive(Args)]
@@ -105,7 +105,7 @@ impl Flags {
         }
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
         let settings = Arc::new(Settings {
-            level: common.level()?,
+            simd: common.simd()?,
             complete: self.complete,
             echo: self.echo,
             solve: self.solve.then_some(limits),

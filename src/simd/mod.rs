@@ -1,6 +1,6 @@
 //! The vector layer: the only module with `unsafe` code.
 //!
-//! A kernel is written once, generic over [`Lanes`] or [`ByteLanes`], and run through a [`Level`]. Holding a value
+//! A kernel is written once, generic over [`Lanes`] or [`ByteLanes`], and run through a [`Simd`]. Holding a value
 //! of a level's types proves that the CPU has its instructions. Everything a kernel calls must be
 //! `#[inline(always)]`, and vector operations must stay out of closures: code that is not inlined into the level's
 //! entry point is compiled without its features and runs ten times slower.
@@ -10,7 +10,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod level;
+mod dispatch;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
@@ -18,7 +18,7 @@ mod stack;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub use level::Level;
+pub use dispatch::Simd;
 pub use scalar::Scalar;
 pub use stack::Stack;
 

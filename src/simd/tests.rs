@@ -68,11 +68,11 @@ impl Kernel for OnBytes {
 #[test]
 fn every_level_agrees_with_plain_integers() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for level in Level::available() {
+    for simd in Simd::available() {
         for _ in 0..300 {
             let mut word = || rng.u32(..) & [0, 1, 0xffff, 0xffff_0000, u32::MAX, u32::MAX][rng.usize(..6)];
-            level.run_words(OnWords(std::array::from_fn(|_| std::array::from_fn(|_| word()))));
-            level.run(OnBytes(std::array::from_fn(|_| std::array::from_fn(|_| word() as u8))));
+            simd.run_words(OnWords(std::array::from_fn(|_| std::array::from_fn(|_| word()))));
+            simd.run(OnBytes(std::array::from_fn(|_| std::array::from_fn(|_| word() as u8))));
         }
     }
 }

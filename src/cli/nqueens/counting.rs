@@ -10,15 +10,15 @@ use anyhow::{Context, Result};
 
 use super::{Flags, Method};
 use crate::cli::common::{Common, Workers, refuse_same_file};
-use crate::interrupt::{self, lock};
-use crate::nqueens::checkpoint::{Checkpoint, Saved};
-use crate::nqueens::count::{self, Count};
-use crate::nqueens::ledger::{Job, Shard, Share, part_of_run};
-use crate::nqueens::{Problem, symmetry};
-use crate::report::console::Console;
-use crate::report::progress::Meter;
-use crate::report::row::Row;
-use crate::report::summary::{counted, duration, rate};
+use crate::puzzles::queens::checkpoint::{Checkpoint, Saved};
+use crate::puzzles::queens::count::{self, Count};
+use crate::puzzles::queens::ledger::{Job, Shard, Share, part_of_run};
+use crate::puzzles::queens::{Problem, symmetry};
+use crate::sinks::console::Console;
+use crate::sinks::interrupt::{self, lock};
+use crate::sinks::progress::Meter;
+use crate::sinks::row::Row;
+use crate::sinks::summary::{counted, duration, rate};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
@@ -73,7 +73,7 @@ impl Work {
 }
 
 pub fn totals(flags: &Flags, sizes: RangeInclusive<u32>, common: &Common, console: &Console) -> Result<()> {
-    let (start, Workers { pool, level }) = (Instant::now(), common.workers()?);
+    let (start, Workers { pool, simd }) = (Instant::now(), common.workers()?);
     if let Some((checkpoint, output)) = flags.checkpoint.as_deref().zip(common.output.as_deref()) {
         refuse_same_file(("--checkpoint", checkpoint), ("--output", output))?;
     }
@@ -94,7 +94,7 @@ pub fn totals(flags: &Flags, sizes: RangeInclusive<u32>, common: &Common, consol
     let mut last_save = Instant::now();
     for ((n, count), share) in sizes.zip(&counts).zip(&work.shares) {
         let (begun, was_counted) = (Instant::now(), !lock(share).done.is_empty());
-        count.finish((&pool, level), share, WATCH_INTERVAL, || {
+        count.finish((&pool, simd), share, WATCH_INTERVAL, || {
             meter.set_part_done(work.part_done());
             meter.items.store((work.solutions() - solutions_before).try_into().unwrap_or(u64::MAX), Relaxed);
             if last_save.elapsed() < SAVE_INTERVAL {
@@ -125,7 +125,7 @@ pub fn totals(flags: &Flags, sizes: RangeInclusive<u32>, common: &Common, consol
 }
 
 pub fn by_first_row(flags: &Flags, problems: &[Problem], common: &Common, console: &Console) -> Result<()> {
-    let (start, Workers { pool, level }) = (Instant::now(), common.workers()?);
+    let (start, Workers { pool, simd }) = (Instant::now(), common.workers()?);
     let columns: Vec<&str> =
         ["n", "column", "solutions"].into_iter().chain(flags.timings.then_some("seconds")).collect();
     let ((mut output, format), meter, mut total) = (common.open_table(&columns)?, Arc::new(Meter::default()), 0);
@@ -139,7 +139,7 @@ pub fn by_first_row(flags: &Flags, problems: &[Problem], common: &Common, consol
             let solutions = if column < searched {
                 let count = Count::new(&problem.with_first_row(1 << column), count::Method::Branches);
                 let share = Mutex::new(Share::new(&count, Shard::WHOLE));
-                count.finish((&pool, level), &share, WATCH_INTERVAL, || {
+                count.finish((&pool, simd), &share, WATCH_INTERVAL, || {
                     let share = lock(&share);
                     meter.set_part_done(super::part_done(
                         problems,

@@ -9,13 +9,13 @@ use anyhow::{Result, ensure};
 
 use super::Flags;
 use crate::cli::common::{Common, Format};
-use crate::nqueens::list::{Destination, Listing, Style};
-use crate::nqueens::{Problem, construct};
-use crate::report::console::Console;
-use crate::report::output::{Output, WriteError};
-use crate::report::progress::Meter;
-use crate::report::row::RowFormat;
-use crate::report::summary::{counted, duration, rate};
+use crate::puzzles::queens::list::{Destination, Listing, Style};
+use crate::puzzles::queens::{Problem, construct};
+use crate::sinks::console::Console;
+use crate::sinks::output::{Output, WriteError};
+use crate::sinks::progress::Meter;
+use crate::sinks::row::RowFormat;
+use crate::sinks::summary::{counted, duration, rate};
 
 /// Above this size, a whole list has more than 90 million rows.
 const LARGE: u32 = 16;
@@ -99,7 +99,7 @@ pub fn list(flags: &Flags, problems: &[Problem], common: &Common, console: &Cons
     }
     writer.begin(&style)?;
     let listing = Listing {
-        level: workers.level,
+        simd: workers.simd,
         style: Arc::new(style),
         only_least: flags.fundamental,
         limit: flags.limit.unwrap_or(u64::MAX),

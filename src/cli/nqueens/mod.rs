@@ -14,11 +14,12 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::checking::{Checking, Subject};
 use super::common::Common;
-use crate::input::table::TableFormat;
-use crate::nqueens::ledger::{Shard, part_of_run};
-use crate::nqueens::{self, Problem, check, construct};
-use crate::report::console::Console;
-use crate::square::Square;
+use crate::layouts::queens as check;
+use crate::puzzles::queens::ledger::{Shard, part_of_run};
+use crate::puzzles::queens::{self as nqueens, Problem, construct};
+use crate::puzzles::square::Square;
+use crate::sinks::console::Console;
+use crate::source::table::TableFormat;
 
 /// Count, list or check N-Queens solutions
 #[derive(Args)]

@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::check::Input;
 use crate::cli::checking::{Reader, Sources};
-use crate::input::walk::{Entry, FileId, FileName, Filter, Listing, Opener};
-use crate::input::{Fault, InputError};
-use crate::interrupt::lock;
-use crate::sokoban::{self, ScriptFile, Scripts, Settings};
+use crate::puzzles::sokoban::{self, ScriptFile, Scripts, Settings};
+use crate::run::check::Input;
+use crate::sinks::interrupt::lock;
+use crate::source::walk::{Entry, FileId, FileName, Filter, Listing, Opener};
+use crate::source::{Fault, InputError};
 
 pub const EXTENSIONS: &[&str] = &["sok", "xsb", "slc", "sol", "lurd"];
 const SCRIPT_EXTENSIONS: &[&str] = &["sol", "lurd"];

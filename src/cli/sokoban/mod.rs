@@ -11,10 +11,10 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::checking::{Checking, Subject};
 use super::common::Common;
-use crate::input::table::TableFormat;
-use crate::report::console::Console;
-use crate::sokoban::replay::{DEFAULT_MAX_MOVES, Rules};
-use crate::sokoban::{self, Layout, Settings, script, status};
+use crate::puzzles::sokoban::replay::{DEFAULT_MAX_MOVES, Rules};
+use crate::puzzles::sokoban::{self, Layout, Settings, script, status};
+use crate::sinks::console::Console;
+use crate::source::table::TableFormat;
 
 /// Replay Sokoban scripts to prove that they solve their levels
 #[derive(Args)]
@@ -158,7 +158,7 @@ impl Flags {
             InputFormat::Json | InputFormat::Jsonl => Some(Layout::Table(TableFormat::Json)),
         };
         Ok(Settings {
-            level: common.level()?,
+            simd: common.simd()?,
             rules,
             layout,
             legend: self.legend.map(Into::into),

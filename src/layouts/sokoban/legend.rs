@@ -1,0 +1,166 @@
+//! The ways of writing a board, each turned into plain XSB.
+
+use crate::puzzles::sokoban::board::MOST_SIDE;
+use crate::sinks::summary::counted;
+use crate::source::{DEPTH_LIMIT, Fault, lines};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Legend {
+    #[default]
+    Xsb,
+    Numeric,
+    ReasoningGym,
+    Ragen,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum BadLevel {
+    #[error("found no board")]
+    Empty,
+    #[error("found {}; expected one", counted(*.0 as u64, "player"))]
+    Players(usize),
+    #[error("found no boxes")]
+    NoBoxes,
+    #[error("found {boxes} {} and {}", if *boxes == 1 { "box" } else { "boxes" }, counted(*goals as u64, "goal"))]
+    Unbalanced { boxes: usize, goals: usize },
+    #[error("the board is larger than the limit of 1024 x 1024")]
+    TooLarge,
+    #[error("found {found} in row {row} of the board; expected a symbol of the legend (see --legend)")]
+    Symbol { found: String, row: usize },
+    #[error("a count or group in row {0} of the board is empty or not closed")]
+    RunLength(usize),
+    #[error(transparent)]
+    Input(Fault),
+}
+
+const XSB: &[u8; 7] = b"#-.$*@+";
+/// Boards are cut off at this many bytes, trailing spaces aside.
+const MOST_BYTES: usize = 2 * MOST_SIDE * MOST_SIDE;
+
+impl Legend {
+    /// Wall, floor, goal, box, box on goal, player, player on goal.
+    fn symbols(self) -> [char; 7] {
+        match self {
+            Legend::Xsb => XSB.map(char::from),
+            Legend::Numeric => ['2', '0', '4', '3', '7', '1', '5'],
+            Legend::ReasoningGym => ['+', '-', 'X', '@', '$', '*', '%'],
+            Legend::Ragen => ['#', '_', 'O', 'X', '√', 'P', 'S'],
+        }
+    }
+
+    /// Whether some text is digits between commas, perhaps in braces or brackets.
+    pub fn is_numeric_map(text: &[u8]) -> bool {
+        let text = past_declaration(text);
+        text.iter().filter(|&&byte| byte == b',').count() >= 2
+            && text.iter().any(u8::is_ascii_digit)
+            && text.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || b",;|{}[]".contains(byte))
+    }
+
+    /// Whether a line is a row in this legend, perhaps with a typo. Not for XSB, whose rows need their neighbours.
+    pub fn has_row(self, line: &[u8]) -> bool {
+        let text = lines::decode(if self == Legend::Numeric { past_declaration(line) } else { line });
+        let cells = text.chars().filter(|&it| !it.is_whitespace() && !",;|{}[]".contains(it));
+        let is_symbol = |it: &char| self.symbols().contains(it) || (self == Legend::Numeric && it.is_ascii_digit());
+        let (known, all) = (cells.clone().filter(is_symbol).count(), cells.count());
+        let is_apart = text.trim().split([',', ' ', '\t']).filter(|it| !it.is_empty()).count() > 2;
+        all >= 3 && known * 3 >= all * 2 && (self != Legend::Numeric || (is_apart && !text.contains(['/', ':', '-'])))
+    }
+
+    /// Rows of `# - . $ * @ +` and spaces, each ending in LF or `|`.
+    pub fn to_plain(self, text: &[u8]) -> Result<Vec<u8>, BadLevel> {
+        if text == lines::TOO_LONG {
+            return Err(BadLevel::Input(Fault::TooLong));
+        }
+        if self == Legend::Xsb { expand(text) } else { self.translate(text) }
+    }
+
+    fn translate(self, text: &[u8]) -> Result<Vec<u8>, BadLevel> {
+        let mut plain = Vec::new();
+        let is_numeric = self == Legend::Numeric;
+        let lines = lines::split(text).map(|line| if is_numeric { past_declaration(line) } else { line });
+        let rows = lines.flat_map(|line| line.split(|byte| *byte == b'|' || (is_numeric && b"}]".contains(byte))));
+        for (index, row) in rows.filter(|row| row.iter().any(|byte| !b" \t\r,;{[".contains(byte))).enumerate() {
+            let row = lines::decode(row);
+            let tokens = row
+                .split(|it: char| it.is_whitespace() || (is_numeric && ",;{[".contains(it)))
+                .filter(|it| !it.is_empty());
+            let bad = |found: &str| BadLevel::Symbol { found: lines::excerpt(found.as_bytes()), row: index + 1 };
+            let are_apart = tokens.clone().nth(1).is_some();
+            if is_numeric && row.contains(",,") {
+                return Err(bad(",,"));
+            }
+            for token in tokens {
+                if is_numeric && are_apart && token.len() > 1 {
+                    return Err(bad(token));
+                }
+                for symbol in token.chars() {
+                    let meaning = self.symbols().iter().position(|&it| it == symbol);
+                    plain.push(XSB[meaning.ok_or_else(|| bad(&symbol.to_string()))?]);
+                }
+            }
+            plain.push(b'\n');
+        }
+        Ok(plain)
+    }
+}
+
+/// What follows `int map[8][8] =`.
+fn past_declaration(line: &[u8]) -> &[u8] {
+    memchr::memrchr(b'=', line).map_or(line, |at| &line[at + 1..])
+}
+
+/// Writes out the counts and groups of the SOK format.
+fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
+    let mut plain: Vec<u8> = Vec::new();
+    for line in lines::split(text) {
+        let line = lines::trim_end(line);
+        let line = line.strip_suffix(b"|").unwrap_or(line);
+        // Where each open group starts, and its count.
+        let (mut groups, mut count): (Vec<(usize, usize)>, Option<usize>) = (Vec::new(), None);
+        let row = |plain: &[u8]| 1 + plain.iter().filter(|byte| b"\n|".contains(byte)).count();
+        for (at, &byte) in line.iter().enumerate() {
+            let (start, times) = match byte {
+                b'0'..=b'9' => {
+                    count = Some((count.unwrap_or(0) * 10 + usize::from(byte - b'0')).min(MOST_BYTES + 1));
+                    continue;
+                }
+                b'(' if groups.len() == DEPTH_LIMIT => return Err(BadLevel::Input(Fault::TooDeep)),
+                b'(' => {
+                    groups.push((plain.len(), count.take().unwrap_or(1)));
+                    continue;
+                }
+                b')' => groups.pop().filter(|_| count.is_none()).ok_or_else(|| BadLevel::RunLength(row(&plain)))?,
+                _ => {
+                    let symbol = match byte {
+                        b'p' => b'@',
+                        b'P' => b'+',
+                        b'b' => b'$',
+                        b'B' => b'*',
+                        _ if XSB.contains(&byte) || b" _|".contains(&byte) => byte,
+                        _ => {
+                            return Err(BadLevel::Symbol {
+                                found: lines::first_character(&line[at..]),
+                                row: row(&plain),
+                            });
+                        }
+                    };
+                    plain.push(symbol);
+                    (plain.len() - 1, count.take().unwrap_or(1))
+                }
+            };
+            let end = plain.len();
+            if times == 0 || start == end {
+                return Err(BadLevel::RunLength(row(&plain)));
+            }
+            if (end - start).saturating_mul(times) > MOST_BYTES - start.min(MOST_BYTES) {
+                return Err(BadLevel::TooLarge);
+            }
+            (1..times).for_each(|_| plain.extend_from_within(start..end));
+        }
+        if count.is_some() || !groups.is_empty() {
+            return Err(BadLevel::RunLength(row(&plain)));
+        }
+        plain.push(b'\n');
+    }
+    Ok(plain)
+}

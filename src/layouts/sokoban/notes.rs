@@ -1,0 +1,191 @@
+//! The text around boards and scripts: keys, comment blocks, and what a script's title claims.
+
+use crate::puzzles::sokoban::judge::Claims;
+use crate::source::{InputError, RECORD_LIMIT, Text, lines};
+
+/// Keys that Sokoban programs write. A line with one is never a title.
+const KEYS: [&str; 16] = [
+    "author",
+    "title",
+    "date",
+    "time",
+    "solver",
+    "optimizer",
+    "optimality",
+    "comment",
+    "collection",
+    "copyright",
+    "email",
+    "e-mail",
+    "website",
+    "boxorder",
+    "goalorder",
+    "difficulty",
+];
+
+/// The key and the value of a trimmed `Key: value` line.
+pub fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let colon = line.iter().position(|&byte| byte == b':')?;
+    Some((lines::trim_end(&line[..colon]), lines::trim(&line[colon + 1..]))).filter(|(key, _)| !key.is_empty())
+}
+
+pub fn has_known_key(line: &[u8]) -> bool {
+    let first_word = key_and_value(line).and_then(|(key, _)| key.split(|byte| b" '".contains(byte)).next());
+    first_word.is_some_and(|word| KEYS.iter().any(|key| word.eq_ignore_ascii_case(key.as_bytes())))
+}
+
+pub fn title_key(line: &[u8]) -> Option<&[u8]> {
+    lines::trim(lines::after(line, "title")?).strip_prefix(b":").map(lines::trim)
+}
+
+/// A trimmed title line without its leading `;`.
+#[inline]
+pub fn title(mut line: &[u8]) -> &[u8] {
+    while let [b';' | b' ' | b'\t', rest @ ..] = line {
+        line = rest;
+    }
+    line
+}
+
+pub fn opens_comment(line: &[u8]) -> bool {
+    lines::after(line, "comment").is_some_and(|rest| lines::trim(rest).starts_with(b":"))
+}
+
+fn closes_comment(line: &[u8]) -> bool {
+    lines::after(line, "comment-end").or_else(|| lines::after(line, "comment_end")).is_some()
+}
+
+/// Consumes a `Comment:` line and, if a `Comment-End:` closes it, the block. An unclosed one hides no level.
+pub fn skip_comment(text: &mut Text) -> Result<(), InputError> {
+    text.next_line()?;
+    let mut offset = 0;
+    while offset < RECORD_LIMIT
+        && let Some(range) = text.line_at(offset)?
+    {
+        offset = range.end + 1;
+        let line = lines::trim(&text.bytes()[range]);
+        if closes_comment(line) {
+            text.consume(offset);
+            break;
+        }
+        // A second opening before any end: the first was a note of one line.
+        if opens_comment(line) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScriptTitle {
+    /// `Solution 230/97 (solver)`: whatever follows is a script.
+    Bare,
+    /// `Solution by hand`, which could also be a sentence of the notes.
+    Worded,
+}
+
+/// What follows the words that mark a saved game.
+fn after_saved_game(line: &[u8]) -> Option<&[u8]> {
+    lines::after(line, "sa").or_else(|| lines::after(line, "sn"))?;
+    ["saved game", "savegame", "save game", "savedgame", "saved_game", "saved-game", "snapshot"]
+        .iter()
+        .find_map(|it| lines::after(line, it))
+}
+
+#[inline]
+fn past_adjective(line: &[u8]) -> &[u8] {
+    let line = title(line);
+    if !matches!(line.first().map(|first| first | 0x20), Some(b'b' | b'o' | b'm')) {
+        return line;
+    }
+    ["best ", "optimal ", "my "].iter().find_map(|it| lines::after(line, it)).unwrap_or(line)
+}
+
+pub fn script_title(line: &[u8]) -> Option<ScriptTitle> {
+    let line = past_adjective(line);
+    let rest = lines::after(line, "solution").or_else(|| after_saved_game(line))?;
+    let rest = lines::after(rest, "/moves").or_else(|| lines::after(rest, "/pushes")).unwrap_or(rest);
+    if rest.first().is_some_and(u8::is_ascii_alphabetic) {
+        return None;
+    }
+    Some(if outside_brackets(rest).any(|byte| byte.is_ascii_alphabetic()) {
+        ScriptTitle::Worded
+    } else {
+        ScriptTitle::Bare
+    })
+}
+
+/// The title and the moves of a line such as `Solution: dRR`, whatever the moves are.
+pub fn titled_moves(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let is_title = |key: &[u8]| script_title(key) == Some(ScriptTitle::Bare) || key.eq_ignore_ascii_case(b"moves");
+    key_and_value(line).filter(|(key, value)| !value.is_empty() && is_title(key))
+}
+
+/// The bytes of a line, with a space for each that is in brackets.
+fn outside_brackets(line: &[u8]) -> impl Iterator<Item = u8> {
+    line.iter().scan(0usize, |depth, &byte| {
+        let before = *depth;
+        *depth = (before + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
+        Some(if before + *depth == 0 { byte } else { b' ' })
+    })
+}
+
+pub fn claims(title: &[u8]) -> Claims {
+    if title == b"Solution" {
+        return Claims::default();
+    }
+    let word_starts = (0..title.len()).filter(|&at| at == 0 || title[at - 1] == b' ');
+    let is_saved_game = lines::after(past_adjective(title), "solution").is_none()
+        && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());
+    Claims { is_saved_game, counts: title.contains(&b'/').then(|| stated_counts(title)).flatten() }
+}
+
+/// The first two or six numbers between slashes. Three are a date.
+fn stated_counts(title: &[u8]) -> Option<([u64; 2], Option<[u64; 4]>)> {
+    let text: Vec<u8> = outside_brackets(title).collect();
+    text.split(|&byte| !byte.is_ascii_digit() && byte != b'/').find_map(|word| {
+        let parts = word.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).take(7);
+        match parts.map(|part| lines::number(part).unwrap_or(u64::MAX)).collect::<Vec<_>>()[..] {
+            [moves, pushes] => Some(([moves, pushes], None)),
+            [moves, pushes, a, b, c, d] => Some(([moves, pushes], Some([a, b, c, d]))),
+            _ => None,
+        }
+    })
+}
+
+/// Lines being joined into a board or a script, up to a limit.
+#[derive(Default)]
+pub struct Joined {
+    /// The first line's number, or 0 while there is none.
+    pub line: u64,
+    bytes: Vec<u8>,
+    is_too_long: bool,
+}
+
+impl Joined {
+    pub fn is_open(&self) -> bool {
+        self.line > 0
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, number: u64, line: &[u8], joint: Option<u8>) {
+        self.line = if self.is_open() { self.line } else { number };
+        self.is_too_long |= self.bytes.len() + line.len() > RECORD_LIMIT || line == lines::TOO_LONG;
+        if !self.is_too_long {
+            self.bytes.extend_from_slice(line);
+            if let Some(joint) = joint {
+                self.bytes.push(joint);
+            }
+        }
+    }
+
+    /// The text, or the stand-in for text that is too long.
+    pub fn text(&self) -> &[u8] {
+        if self.is_too_long { lines::TOO_LONG } else { &self.bytes }
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        (self.line, self.is_too_long) = (0, false);
+    }
+}

@@ -1,0 +1,54 @@
+//! Why some text is not a grid, and why a file cannot be read as grids.
+
+use crate::puzzles::square::Square;
+use crate::puzzles::sudoku::shape::Shape;
+use crate::source::Fault;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Flaw {
+    #[error("found nothing; expected a {0} grid")]
+    Empty(Shape),
+    #[error("found {text}; expected a {shape} grid")]
+    Text { text: String, shape: Shape },
+    #[error("found {found} cells; expected {}", shape.cells())]
+    Cells { found: usize, shape: Shape },
+    #[error("found {found} digits; expected {}: a spreadsheet probably dropped the leading zeros", shape.cells())]
+    LostZeros { found: usize, shape: Shape },
+    #[error("found the number {0}; expected a grid: a spreadsheet probably rounded it")]
+    Rounded(String),
+    #[error("found 729 characters of pencil marks; expected 81 cells")]
+    PencilMarks,
+    #[error("found {text} at {square}; expected {expected} or a blank")]
+    BadCell { text: String, square: Square, expected: String },
+    #[error("found {found} rows; expected {}", shape.size())]
+    Rows { found: usize, shape: Shape },
+    #[error("found {found} cells in row {}; expected {}", row + 1, shape.size())]
+    RowWidth { row: usize, found: usize, shape: Shape },
+    #[error(transparent)]
+    Input(Fault),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Doubt {
+    #[error("several columns could be the answer ({0}); choose with --puzzle-column and --answer-column")]
+    SeveralAnswers(String),
+    #[error("several columns could be the puzzle ({0}); choose with --puzzle-column")]
+    SeveralPuzzles(String),
+    #[error("no column holds a puzzle; name one with --puzzle-column")]
+    NoPuzzleColumn,
+    #[error("--puzzle-column and --answer-column name the same column")]
+    SameColumn,
+    #[error(
+        "{0} turns up here but not in the first record; choose with --puzzle-column and --answer-column, \
+         or check the puzzles alone with --no-answers"
+    )]
+    LateGrid(String),
+    #[error("lines of 16 cells could be 4x4 grids or the rows of a 16x16; choose with --size")]
+    Size,
+    #[error("the symbols could be {0} or {1}; choose with --symbols")]
+    Symbols(&'static str, &'static str),
+    #[error(
+        "{lines} lines with no gap or title between them do not divide into {shape} grids, so none of them can be trusted"
+    )]
+    Ragged { lines: u64, shape: Shape },
+}

@@ -1,0 +1,113 @@
+//! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
+
+use crate::layouts::sudoku::flaw::Flaw;
+use crate::layouts::sudoku::scan::{self, Grid};
+use crate::puzzles::sudoku::Notation;
+use crate::puzzles::sudoku::cell::is_grid;
+use crate::source::lines::{self, TOO_LONG};
+
+pub struct Line<'a> {
+    pub puzzle: Grid<'a>,
+    pub answer: Option<Grid<'a>>,
+    /// The line is `GRID:count`, after which an answer is optional.
+    pub is_counted: bool,
+    pub has_third_grid: bool,
+}
+
+impl<'a> Line<'a> {
+    pub fn of(puzzle: Grid<'a>) -> Self {
+        Line { puzzle, answer: None, is_counted: false, has_third_grid: false }
+    }
+}
+
+/// Whether a trimmed line is a comment. A semicolon before a grid is a table's separator.
+pub fn is_comment(line: &[u8], notation: &Notation) -> bool {
+    lines::is_comment(line) || (line.starts_with(b";") && grid_tokens(line, notation).next().is_none())
+}
+
+fn is_separator(byte: u8) -> bool {
+    b" \t,;:|\"'[]()=\xc2\xa0".contains(&byte)
+}
+
+/// Whether a token is meant as a grid: nearly all cells, and `least` of them or more.
+fn is_grid_like(token: &[u8], least: usize, notation: &Notation) -> bool {
+    if token.len() < least {
+        return scan::is_rounded(token);
+    }
+    if notation.is_plain() && token.try_into().is_ok_and(is_grid) {
+        return true;
+    }
+    let is_hash = [32, 40, 64].contains(&token.len())
+        && token.iter().all(u8::is_ascii_hexdigit)
+        && !token.iter().all(u8::is_ascii_digit);
+    let cells =
+        token.iter().filter(|&&byte| notation.cell_of_character(byte).is_some() || b"-*".contains(&byte)).count();
+    let is_rule = token.len() != notation.shape.cells() && token.iter().all(|byte| b"-*_".contains(byte));
+    !is_hash && !is_rule && !notation.has_numbers() && cells * 5 >= token.len() * 4
+}
+
+/// The tokens before any `#` that are meant as grids, each with what follows it.
+pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
+    let mut rest = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+    // Before the puzzle a run of digits may be a hash. After it, a shorter one is already a cut answer.
+    let mut least = notation.shape.cells() / 2 + 1;
+    std::iter::from_fn(move || {
+        while !rest.is_empty() {
+            let known = if rest.first_chunk().is_some_and(is_grid) { 81 } else { 0 };
+            let end = known + rest[known..].iter().position(|&byte| is_separator(byte)).unwrap_or(rest.len() - known);
+            let (token, after) = rest.split_at(end);
+            rest = after.get(1..).unwrap_or_default();
+            if is_grid_like(token, least, notation) {
+                least = least.min((notation.shape.cells() / 3).max(12));
+                return Some((token, after));
+            }
+        }
+        None
+    })
+}
+
+/// Reads a trimmed line that is not a comment.
+pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
+    if line.len() == 81
+        && let Ok(grid) = scan::grid(line, notation)
+    {
+        return Line::of(Ok(grid));
+    }
+    let mut tokens = grid_tokens(line, notation);
+    let Some((puzzle, after)) = tokens.next() else { return read_spaced(line, notation) };
+    let mut line = Line::of(scan::grid(puzzle, notation));
+    line.answer = tokens.next().map(|(answer, _)| scan::grid(answer, notation));
+    line.has_third_grid = tokens.next().is_some();
+    if let Some(after) = after.strip_prefix(b":") {
+        let mut fields = after.splitn(2, |&byte| byte == b':').map(lines::trim);
+        line.is_counted = fields.next().is_some_and(|count| count.len() < 20 && lines::number(count).is_some());
+        let solution = fields.next().filter(|field| line.is_counted && !field.is_empty());
+        line.answer = line.answer.or_else(|| solution.map(|field| scan::grid(field, notation)));
+    }
+    line
+}
+
+/// A line whose cells stand apart. Twice as many as a grid has are a puzzle and its answer.
+fn read_spaced<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
+    let text = lines::trim_end(&line[..memchr::memchr(b'#', line).unwrap_or(line.len())]);
+    let puzzle = scan::grid(text, notation);
+    if matches!(puzzle, Err(Flaw::Cells { found, .. }) if found == 2 * notation.shape.cells()) {
+        let mut cells = scan::cells(text, notation);
+        if cells.bad == 0 {
+            let answer = cells.cells.split_off(notation.shape.cells());
+            return Line { answer: Some(Ok(answer.into())), ..Line::of(Ok(cells.cells.into())) };
+        }
+    }
+    Line::of(puzzle)
+}
+
+/// Whether a trimmed line above the first grid is an attempt at one, and so not a title.
+pub fn is_attempt(line: &[u8], notation: &Notation) -> bool {
+    let cells = line.iter().filter(|&&byte| byte.is_ascii_digit() || b"._".contains(&byte)).count();
+    let visible = line.iter().filter(|&&byte| !is_separator(byte)).count();
+    let is_rule = line.iter().all(|&byte| byte == b'_');
+    line == TOO_LONG
+        || grid_tokens(line, notation).next().is_some()
+        || line.split(|&byte| byte == b';').any(scan::is_rounded)
+        || (cells >= notation.shape.size().min(9) && cells * 5 >= visible * 4 && !lines::is_date(line) && !is_rule)
+}

@@ -1,0 +1,144 @@
+//! Counting by the colour split, a method published by the colorsplit-nqueens and pnqueens projects.
+//!
+//! Queens on squares of different colour never share a diagonal. So, in plain terms:
+//!
+//! ```text
+//! for each set R of rows:
+//!     for each placement on the light squares of R:                 tally[its columns] += 1
+//!     for each placement on the dark squares of the other rows:     total += tally[the columns it leaves free]
+//! ```
+//!
+//! Rows and columns are handled as two halves, even and odd. Each colour first fills its even columns (`roots`),
+//! then its odd columns (`completion`). Fixing the even columns first lets symmetry skip most of them (`units`),
+//! and leaves a tally that is indexed by the odd half alone, which stays in cache for every n.
+
+mod completion;
+mod roots;
+mod tally;
+mod units;
+
+use completion::{Completions, OddRows};
+use roots::{RootFinder, Roots};
+use tally::{Cell, Tally};
+pub use units::Units;
+use units::{Block, RowHalf, Unit};
+
+use crate::simd::Simd;
+
+/// One colour's share of a row half: its queens on even columns, and the rows it gives to the other colour.
+struct Side {
+    half: RowHalf,
+    roots: Roots,
+    rest: OddRows,
+}
+
+/// A worker's buffers. `C` is the tally's usual cell; a tally that might outgrow it is made again in 64 bits.
+pub struct Counter<C = u32> {
+    finder: RootFinder,
+    completions: Completions,
+    tally: Tally<C>,
+    wide_tally: Tally<u64>,
+}
+
+impl<C: Cell> Counter<C> {
+    pub fn new(simd: Simd) -> Self {
+        Counter {
+            finder: RootFinder::new(simd),
+            completions: Completions::new(simd),
+            tally: Tally::default(),
+            wide_tally: Tally::default(),
+        }
+    }
+
+    /// The solutions that one unit stands for.
+    pub fn count(&mut self, units: &Units, index: u64) -> u128 {
+        let Some(Unit { block, even_rows, odd_rows }) = units.get(index) else { return 0 };
+        let n = block.n;
+        let light_columns: Vec<u32> = block.columns.iter().map(|columns| columns.set).collect();
+        let dark_columns: Vec<u32> = light_columns.iter().map(|set| !set & units::all_of_half(n, 0)).collect();
+        let mut side = |half: RowHalf, parity: u32, rows: u32, columns: &[u32]| Side {
+            half,
+            roots: self.finder.find(parity, rows, &columns[..block.used_by(half)], n),
+            rest: OddRows::new(parity, !rows & units::all_of_half(n, parity), n),
+        };
+        // Even columns are light on even rows and dark on odd rows.
+        let lights: Vec<Side> = even_rows.iter().map(|&half| side(half, 0, half.set, &light_columns)).collect();
+        let darks: Vec<Side> =
+            odd_rows.iter().map(|&half| side(half, 1, !half.set & units::all_of_half(n, 1), &dark_columns)).collect();
+
+        let mut total = 0;
+        for light in &lights {
+            for dark in &darks {
+                total += join(&mut self.completions, &mut self.tally, &block, light, dark)
+                    .or_else(|| join(&mut self.completions, &mut self.wide_tally, &block, light, dark))
+                    .expect("no search reaches 2^62 placements");
+            }
+        }
+        total
+    }
+}
+
+/// Counts one set of rows over a block of column sets. Gives `None` if a cell of the tally might have wrapped.
+fn join<C: Cell>(
+    completions: &mut Completions,
+    tally: &mut Tally<C>,
+    block: &Block,
+    light: &Side,
+    dark: &Side,
+) -> Option<u128> {
+    let groups = block.used_by(light.half).min(block.used_by(dark.half));
+    if groups == 0 || light.roots.is_empty() || dark.roots.is_empty() {
+        return Some(0);
+    }
+    let width = block.n / 2;
+    tally.start(groups, width);
+    completions.search(&light.roots, groups, &dark.rest, 0, |keys| tally.add(keys));
+    if tally.may_have_wrapped() {
+        return None;
+    }
+    for group in 0..groups {
+        tally.weigh(group, block.weights(group, light.half, dark.half));
+    }
+    let mut sum = 0;
+    completions.search(&dark.roots, groups, &light.rest, (1 << width) - 1, |keys| sum += tally.sum(keys));
+    Some(sum * u128::from(light.half.weight))
+}
+
+/// Where the diagonals through column `2 j + column_parity` of a row lie in a colour's two words: at `j` plus these.
+fn diagonal_shifts(row: u32, column_parity: u32) -> [u32; 2] {
+    [(row + column_parity) / 2, (31 + column_parity - row) / 2]
+}
+
+/// The rows of a half, from the middle of the board outwards. Middle rows attack most, so they go first.
+fn middle_first(parity: u32, half: u32, n: u32) -> Vec<u32> {
+    let mut rows: Vec<u32> = (0..16).filter(|i| half >> i & 1 == 1).map(|i| 2 * i + parity).collect();
+    rows.sort_by_key(|row| (2 * row + 1).abs_diff(n));
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn total<C: Cell>(n: u32, simd: Simd) -> (u128, Counter<C>) {
+        let (units, mut counter) = (Units::new(n), Counter::<C>::new(simd));
+        ((0..units.len()).map(|index| counter.count(&units, index)).sum(), counter)
+    }
+
+    #[test]
+    fn every_level_gives_the_published_totals() {
+        for simd in Simd::available() {
+            let totals: Vec<u128> = (2..=14).map(|n| total::<u32>(n, simd).0).collect();
+            assert_eq!(totals, [0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596], "{simd:?}");
+        }
+    }
+
+    #[test]
+    fn a_tally_forced_narrow_never_wraps() {
+        for (n, expected) in [(16, 14_772_512), (17, 95_815_104)] {
+            let (found, counter) = total::<u8>(n, Simd::best());
+            assert_eq!(found, expected);
+            assert!(counter.wide_tally.was_used());
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A board with its fixed queens, and the first rows of a search.
+
+use crate::puzzles::square::Square;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadPlacement {
+    #[error("the queen on {0} is off a board of size {1}")]
+    OffTheBoard(Square, u32),
+    #[error("the queens on {0} and {1} attack each other")]
+    Clash(Square, Square),
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    /// For each row, a bit for each square that the fixed queens leave.
+    pub allowed: Vec<u32>,
+    /// Every solution's mirror image is one too.
+    pub is_symmetric: bool,
+}
+
+pub fn attack(a: Square, b: Square) -> bool {
+    a != b && (a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column))
+}
+
+impl Problem {
+    pub fn new(n: u32, fixed: &[Square]) -> Result<Problem, BadPlacement> {
+        let size = n as usize;
+        for (index, &queen) in fixed.iter().enumerate() {
+            if queen.row >= size || queen.column >= size {
+                return Err(BadPlacement::OffTheBoard(queen, n));
+            }
+            if let Some(&earlier) = fixed[..index].iter().find(|&&earlier| attack(earlier, queen)) {
+                return Err(BadPlacement::Clash(earlier, queen));
+            }
+        }
+        let allowed = (0..size).map(|row| {
+            let is_free = |&column: &usize| !fixed.iter().any(|&queen| attack(queen, Square { row, column }));
+            (0..size).filter(is_free).map(|column| 1 << column).sum()
+        });
+        Ok(Problem { allowed: allowed.collect(), is_symmetric: fixed.is_empty() })
+    }
+
+    pub fn n(&self) -> u32 {
+        self.allowed.len() as u32
+    }
+
+    /// The same board with the first row's queen in one of `columns`.
+    pub fn with_first_row(&self, columns: u32) -> Problem {
+        let mut allowed = self.allowed.clone();
+        allowed[0] &= columns;
+        Problem { allowed, is_symmetric: false }
+    }
+
+    /// Every way to extend `start` to `rows` queens that leaves the next row a square, in lexicographic order.
+    pub fn prefixes(&self, start: Prefix, rows: usize) -> impl Iterator<Item = Prefix> + Send + use<> {
+        let problem = self.clone();
+        let mut path = vec![(start, start.open(self))];
+        std::iter::from_fn(move || {
+            loop {
+                let (prefix, untried) = path.last_mut()?;
+                if *untried == 0 {
+                    path.pop();
+                } else if prefix.rows == rows {
+                    return path.pop().map(|(prefix, _)| prefix);
+                } else {
+                    let next = prefix.with(untried.trailing_zeros());
+                    *untried &= *untried - 1;
+                    path.push((next, next.open(&problem)));
+                }
+            }
+        })
+    }
+}
+
+/// Queens in the first rows, and what they attack in the next.
+#[derive(Clone, Copy, Default)]
+pub struct Prefix {
+    pub rows: usize,
+    pub queens: [u8; 32],
+    pub columns: u32,
+    pub left: u32,
+    pub right: u32,
+}
+
+impl Prefix {
+    pub fn open(&self, problem: &Problem) -> u32 {
+        problem.allowed[self.rows] & !(self.columns | self.left | self.right)
+    }
+
+    pub fn with(mut self, column: u32) -> Prefix {
+        let queen = 1 << column;
+        self.queens[self.rows] = column as u8;
+        Prefix {
+            rows: self.rows + 1,
+            columns: self.columns | queen,
+            left: (self.left | queen) >> 1,
+            right: (self.right | queen) << 1,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The sizes of grid, and their rows, columns and boxes.
+
+use std::fmt;
+
+use crate::puzzles::square::Square;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub box_height: usize,
+    pub box_width: usize,
+}
+
+/// A row, column or box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Row(usize),
+    Column(usize),
+    Box(usize),
+}
+
+impl Shape {
+    pub const FOUR: Shape = Shape { box_height: 2, box_width: 2 };
+    pub const SIX: Shape = Shape { box_height: 2, box_width: 3 };
+    pub const NINE: Shape = Shape { box_height: 3, box_width: 3 };
+    pub const SIXTEEN: Shape = Shape { box_height: 4, box_width: 4 };
+    pub const TWENTY_FIVE: Shape = Shape { box_height: 5, box_width: 5 };
+    /// In order of preference, where two readings fit.
+    pub const ALL: [Shape; 5] = [Shape::NINE, Shape::FOUR, Shape::SIX, Shape::SIXTEEN, Shape::TWENTY_FIVE];
+
+    pub fn of_size(size: usize) -> Option<Shape> {
+        Shape::ALL.into_iter().find(|shape| shape.size() == size)
+    }
+
+    pub const fn size(self) -> usize {
+        self.box_height * self.box_width
+    }
+
+    pub const fn cells(self) -> usize {
+        self.size() * self.size()
+    }
+
+    pub fn square(self, cell: usize) -> Square {
+        Square { row: cell / self.size(), column: cell % self.size() }
+    }
+
+    pub fn box_of(self, cell: usize) -> usize {
+        let Square { row, column } = self.square(cell);
+        row / self.box_height * self.box_height + column / self.box_width
+    }
+
+    /// Rows, then columns, then boxes.
+    pub fn units(self) -> impl Iterator<Item = Unit> {
+        [Unit::Row, Unit::Column, Unit::Box].into_iter().flat_map(move |unit| (0..self.size()).map(unit))
+    }
+
+    /// A unit's cells in reading order.
+    pub fn cells_of(self, unit: Unit) -> impl Iterator<Item = usize> {
+        let size = self.size();
+        let (first, height, width) = match unit {
+            Unit::Row(row) => (row * size, 1, size),
+            Unit::Column(column) => (column, size, 1),
+            Unit::Box(index) => {
+                let (band, stack) = (index / self.box_height, index % self.box_height);
+                (band * self.box_height * size + stack * self.box_width, self.box_height, self.box_width)
+            }
+        };
+        (0..height).flat_map(move |row| (0..width).map(move |column| first + row * size + column))
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{0}x{0}", self.size())
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Unit::Row(index) => write!(f, "row {}", index + 1),
+            Unit::Column(index) => write!(f, "column {}", index + 1),
+            Unit::Box(index) => write!(f, "box {}", index + 1),
+        }
+    }
+}

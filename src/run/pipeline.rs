@@ -1,0 +1,179 @@
+//! Work on every core, results in order, memory bounded.
+//!
+//! Each worker takes the next unit from the source, works on it while its bytes are still in that core's cache, and
+//! leaves the results in a window. Whoever fills the window's first slot hands what is ready to the sink. So one
+//! worker runs with no hand-over at all, and a unit's results never wait for more input.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+
+use rayon::ThreadPool;
+
+use crate::sinks::interrupt::lock;
+
+/// The finished units, and the bytes of results, that may wait behind a slow one, for each worker.
+const UNITS_AHEAD: usize = 256;
+const BYTES_AHEAD: usize = 4 << 20;
+/// Waking a thread can last as long as taking a unit, so a worker tries this often before it sleeps.
+const SPINS: usize = 10_000;
+
+pub trait Sink: Send + 'static {
+    type Part: Send + 'static;
+
+    /// The memory that a part holds.
+    fn weight(part: &Self::Part) -> usize;
+    /// Takes the next part in order. Breaking ends the run at once.
+    fn take(&mut self, part: Self::Part) -> ControlFlow<()>;
+}
+
+/// Takes the parts of a unit's result before the last. It breaks once the run has ended.
+pub type Outlet<'a, Part> = &'a mut dyn FnMut(Part) -> ControlFlow<()>;
+
+/// Runs `work` on every unit, and gives the sink back when it has all results or has ended the run.
+///
+/// In the second case workers may still be reading or computing. They write nothing more.
+pub fn run<Unit, S: Sink>(
+    pool: &ThreadPool,
+    units: impl Iterator<Item = Unit> + Send + 'static,
+    work: impl Fn(Unit, Outlet<S::Part>) -> S::Part + Send + Sync + 'static,
+    sink: S,
+) -> S {
+    keep_freed_memory();
+    let (ended, end) = mpsc::channel();
+    let source = Mutex::new((units.fuse(), 0));
+    let window = Arc::new(Window {
+        state: Mutex::new(State {
+            first: 0,
+            slots: VecDeque::new(),
+            weight: 0,
+            sink: Some(sink),
+            total: None,
+            waiting: 0,
+            is_over: false,
+        }),
+        moved: Condvar::new(),
+        workers: pool.current_num_threads(),
+        ended,
+    });
+    pool.spawn_broadcast(move |_| {
+        loop {
+            let mut source = (0..SPINS)
+                .find_map(|_| source.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
+                .unwrap_or_else(|| lock(&source));
+            let (unit, ticket) = (source.0.next(), source.1);
+            let Some(unit) = unit else { return window.close(ticket) };
+            source.1 += 1;
+            drop(source);
+            let last = work(unit, &mut |part| window.leave(ticket, part, false));
+            if window.leave(ticket, last, true).is_break() {
+                return;
+            }
+        }
+    });
+    end.recv().expect("the window hands the sink back before its workers end")
+}
+
+/// glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this, every unit
+/// would fault its buffers in again.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
+}
+
+struct Window<S: Sink> {
+    state: Mutex<State<S>>,
+    moved: Condvar,
+    workers: usize,
+    ended: mpsc::Sender<S>,
+}
+
+struct State<S: Sink> {
+    /// The ticket of the first slot.
+    first: u64,
+    slots: VecDeque<Slot<S::Part>>,
+    weight: usize,
+    /// Absent while a worker is feeding it.
+    sink: Option<S>,
+    total: Option<u64>,
+    waiting: usize,
+    is_over: bool,
+}
+
+struct Slot<Part> {
+    parts: VecDeque<Part>,
+    is_complete: bool,
+}
+
+impl<S: Sink> Window<S> {
+    fn leave(&self, ticket: u64, part: S::Part, is_last: bool) -> ControlFlow<()> {
+        let mut state = lock(&self.state);
+        if state.is_over {
+            return ControlFlow::Break(());
+        }
+        let index = (ticket - state.first) as usize;
+        if state.slots.len() <= index {
+            state.slots.resize_with(index + 1, || Slot { parts: VecDeque::new(), is_complete: false });
+        }
+        state.weight += S::weight(&part);
+        state.slots[index].parts.push_back(part);
+        state.slots[index].is_complete = is_last;
+        state = self.feed_sink(state);
+
+        let must_wait = |state: &mut State<S>| {
+            let is_full = state.weight > BYTES_AHEAD * self.workers || state.slots.len() > UNITS_AHEAD * self.workers;
+            let all_wait_for_this = !is_last && ticket == state.first && state.slots[0].parts.is_empty();
+            is_full && !all_wait_for_this && !state.is_over
+        };
+        state.waiting += 1;
+        state = self.moved.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        state.waiting -= 1;
+        if state.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn close(&self, total: u64) {
+        let mut state = lock(&self.state);
+        state.total = Some(total);
+        drop(self.feed_sink(state));
+    }
+
+    /// Gives the sink what is ready, unless another worker is doing so.
+    fn feed_sink<'a>(&'a self, mut state: MutexGuard<'a, State<S>>) -> MutexGuard<'a, State<S>> {
+        let Some(mut sink) = state.sink.take() else { return state };
+        while let Some(part) = state.next_part().filter(|_| !state.is_over) {
+            drop(state);
+            let weight = S::weight(&part);
+            let flow = sink.take(part);
+            state = lock(&self.state);
+            state.weight -= weight;
+            state.is_over = flow.is_break();
+            self.wake(&state);
+        }
+        state.is_over |= state.total == Some(state.first);
+        self.wake(&state);
+        if state.is_over {
+            // The receiver lives until this arrives.
+            let _ = self.ended.send(sink);
+        } else {
+            state.sink = Some(sink);
+        }
+        state
+    }
+
+    fn wake(&self, state: &State<S>) {
+        if state.waiting > 0 {
+            self.moved.notify_all();
+        }
+    }
+}
+
+impl<S: Sink> State<S> {
+    fn next_part(&mut self) -> Option<S::Part> {
+        let slot = self.slots.front_mut()?;
+        let part = slot.parts.pop_front()?;
+        if slot.is_complete && slot.parts.is_empty() {
+            self.slots.pop_front();
+            self.first += 1;
+        }
+        Some(part)
+    }
+}

@@ -1,0 +1,163 @@
+//! Where results go: standard output, a device, or a file that is replaced only once the new one is whole.
+
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::sinks::interrupt;
+
+/// A write of at most this size to a pipe happens whole or not at all.
+const ATOMIC_WRITE: usize = 4096;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {name}: {cause}")]
+pub struct WriteError {
+    name: String,
+    cause: io::Error,
+}
+
+impl WriteError {
+    pub fn is_closed_pipe(&self) -> bool {
+        self.cause.kind() == io::ErrorKind::BrokenPipe
+    }
+}
+
+pub struct Output {
+    name: String,
+    file: File,
+    is_pipe: bool,
+    /// The file being written, and the one that it will replace.
+    replacement: Option<(TempPath, PathBuf)>,
+}
+
+impl Output {
+    /// Standard output for no path and for `-`.
+    pub fn open(path: Option<&Path>) -> Result<Output, WriteError> {
+        let path = path.filter(|&path| path != Path::new("-"));
+        let name = path.map_or_else(|| "standard output".to_owned(), |path| path.display().to_string());
+        let opened = match path {
+            Some(path) => open_path(path),
+            None => io::stdout().as_fd().try_clone_to_owned().map(|descriptor| (File::from(descriptor), None)),
+        };
+        let (file, replacement) = opened.map_err(|cause| WriteError { name: name.clone(), cause })?;
+        let is_pipe = file.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_socket());
+        Ok(Output { name, file, is_pipe, replacement })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_terminal()
+    }
+
+    pub fn is_terminal_or_file(&self) -> bool {
+        self.is_terminal() || self.file.metadata().is_ok_and(|it| it.is_file())
+    }
+
+    /// Writes whole rows, so that a signal leaves the reader with no half of one.
+    pub fn write(&mut self, mut rows: &[u8]) -> Result<(), WriteError> {
+        while !rows.is_empty() {
+            let (piece, rest) = rows.split_at(if self.is_pipe { atomic_len(rows) } else { rows.len() });
+            interrupt::shield(|| write_all(&mut self.file, piece)).map_err(|cause| self.error(cause))?;
+            rows = rest;
+        }
+        Ok(())
+    }
+
+    /// Puts the file in place. Dropping an output instead leaves the old file as it was.
+    pub fn finish(mut self) -> Result<(), WriteError> {
+        let Some((written, path)) = self.replacement.take() else { return Ok(()) };
+        let outcome = self.file.sync_data().and_then(|()| interrupt::shield(|| Ok(written.persist(path)?)));
+        outcome.map_err(|cause| self.error(cause))
+    }
+
+    fn error(&self, cause: io::Error) -> WriteError {
+        WriteError { name: self.name.clone(), cause }
+    }
+}
+
+/// Like `write_all`, but waits where a parent process has left the stream non-blocking.
+fn write_all(file: &mut File, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match file.write(bytes) {
+            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+            Ok(len) => bytes = &bytes[len..],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                std::thread::sleep(std::time::Duration::from_millis(1))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// As many whole rows as one atomic write holds, or else the first.
+fn atomic_len(rows: &[u8]) -> usize {
+    if rows.len() <= ATOMIC_WRITE {
+        return rows.len();
+    }
+    let window = &rows[..ATOMIC_WRITE];
+    if let (None, Some(end)) = (memchr::memchr(b'"', window), memchr::memrchr(b'\n', window)) {
+        return end + 1;
+    }
+    // A line end inside quotes does not end a CSV row. A line of JSON may be misjudged, which only lengthens the write.
+    let (mut is_quoted, mut len) = (false, 0);
+    for at in memchr::memchr2_iter(b'"', b'\n', rows) {
+        if at >= ATOMIC_WRITE && len > 0 {
+            break;
+        }
+        match rows[at] {
+            b'"' => is_quoted = !is_quoted,
+            _ if !is_quoted || rows[0] == b'{' => len = at + 1,
+            _ => {}
+        }
+    }
+    if len == 0 { rows.len() } else { len }
+}
+
+fn open_path(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let existing = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        metadata => Some(metadata?),
+    };
+    if let Some(metadata) = &existing {
+        // This also refuses a folder, and a file that may not be written.
+        let file = OpenOptions::new().append(true).open(path)?;
+        let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+        if !metadata.is_file() || names_a_stream {
+            return Ok((file, None));
+        }
+    }
+    let path = resolved(path)?;
+    let (file, written) = interrupt::shield(|| {
+        let mut builder = tempfile::Builder::new();
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let staged = builder.prefix(".batch-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let written = staged.path().to_owned();
+        interrupt::before_exit(move || _ = fs::remove_file(written));
+        io::Result::Ok(staged.into_parts())
+    })?;
+    if let Some(metadata) = existing {
+        file.set_permissions(metadata.permissions())?;
+    }
+    Ok((file, Some((written, path))))
+}
+
+/// The absolute path that a file has or would have, past any symbolic links.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = path.with_file_name("").join(target);
+    }
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !path.as_os_str().as_encoded_bytes().ends_with(b"/") => {
+            Ok(folder.canonicalize()?.join(name))
+        }
+        _ => Err(io::ErrorKind::IsADirectory.into()),
+    }
+}
