@@ -13,6 +13,7 @@ mod run;
 mod simd;
 mod sinks;
 mod source;
+mod sync;
 
 use std::process::ExitCode;
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 
 use rayon::ThreadPool;
 
-use crate::sinks::interrupt::lock;
+use crate::sync::lock;
 
 /// The finished units, and the bytes of results, that may wait behind a slow one, for each worker.
 const UNITS_AHEAD: usize = 256;

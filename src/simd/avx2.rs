@@ -3,7 +3,8 @@
 use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::{ByteLanes, Bytes, Kernel, Lanes, Words, align_the_frame, bit_operators, lanewise, ones_in_bytes};
+use super::lanes::{ByteLanes, Bytes, Kernel, Lanes, Words};
+use super::shared::{align_the_frame, bit_operators, lanewise, ones_in_bytes};
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, POPCNT and LZCNT.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,8 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
-use super::{ByteLanes, Bytes, Kernel, Lanes, Words, align_the_frame, bit_operators, lanewise, ones_in_bytes};
+use super::lanes::{ByteLanes, Bytes, Kernel, Lanes, Words};
+use super::shared::{align_the_frame, bit_operators, lanewise, ones_in_bytes};
 
 /// Proof that the CPU has AVX-512 F, BW, VL, DQ and CD, and with `POPCOUNT` also VPOPCNTDQ.
 #[derive(Clone, Copy, Debug)]

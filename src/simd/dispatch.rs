@@ -1,8 +1,9 @@
 //! Choosing an instruction set at run time.
 
+use super::lanes::{ByteLanes, Kernel, WordKernel};
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
-use super::{ByteLanes, Kernel, Scalar, WordKernel};
+use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 

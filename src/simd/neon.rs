@@ -2,7 +2,8 @@
 
 use std::arch::aarch64::*;
 
-use super::{ByteLanes, Bytes, Lanes, Words, bit_operators, lanewise};
+use super::lanes::{ByteLanes, Bytes, Lanes, Words};
+use super::shared::{bit_operators, lanewise};
 
 /// Proof that the CPU has NEON and that lanes lie in little-endian order.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! One lane, in plain integers.
 
-use super::{Lanes, Words};
+use super::lanes::{Lanes, Words};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Scalar;

@@ -1,6 +1,6 @@
 //! A stack of search nodes, laid out so that a vector holds one field of several nodes.
 
-use super::{Lanes, MAX_LANES, Words};
+use super::lanes::{Lanes, MAX_LANES, Words};
 
 /// Nodes of `FIELDS` words each. A vector is always stored whole, so the last `MAX_LANES` of `ROOM` are slack.
 ///

@@ -1,12 +1,14 @@
 //! Ending early: on a signal or a panic, tidy up and exit without waiting for the work in hand.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 use std::{io, panic, process, thread};
 
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
+
+use crate::sync::lock;
 
 type Action = Box<dyn FnOnce() + Send>;
 
@@ -17,11 +19,6 @@ static IS_ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// How long a write may hold up the exit. One that takes longer is stuck on a full pipe.
 const PATIENCE: Duration = Duration::from_millis(300);
-
-/// Locks a mutex whose data stays usable after a panic, because a panic ends the process.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Starts handling SIGINT, SIGTERM and `others`, and panics on any thread.
 pub fn install(others: &[i32]) -> io::Result<()> {

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::summary::rate;
-use crate::sinks::interrupt::{self, lock};
+use crate::sinks::interrupt;
+use crate::sync::lock;
 
 const TICK: Duration = Duration::from_millis(100);
 const STEPS: u64 = 10_000;

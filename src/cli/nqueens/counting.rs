@@ -15,10 +15,11 @@ use crate::puzzles::queens::count::{self, Count};
 use crate::puzzles::queens::ledger::{Job, Shard, Share, part_of_run};
 use crate::puzzles::queens::{Problem, symmetry};
 use crate::sinks::console::Console;
-use crate::sinks::interrupt::{self, lock};
+use crate::sinks::interrupt;
 use crate::sinks::progress::Meter;
 use crate::sinks::row::Row;
 use crate::sinks::summary::{counted, duration, rate};
+use crate::sync::lock;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);

@@ -11,9 +11,9 @@ use anyhow::{Result, anyhow, bail};
 use crate::cli::checking::{Reader, Sources};
 use crate::puzzles::sokoban::{self, ScriptFile, Scripts, Settings};
 use crate::run::check::Input;
-use crate::sinks::interrupt::lock;
 use crate::source::walk::{Entry, FileId, FileName, Filter, Listing, Opener};
 use crate::source::{Fault, InputError};
+use crate::sync::lock;
 
 pub const EXTENSIONS: &[&str] = &["sok", "xsb", "slc", "sol", "lurd"];
 const SCRIPT_EXTENSIONS: &[&str] = &["sol", "lurd"];

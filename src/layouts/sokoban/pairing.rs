@@ -8,8 +8,8 @@ use super::{FoundLevel, FoundScript, LevelReader, Listener};
 use crate::puzzles::sokoban::Settings;
 use crate::puzzles::sokoban::judge::Judge;
 use crate::run::check::{Cutter, Task};
-use crate::sinks::interrupt::lock;
 use crate::source::{Fault, InputError};
+use crate::sync::lock;
 
 /// Where the scripts of one file of levels come from.
 pub struct Scripts {

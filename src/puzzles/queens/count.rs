@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::ledger::Share;
 use super::{Problem, branches, colour};
 use crate::simd::Simd;
-use crate::sinks::interrupt::lock;
+use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {

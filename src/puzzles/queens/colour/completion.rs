@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use super::roots::Roots;
-use super::{diagonal_shifts, middle_first};
+use super::rows::{diagonal_shifts, middle_first};
 use crate::puzzles::queens::frontier::{BATCH, Frontier, Search, Stack};
 use crate::simd::{Lanes, Simd, WordKernel, Words};
 

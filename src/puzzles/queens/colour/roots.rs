@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{diagonal_shifts, middle_first};
+use super::rows::{diagonal_shifts, middle_first};
 use crate::puzzles::queens::frontier::{Frontier, Search, Stack};
 use crate::simd::{Lanes, MAX_LANES, Simd, WordKernel, Words};
 

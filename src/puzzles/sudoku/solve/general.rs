@@ -6,7 +6,7 @@
 //! afresh now and then until it finds a solution, so a small contradiction is not proved again under every unrelated
 //! guess.
 
-use super::Count;
+use super::count::Count;
 use crate::puzzles::sudoku::cell;
 use crate::puzzles::sudoku::shape::Shape;
 

@@ -5,6 +5,7 @@
 //! shown depends on nothing but the grid.
 
 mod band;
+mod count;
 mod general;
 mod lanes;
 mod planes;
@@ -14,6 +15,7 @@ mod sweep;
 
 use std::cell::RefCell;
 
+pub use count::Count;
 use lanes::{Found, Search, Stacks};
 
 use super::cell::Grid9;
@@ -29,13 +31,6 @@ pub struct Limits {
     pub solutions: u64,
     /// The guesses allowed on one grid above 9x9.
     pub guesses: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Count {
-    pub solutions: u64,
-    /// There may be more solutions than were counted.
-    pub gave_up: bool,
 }
 
 /// The counts of some grids, and one solution for each that has any.

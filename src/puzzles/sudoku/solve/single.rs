@@ -3,8 +3,8 @@
 //! It makes the deductions of `sweep`, but from tables and only for the words that changed. Its order of search
 //! depends on the grid alone, so it picks the solution that is shown for a grid with several.
 
-use super::Count;
 use super::band::{ALL, FIRST_COLUMN, ROW, alone_in_row, bit_of, candidate_counts, columns_of, peers_of, rows_of};
+use super::count::Count;
 use super::sweep::Board;
 use crate::puzzles::sudoku::cell::{self, Grid9};
 use crate::simd::Scalar;

@@ -1,0 +1,136 @@
+//! What a kernel may ask of a vector, whatever the instruction set.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// The most 32-bit lanes that any level has.
+pub const MAX_LANES: usize = 16;
+/// The most byte lanes that any level has.
+pub const MAX_BYTES: usize = 64;
+
+/// Makes vectors of 32-bit lanes.
+pub trait Lanes: Copy {
+    type Vector: Words;
+    const LANES: usize;
+
+    fn splat(self, value: u32) -> Self::Vector;
+    /// Loads the first `LANES` words.
+    fn load(self, from: &[u32]) -> Self::Vector;
+
+    /// A mask of the first `count` lanes, or of all if there are fewer.
+    #[inline(always)]
+    fn first(self, count: usize) -> u32 {
+        (1 << count.min(Self::LANES)) - 1
+    }
+}
+
+/// A vector seen as 32-bit lanes. Arithmetic wraps, and a mask holds one bit for each lane.
+pub trait Words:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Stores to the first `LANES` words.
+    fn store(self, to: &mut [u32]);
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    /// Shifts by 32 or more give zero.
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+    fn count_ones(self) -> Self;
+    /// All ones in the lanes that are equal.
+    fn equals(self, other: Self) -> Self;
+    /// The mask of lanes that are not zero.
+    fn nonzero(self) -> u32;
+    /// Moves the lanes in `mask` to the front. The other lanes are unspecified.
+    fn compress(self, mask: u32) -> Self;
+
+    /// The low and the high 16 bits of the products of the lanes' 16-bit halves.
+    fn mul_halves_low(self, other: Self) -> Self;
+    fn mul_halves_high(self, other: Self) -> Self;
+    fn min_halves(self, other: Self) -> Self;
+    /// The mask of lanes in which neither 16-bit half is zero.
+    fn both_halves_nonzero(self) -> u32;
+
+    /// The bits of `set` where `self` has ones, and those of `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, set: Self, clear: Self) -> Self {
+        clear ^ (self & (set ^ clear))
+    }
+
+    /// The bits that at least two of the three have.
+    #[inline(always)]
+    fn majority(self, second: Self, third: Self) -> Self {
+        (self & second) | (third & (self | second))
+    }
+
+    #[inline(always)]
+    fn or3(self, second: Self, third: Self) -> Self {
+        self | second | third
+    }
+
+    #[inline(always)]
+    fn lowest_bit(self) -> Self {
+        let zero = self & !self;
+        self & zero.sub(self)
+    }
+}
+
+/// Makes vectors of bytes, which are rows of 16-byte blocks. The scalar level has none.
+pub trait ByteLanes: Lanes<Vector: Bytes> {
+    const BYTES: usize = Self::LANES * 4;
+
+    /// Loads the first `BYTES` bytes.
+    fn load_bytes(self, from: &[u8]) -> Self::Vector;
+    /// Loads one block from each of the first `BYTES / 16` places.
+    fn load_blocks(self, from: [&[u8; 16]; 4]) -> Self::Vector;
+    /// Repeats one block.
+    fn table(self, block: &[u8; 16]) -> Self::Vector;
+
+    #[inline(always)]
+    fn splat_byte(self, byte: u8) -> Self::Vector {
+        self.splat(u32::from_ne_bytes([byte; 4]))
+    }
+}
+
+/// A vector seen as bytes.
+pub trait Bytes: Words {
+    fn store_bytes(self, to: &mut [u8]);
+    /// Looks up each byte's low four bits in this block of `self`. A byte of 128 or more gives zero.
+    fn lookup(self, indices: Self) -> Self;
+    /// Alternates the bytes of the low halves, and of the high halves, of each pair of blocks.
+    fn interleave(self, other: Self) -> (Self, Self);
+    /// The mask of bytes that are equal.
+    fn equal_bytes(self, other: Self) -> u64;
+    /// The mask of bytes whose top bit is set.
+    fn top_bits(self) -> u64;
+}
+
+/// A kernel on 32-bit lanes, which the scalar level runs with one lane.
+pub trait WordKernel {
+    type Output;
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+/// A kernel with a plain version for the scalar level.
+pub trait Kernel {
+    type Output;
+    fn plain(self) -> Self::Output;
+    fn vector<L: ByteLanes>(self, lanes: L) -> Self::Output;
+}
+
+/// A `for` loop written out. The compiler keeps an array of vectors in registers only if every index is a constant,
+/// and does not unroll long bodies by itself.
+macro_rules! unroll {
+    (for $index:ident in 0..3 $body:block) => { unroll!($index [0 1 2] $body) };
+    (for $index:ident in 0..4 $body:block) => { unroll!($index [0 1 2 3] $body) };
+    (for $index:ident in 0..9 $body:block) => { unroll!($index [0 1 2 3 4 5 6 7 8] $body) };
+    (for $index:ident in 0..16 $body:block) => { unroll!($index [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $body) };
+    ($index:ident [$($value:literal)+] $body:block) => {$(
+        #[allow(unused_assignments, reason = "the last round may prepare for one that does not come")]
+        {
+            let $index: usize = $value;
+            $body
+        }
+    )+};
+}
+pub(crate) use unroll;
