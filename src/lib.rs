@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 /// Runs the program with this process's arguments, and returns its exit code.
 ///
-/// It takes over the process: it handles SIGINT, SIGTERM and panics by exiting.
+/// It takes over the process: it handles SIGINT, SIGTERM, SIGHUP and panics by exiting.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {

@@ -1,29 +1,27 @@
 //! The flags of every command.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::run::session::{Colouring, FormatChoice, Session};
 use crate::simd::Simd;
 use crate::sinks::console::Console;
-use crate::sinks::interrupt;
-use crate::sinks::output::{Output, resolved};
 use crate::sinks::progress::Progress;
-use crate::sinks::row::{RowFormat, Syntax};
-use crate::source::walk::{FileId, stream_metadata};
+use crate::sinks::rows::FORMATS;
 
 #[derive(Args)]
 #[command(next_help_heading = "Every command")]
 pub struct Common {
     /// Write the rows to FILE, which is replaced only when the run ends
     #[arg(short, long, global = true, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// The rows' format; leetcode is for N-Queens lists
-    #[arg(long, global = true, value_enum, default_value_t = Format::Csv)]
-    pub format: Format,
+    output: Option<PathBuf>,
+    /// The rows' format: pretty is for reading, and leetcode for N-Queens lists [default: csv]
+    #[arg(long, global = true, value_parser = PossibleValuesParser::new(FORMATS.iter().map(|it| it.name).chain(["leetcode"])))]
+    format: Option<String>,
     /// Worker threads [default: the CPUs that the process may use]
     #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
@@ -33,19 +31,12 @@ pub struct Common {
     /// When to show the progress bar
     #[arg(long, global = true, value_enum, default_value_t = When::Auto, value_name = "WHEN")]
     progress: When,
-    /// When to colour standard error; auto heeds NO_COLOR
+    /// When to colour messages and pretty rows; auto heeds NO_COLOR
     #[arg(long, alias = "colour", global = true, value_enum, default_value_t = When::Auto, value_name = "WHEN")]
     color: When,
     /// Drop the summary and the progress bar
     #[arg(short, long, global = true)]
     quiet: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Csv,
-    Jsonl,
-    Leetcode,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -81,83 +72,45 @@ pub fn simd_for_version() -> Option<Simd> {
     simd_named(apart.or_else(|| arguments.iter().find_map(|it| it.strip_prefix("--simd="))).unwrap_or("auto"))
 }
 
-/// What a command runs on.
-pub struct Workers {
-    pub pool: ThreadPool,
-    pub simd: Simd,
+/// Whether a terminal, if there is one, can redraw a line and show colour.
+fn is_terminal_capable() -> bool {
+    std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 impl Common {
-    pub fn console(&self) -> Console {
+    fn colouring(&self) -> Colouring {
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let shows_bar = !self.quiet && self.progress.holds(Console::is_interactive());
+        Colouring {
+            on_a_terminal: self.color.holds(wants_colour && is_terminal_capable()),
+            elsewhere: self.color.holds(false),
+        }
+    }
+
+    pub fn console(&self) -> Console {
+        let is_terminal = io::stderr().is_terminal();
+        let shows_bar = !self.quiet && self.progress.holds(is_terminal && is_terminal_capable());
         Console {
-            is_coloured: self.color.holds(wants_colour && Console::is_interactive()),
+            palette: self.colouring().palette(is_terminal),
             is_quiet: self.quiet,
             progress: if shows_bar { Progress::shown() } else { Progress::default() },
         }
     }
 
-    pub fn simd(&self) -> Result<Simd> {
+    pub fn into_session(self, console: Console) -> Result<Session> {
         let name = self.simd.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-        simd_named(&name).with_context(|| format!("this CPU lacks --simd {name}; its best is {}", Simd::best().name()))
+        let simd = simd_named(&name)
+            .with_context(|| format!("this CPU lacks --simd {name}; its best is {}", Simd::best().name()))?;
+        let format = match &self.format {
+            None => FormatChoice::Unstated,
+            Some(name) => FORMATS.iter().find(|it| it.name == name).map_or(FormatChoice::LeetCode, FormatChoice::Rows),
+        };
+        Ok(Session {
+            console,
+            simd,
+            format,
+            colouring: self.colouring(),
+            jobs: self.jobs.map(usize::from),
+            output: self.output,
+        })
     }
-
-    /// Checks `--simd` and starts handling signals.
-    pub fn prepare(&self) -> Result<Simd> {
-        interrupt::install(&[]).context("cannot handle signals")?;
-        self.simd()
-    }
-
-    /// Prepares, and starts the workers.
-    pub fn workers(&self) -> Result<Workers> {
-        let simd = self.prepare()?;
-        let jobs =
-            self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from);
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(jobs)
-            .build()
-            .with_context(|| format!("cannot start {jobs} workers"))?;
-        Ok(Workers { pool, simd })
-    }
-
-    pub fn syntax(&self) -> Result<Syntax> {
-        match self.format {
-            Format::Csv => Ok(Syntax::Csv),
-            Format::Jsonl => Ok(Syntax::JsonLines),
-            Format::Leetcode => bail!("--format leetcode is only for listing N-Queens solutions"),
-        }
-    }
-
-    pub fn open_output(&self) -> Result<Output> {
-        Ok(Output::open(self.output.as_deref())?)
-    }
-
-    /// Opens the output and writes the header of these columns.
-    pub fn open_table(&self, columns: &[&str]) -> Result<(Output, RowFormat)> {
-        let (syntax, mut output) = (self.syntax()?, self.open_output()?);
-        let format = RowFormat::new(syntax, columns.iter().copied(), output.is_terminal());
-        output.write(&format.header())?;
-        Ok((output, format))
-    }
-}
-
-/// The regular file that a path names, if there is one.
-pub fn file_id(path: &Path) -> Option<FileId> {
-    let metadata = if path == Path::new("-") { stream_metadata(std::io::stdout()) } else { path.metadata() };
-    metadata.ok().filter(std::fs::Metadata::is_file).map(|metadata| FileId::of(&metadata))
-}
-
-/// Refuses two paths that are, or would be, one file. Devices may be shared.
-pub fn refuse_same_file(first: (&str, &Path), second: (&str, &Path)) -> Result<()> {
-    let is_same = match (file_id(first.1), file_id(second.1)) {
-        (None, None) => {
-            !first.1.exists() && resolved(first.1).is_ok_and(|path| resolved(second.1).is_ok_and(|it| it == path))
-        }
-        (a, b) => a == b,
-    };
-    if is_same {
-        bail!("{} and {} name the same file, {}", first.0, second.0, first.1.display());
-    }
-    Ok(())
 }

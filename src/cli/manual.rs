@@ -4,10 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, Command};
 
-use super::Exit;
-use super::common::Common;
+use crate::run::session::{Exit, Session};
 use crate::sinks::console::Console;
 
 /// Print a shell's completion script
@@ -32,28 +31,29 @@ pub struct Man {
 }
 
 impl Completions {
-    pub fn run(self, common: &Common) -> Result<Exit> {
+    pub fn run(self, session: &Session, mut commands: Command) -> Result<Exit> {
         let program = std::env::args_os().next().unwrap_or_default();
         let is_long_name = Path::new(&program).file_name() == Some(OsStr::new("puzzle-batch"));
         let mut script = Vec::new();
         clap_complete::generate(
             self.shell,
-            &mut super::command(),
+            &mut commands,
             if is_long_name { "puzzle-batch" } else { "batch" },
             &mut script,
         );
-        print(common, &script)
+        print(session, &script)
     }
 }
 
 impl Man {
-    pub fn run(self, common: &Common) -> Result<Exit> {
-        let (mut program, mut page) = (super::command().disable_help_subcommand(true), Vec::new());
+    pub fn run(self, session: &Session, commands: Command) -> Result<Exit> {
+        let mut program = commands.clone().disable_help_subcommand(true);
+        let mut page = Vec::new();
         program.build();
         if let Some(name) = &self.command {
             let command = program.find_subcommand(name).with_context(|| format!("there is no command {name:?}"))?;
             clap_mangen::Man::new(command.clone()).render(&mut page)?;
-            return print(common, &page);
+            return print(session, &page);
         }
         let overview = clap_mangen::Man::new(program.clone());
         overview.render_title(&mut page)?;
@@ -61,7 +61,7 @@ impl Man {
         overview.render_synopsis_section(&mut page)?;
         overview.render_options_section(&mut page)?;
         overview.render_extra_section(&mut page)?;
-        for command in super::command().get_subcommands() {
+        for command in commands.get_subcommands() {
             let help = command
                 .clone()
                 .bin_name(format!("batch {}", command.get_name()))
@@ -72,13 +72,13 @@ impl Man {
                 help.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect();
             page.extend(format!(".SH \"BATCH {}\"\n.nf\n{lines}.fi\n", command.get_name().to_uppercase()).bytes());
         }
-        print(common, &page)
+        print(session, &page)
     }
 }
 
-fn print(common: &Common, text: &[u8]) -> Result<Exit> {
-    common.prepare()?;
-    let mut output = common.open_output()?;
+fn print(session: &Session, text: &[u8]) -> Result<Exit> {
+    session.handle_signals()?;
+    let mut output = session.open_output()?;
     output.write(text)?;
     output.finish()?;
     Ok(Exit::Passed)

@@ -1,4 +1,4 @@
-//! The command line: a file for each command, which resolves its flags into settings and runs it.
+//! The command line: a file for each command, which turns its flags into settings and starts its job.
 
 mod checking;
 mod common;
@@ -6,89 +6,9 @@ mod manual;
 mod merge;
 mod nqueens;
 mod play;
+mod program;
+mod reports;
 mod sokoban;
 mod sudoku;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use common::Common;
-
-use crate::simd::Simd;
-use crate::sinks::interrupt;
-use crate::sinks::output::WriteError;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Passed = 0,
-    Failed = 1,
-    NotDone = 2,
-    PipeClosed = 141,
-}
-
-/// Checks and solves Sudoku, counts N-Queens and replays Sokoban solutions, in bulk and on every core.
-#[derive(Parser)]
-#[command(
-    name = "batch",
-    max_term_width = 110,
-    propagate_version = true,
-    after_help = "\
-Exit codes:
-  0 every record passed, 1 a record failed, 2 the job could not be done whole
-
-Examples:
-  batch sudoku data/grids.txt
-  batch nqueens --range 1..14 --count-only
-  batch sokoban data/levels"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    common: Common,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Sudoku(sudoku::Flags),
-    Nqueens(nqueens::Flags),
-    Sokoban(sokoban::Flags),
-    Play(play::Flags),
-    Merge(merge::Flags),
-    Completions(manual::Completions),
-    Man(manual::Man),
-}
-
-fn command() -> clap::Command {
-    Cli::command().version(format!(
-        "{} (simd: {})",
-        env!("CARGO_PKG_VERSION"),
-        common::simd_for_version().map_or("unavailable", Simd::name)
-    ))
-}
-
-pub fn run() -> Exit {
-    let Cli { command, common } = match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches))
-    {
-        Ok(cli) => cli,
-        Err(error) => return manual::print_usage(&error),
-    };
-    let console = common.console();
-    let outcome = match command {
-        Command::Sudoku(flags) => flags.run(&common, &console),
-        Command::Nqueens(flags) => flags.run(&common, &console),
-        Command::Sokoban(flags) => flags.run(&common, &console),
-        Command::Play(flags) => flags.run(&common, &console),
-        Command::Merge(flags) => flags.run(&common, &console),
-        Command::Completions(flags) => flags.run(&common),
-        Command::Man(flags) => flags.run(&common),
-    };
-    // A signal that has come decides the exit code.
-    interrupt::shield(|| ());
-    console.progress.finish();
-    outcome.unwrap_or_else(|error| {
-        if error.downcast_ref().is_some_and(WriteError::is_closed_pipe) {
-            return Exit::PipeClosed;
-        }
-        console.error(&format!("{error:#}"));
-        Exit::NotDone
-    })
-}
+pub use program::run;

@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::Exit;
-use super::checking::{Checking, Subject};
-use super::common::Common;
+use super::checking::Checking;
+use crate::layouts::sudoku::{Layout, Notation, Settings};
+use crate::puzzles::sudoku::judge::Judge;
+use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
-use crate::puzzles::sudoku::{self, Layout, Notation, Settings, Shape, status};
-use crate::sinks::console::Console;
+use crate::run::session::{Exit, Session};
+use crate::run::sudoku::SudokuJob;
 use crate::source::table::TableFormat;
 
 /// Check Sudoku grids and their answers, or solve them
@@ -25,9 +26,10 @@ Statuses:
 Examples:
   batch sudoku data/grids.txt
   batch sudoku data/grids.txt --solve -o solutions.csv
+  batch sudoku data/grids.txt --solve --format pretty
   batch sudoku data/answers.csv --keep id --only-failed --explain")]
 pub struct Flags {
-    /// Files, folders, or - for standard input
+    /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Solve each puzzle and tell whether its solution is unique
@@ -98,17 +100,14 @@ impl InputFormat {
 }
 
 impl Flags {
-    pub fn run(self, common: &Common, console: &Console) -> Result<Exit> {
+    pub fn run(self, session: &Session) -> Result<Exit> {
         let shape = self.size.and_then(Shape::of_size);
         if shape.zip(self.symbols).is_some_and(|(shape, symbols)| shape != symbols.shape) {
             bail!("--symbols must name as many symbols as --size");
         }
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
         let settings = Arc::new(Settings {
-            simd: common.simd()?,
-            complete: self.complete,
-            echo: self.echo,
-            solve: self.solve.then_some(limits),
+            solves: self.solve,
             layout: self.input_format.layout(),
             shape,
             notation: self.symbols,
@@ -117,19 +116,7 @@ impl Flags {
             no_answers: self.no_answers,
             keep: self.checking.keep.clone(),
         });
-        let subject = Subject {
-            command: "batch sudoku",
-            noun: "grid",
-            expected: "Sudoku grid",
-            statuses: status::ALL,
-            columns: settings.columns(),
-            extensions: &["sdm", "sdk", "ss", "sudoku", "opensudoku"],
-            is_slow_work: self.solve,
-            advice: |counts| {
-                (counts.of(status::VALID) > 0)
-                    .then_some("valid grids break no rule; --solve would test whether each has one solution")
-            },
-        };
-        self.checking.run((common, console), self.paths, subject, move |text| sudoku::open(text, settings.clone()))
+        let judge = Judge { simd: session.simd, needs_complete: self.complete, solve: self.solve.then_some(limits) };
+        self.checking.run(session, self.paths, &SudokuJob { settings, judge, echoes: self.echo })
     }
 }

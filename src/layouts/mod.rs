@@ -1,5 +1,6 @@
 //! From text or a table's field to a puzzle's typed record, or to a flaw with its place.
 
+pub mod cutter;
 pub mod queens;
 pub mod sokoban;
 pub mod sudoku;

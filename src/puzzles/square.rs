@@ -1,18 +1,21 @@
 //! A place on any of the boards.
 
 use std::fmt;
-use std::str::FromStr;
 
 /// Counted from 0, and written from 1 as `r4c2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square {
     pub row: usize,
     pub column: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("expected a square such as r4c2, with row and column counted from 1")]
-pub struct NotASquare;
+impl Square {
+    pub fn parse(text: &str) -> Option<Square> {
+        let index = |digits: &str| digits.parse::<usize>().ok()?.checked_sub(1);
+        let (row, column) = text.trim().strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+        Some(Square { row: index(row)?, column: index(column)? })
+    }
+}
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -20,15 +23,20 @@ impl fmt::Display for Square {
     }
 }
 
-impl FromStr for Square {
-    type Err = NotASquare;
+/// A square as it is written.
+#[cfg(test)]
+pub fn at(text: &str) -> Square {
+    Square::parse(text).unwrap()
+}
 
-    fn from_str(text: &str) -> Result<Square, NotASquare> {
-        let index = |digits: &str| digits.parse::<usize>().ok()?.checked_sub(1);
-        let square = || {
-            let (row, column) = text.trim().strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
-            Some(Square { row: index(row)?, column: index(column)? })
-        };
-        square().ok_or(NotASquare)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn squares_are_written_from_one() {
+        assert_eq!(Square::parse(" R4c2"), Some(Square { row: 3, column: 1 }));
+        assert_eq!(at("r4c2").to_string(), "r4c2");
+        assert_eq!(Square::parse("r0c1"), None);
     }
 }

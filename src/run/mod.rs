@@ -2,4 +2,9 @@
 
 pub mod check;
 pub mod game;
-pub mod pipeline;
+mod pipeline;
+pub mod queens;
+mod same_file;
+pub mod session;
+pub mod sokoban;
+pub mod sudoku;

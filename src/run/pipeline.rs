@@ -18,7 +18,8 @@ const BYTES_AHEAD: usize = 4 << 20;
 /// Waking a thread can last as long as taking a unit, so a worker tries this often before it sleeps.
 const SPINS: usize = 10_000;
 
-pub trait Sink: Send + 'static {
+/// Takes the results in order.
+pub trait InOrder: Send + 'static {
     type Part: Send + 'static;
 
     /// The memory that a part holds.
@@ -33,7 +34,7 @@ pub type Outlet<'a, Part> = &'a mut dyn FnMut(Part) -> ControlFlow<()>;
 /// Runs `work` on every unit, and gives the sink back when it has all results or has ended the run.
 ///
 /// In the second case workers may still be reading or computing. They write nothing more.
-pub fn run<Unit, S: Sink>(
+pub fn run<Unit, S: InOrder>(
     pool: &ThreadPool,
     units: impl Iterator<Item = Unit> + Send + 'static,
     work: impl Fn(Unit, Outlet<S::Part>) -> S::Part + Send + Sync + 'static,
@@ -61,8 +62,8 @@ pub fn run<Unit, S: Sink>(
             let mut source = (0..SPINS)
                 .find_map(|_| source.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
                 .unwrap_or_else(|| lock(&source));
-            let (unit, ticket) = (source.0.next(), source.1);
-            let Some(unit) = unit else { return window.close(ticket) };
+            let ticket = source.1;
+            let Some(unit) = source.0.next() else { return window.close(ticket) };
             source.1 += 1;
             drop(source);
             let last = work(unit, &mut |part| window.leave(ticket, part, false));
@@ -80,14 +81,14 @@ fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
 }
 
-struct Window<S: Sink> {
+struct Window<S: InOrder> {
     state: Mutex<State<S>>,
     moved: Condvar,
     workers: usize,
     ended: mpsc::Sender<S>,
 }
 
-struct State<S: Sink> {
+struct State<S: InOrder> {
     /// The ticket of the first slot.
     first: u64,
     slots: VecDeque<Slot<S::Part>>,
@@ -104,7 +105,7 @@ struct Slot<Part> {
     is_complete: bool,
 }
 
-impl<S: Sink> Window<S> {
+impl<S: InOrder> Window<S> {
     fn leave(&self, ticket: u64, part: S::Part, is_last: bool) -> ControlFlow<()> {
         let mut state = lock(&self.state);
         if state.is_over {
@@ -166,7 +167,7 @@ impl<S: Sink> Window<S> {
     }
 }
 
-impl<S: Sink> State<S> {
+impl<S: InOrder> State<S> {
     fn next_part(&mut self) -> Option<S::Part> {
         let slot = self.slots.front_mut()?;
         let part = slot.parts.pop_front()?;

@@ -8,7 +8,8 @@ fn is_command(character: char) -> bool {
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn visible(text: &str) -> Cow<'_, str> {
+/// Text with its commands written out, as markup needs it before it is escaped.
+pub fn visible(text: &str) -> Cow<'_, str> {
     if !text.contains(is_command) {
         return Cow::Borrowed(text);
     }
@@ -25,11 +26,6 @@ pub fn for_terminal(text: &str) -> Cow<'_, str> {
     text
 }
 
-/// Text or an attribute's value in XML and HTML.
-pub fn for_markup(text: &str) -> String {
-    quick_xml::escape::escape(visible(text)).into_owned()
-}
-
 /// The message of a GitHub annotation.
 pub fn for_annotation(text: &str) -> String {
     for_terminal(text).replace('%', "%25")
@@ -44,4 +40,20 @@ pub fn for_annotation_property(text: &str) -> String {
 pub fn is_formula(text: &str) -> bool {
     let is_number = || text.parse::<f64>().is_ok() && text.ends_with(|it: char| it.is_ascii_digit() || it == '.');
     text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_become_text() {
+        assert_eq!(for_terminal("\x1b[2J:::error##[x]"), "\\u{1b}[2J: : :error## [x]");
+        assert_eq!(for_annotation_property("a,b:100%"), "a%2Cb%3A100%25");
+    }
+
+    #[test]
+    fn a_plain_number_is_no_formula() {
+        assert_eq!(["=1+1", "-1-1", "@a", "-1.5", "a=b"].map(is_formula), [true, true, true, false, false]);
+    }
 }

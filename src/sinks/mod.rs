@@ -1,21 +1,18 @@
-//! Everything that leaves the program: rows, files, the terminal, and the reports on failures.
+//! Everything that leaves the program: rows, reports, files and the terminal.
 
 pub mod console;
+pub mod describe;
+mod drawing;
 mod escape;
-mod explain;
-mod failure;
-mod github;
-mod html;
+pub mod fields;
 pub mod interrupt;
-mod junit;
+pub mod outcome;
 pub mod output;
+pub mod palette;
 pub mod picture;
 pub mod progress;
-mod reports;
-pub mod row;
-mod status;
-pub mod summary;
-
-pub use failure::{Failure, FileError};
-pub use reports::{FileOutcome, Reports};
-pub use status::{Counts, Status};
+pub mod reports;
+pub mod rows;
+pub mod sink;
+pub mod totals;
+pub mod wording;

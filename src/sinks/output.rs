@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::sinks::interrupt;
+use super::interrupt;
 
 /// A write of at most this size to a pipe happens whole or not at all.
 const ATOMIC_WRITE: usize = 4096;
@@ -104,7 +104,8 @@ fn atomic_len(rows: &[u8]) -> usize {
         return end + 1;
     }
     // A line end inside quotes does not end a CSV row. A line of JSON may be misjudged, which only lengthens the write.
-    let (mut is_quoted, mut len) = (false, 0);
+    let mut is_quoted = false;
+    let mut len = 0;
     for at in memchr::memchr2_iter(b'"', b'\n', rows) {
         if at >= ATOMIC_WRITE && len > 0 {
             break;

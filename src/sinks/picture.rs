@@ -1,7 +1,9 @@
-//! A drawing of a grid or board, which each report renders in its own way.
+//! A drawing of a grid or board, which each output renders in its own way.
 
 use std::ops::Range;
 
+use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::moves::Direction;
 use crate::puzzles::square::Square;
 
 /// A picture shows at most this many rows and columns.
@@ -13,31 +15,34 @@ pub enum Look {
     Empty,
     /// A clue, or a queen.
     Given,
-    /// An answer's digit.
+    /// A digit of an answer or a solution.
     Filled,
-    Wall,
-    Goal,
-    Box,
-    BoxOnGoal,
-    Player,
-    PlayerOnGoal,
+    Piece(Piece),
+    /// A symbol that is not in the level's legend.
+    Foreign,
 }
 
+#[derive(Clone)]
 pub struct Tile {
     pub text: String,
     pub look: Look,
     pub is_marked: bool,
+    /// Which way the player lately left this square.
+    pub step: Option<Direction>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frame {
-    /// Cells in boxes of this height and width.
-    Boxes(usize, usize),
+    Boxes {
+        height: usize,
+        width: usize,
+    },
     Chequered,
     /// Tiles that touch.
     Map,
 }
 
+#[derive(Clone)]
 pub struct Picture {
     pub frame: Frame,
     /// The square at the top left.
@@ -45,26 +50,60 @@ pub struct Picture {
     pub rows: Vec<Vec<Tile>>,
 }
 
+/// As much of `0..len` around `focus` as there is room for.
+pub fn window(focus: usize, len: usize, room: usize) -> Range<usize> {
+    let first = focus.saturating_sub(room / 2).min(len.saturating_sub(room));
+    first..len.min(first + room)
+}
+
 impl Picture {
-    /// Draws a board, or if it is large, the part around the first of the `marks`.
-    pub fn new(
-        frame: Frame,
-        size: (usize, usize),
-        marks: &[Square],
-        tile: impl Fn(Square) -> (String, Look),
-    ) -> Picture {
-        let around = |focus: usize, len: usize| -> Range<usize> {
-            let first = focus.saturating_sub(MOST_TILES / 2).min(len.saturating_sub(MOST_TILES));
-            first..len.min(first + MOST_TILES)
-        };
-        let focus = marks.first().copied().unwrap_or(Square { row: 0, column: 0 });
-        let (rows, columns) = (around(focus.row, size.0), around(focus.column, size.1));
+    /// Draws a board of this height and width, or if it is large, the part around `focus`.
+    pub fn new(frame: Frame, size: (usize, usize), focus: Square, tile: impl Fn(Square) -> (String, Look)) -> Picture {
+        let rows = window(focus.row, size.0, MOST_TILES);
+        let columns = window(focus.column, size.1, MOST_TILES);
         let draw = |square: Square| {
             let (text, look) = tile(square);
-            Tile { text, look, is_marked: marks.contains(&square) }
+            Tile { text, look, is_marked: false, step: None }
         };
         let origin = Square { row: rows.start, column: columns.start };
         let rows = rows.map(|row| columns.clone().map(|column| draw(Square { row, column })).collect());
         Picture { frame, origin, rows: rows.collect() }
+    }
+
+    pub fn marking(mut self, squares: &[Square]) -> Picture {
+        for &square in squares {
+            self.tile(square).into_iter().for_each(|tile| tile.is_marked = true);
+        }
+        self
+    }
+
+    pub fn with_steps(mut self, steps: &[(Square, Direction)]) -> Picture {
+        for &(square, direction) in steps {
+            self.tile(square).into_iter().for_each(|tile| tile.step = Some(direction));
+        }
+        self
+    }
+
+    pub fn width(&self) -> usize {
+        self.rows.first().map_or(0, Vec::len)
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
+        self.rows.iter().flatten()
+    }
+
+    fn tile(&mut self, square: Square) -> Option<&mut Tile> {
+        let row = self.rows.get_mut(square.row.checked_sub(self.origin.row)?)?;
+        row.get_mut(square.column.checked_sub(self.origin.column)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_stays_on_the_board() {
+        assert_eq!([window(0, 5, 40), window(50, 100, 40), window(99, 100, 40)], [0..5, 30..70, 60..100]);
     }
 }

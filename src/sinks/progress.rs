@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::summary::rate;
-use crate::sinks::interrupt;
+use super::interrupt;
+use super::wording::rate;
 use crate::sync::lock;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -21,6 +21,8 @@ pub struct Meter {
     pub total: AtomicU64,
     /// The things whose rate is shown.
     pub items: AtomicU64,
+    /// What is being worked on, if that is worth saying.
+    pub stage: Mutex<String>,
 }
 
 impl Meter {
@@ -53,7 +55,8 @@ impl Progress {
     pub fn follow(&self, meter: Arc<Meter>, items: &'static str) {
         let Some(shared) = self.bar.clone() else { return };
         let bar = lock(&shared).clone();
-        let (start, done_before) = (Instant::now(), meter.done.load(Relaxed));
+        let start = Instant::now();
+        let done_before = meter.done.load(Relaxed);
         let draw = move || {
             let bar = lock(&shared);
             if !bar.is_finished() {
@@ -101,7 +104,8 @@ fn style(template: &str) -> ProgressStyle {
 }
 
 fn redraw(bar: &ProgressBar, meter: &Meter, items: &str, elapsed: Duration, done_before: u64) {
-    let (done, total) = (meter.done.load(Relaxed), meter.total.load(Relaxed));
+    let done = meter.done.load(Relaxed);
+    let total = meter.total.load(Relaxed);
     let rate = format!("{} {items}s/s", rate(meter.items.load(Relaxed), elapsed));
     if total == 0 {
         bar.set_style(style("{spinner} {elapsed_precise}  {msg}"));
@@ -112,7 +116,9 @@ fn redraw(bar: &ProgressBar, meter: &Meter, items: &str, elapsed: Duration, done
     let left =
         Duration::try_from_secs_f64(left).map_or("--:--:--".to_owned(), |left| FormattedDuration(left).to_string());
     let share = (done as f64 / total as f64).min(1.0);
-    bar.set_style(style("[{wide_bar}] {msg}"));
+    let stage = lock(&meter.stage).clone();
+    bar.set_prefix(format!("{stage} {}", FormattedDuration(elapsed)).trim_start().to_owned());
+    bar.set_style(style("{prefix} [{wide_bar}] {msg}"));
     bar.update(|state| state.set_pos((share * STEPS as f64) as u64));
     bar.set_message(format!("{:5.1}%  {rate}  {left} left", share * 100.0));
 }

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use super::{Fault, InputError};
+use super::error::{Fault, InputError};
 
 pub type Reader = Box<dyn Read + Send>;
 

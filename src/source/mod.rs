@@ -5,6 +5,7 @@
 mod buffer;
 mod decode;
 mod error;
+mod limits;
 mod line_ends;
 pub mod lines;
 pub mod table;
@@ -13,9 +14,5 @@ pub mod walk;
 pub mod xml;
 
 pub use error::{Fault, InputError};
+pub use limits::{DEPTH_LIMIT, RECORD_LIMIT};
 pub use text::{Chunk, Reading, Text};
-
-/// The most bytes in one record, and in the text that is searched for a file's layout.
-pub const RECORD_LIMIT: usize = 16 << 20;
-/// The deepest nesting of groups, JSON or XML.
-pub const DEPTH_LIMIT: usize = 64;

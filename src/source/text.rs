@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use super::buffer::Buffer;
 use super::decode::{self, BOM, MAGIC_LEN, Reader};
+use super::error::{Fault, InputError};
+use super::limits::RECORD_LIMIT;
+use super::line_ends;
 use super::lines::TOO_LONG;
-use super::{Fault, InputError, RECORD_LIMIT, line_ends};
 use crate::simd::Simd;
 
 /// An archive of an archive of UTF-16 is the most that is unwrapped.
@@ -31,8 +33,21 @@ pub struct Reading {
 impl Reading {
     /// Sizes that keep a chunk and its rows in a core's second cache.
     pub fn new(simd: Simd) -> Reading {
-        Reading { simd, read_bytes: 256 << 10, chunk_bytes: 320 << 10, is_slow_work: false }
+        let read_bytes = test_size("BATCH_READ_BYTES").unwrap_or(256 << 10);
+        let chunk_bytes = test_size("BATCH_CHUNK_BYTES").unwrap_or(320 << 10);
+        Reading { simd, read_bytes, chunk_bytes, is_slow_work: false }
     }
+}
+
+/// The tests' build takes sizes from the environment, so that input is cut in every place.
+#[cfg(feature = "test-sizes")]
+fn test_size(variable: &str) -> Option<usize> {
+    std::env::var(variable).ok()?.parse().ok().filter(|&size| size > 0)
+}
+
+#[cfg(not(feature = "test-sizes"))]
+fn test_size(_variable: &str) -> Option<usize> {
+    None
 }
 
 /// Whole records.

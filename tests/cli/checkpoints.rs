@@ -91,3 +91,29 @@ fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
     dir.run("nqueens 12 --count-only --checkpoint c -o c").exits(2);
     assert_eq!(dir.read("c"), good);
 }
+
+#[test]
+fn a_hang_up_saves_and_names_the_checkpoint_unless_it_is_ignored() {
+    let dir = Dir::new();
+    let count = "\"$0\" nqueens 26 --count-only -j 1 --checkpoint a.part -o total.csv";
+    let started = "until [ -s a.part ] && ls .batch-*; do sleep 0.01; done";
+    dir.shell(&format!("env --default-signal=HUP {count} & {started}; kill -HUP $!; wait $!"))
+        .exits(129)
+        .says("a.part");
+    assert_eq!(dir.names(), ["a.part"]);
+    dir.shell(&format!("trap '' HUP; {count} & {started}; kill -HUP $!; sleep 0.3; kill -TERM $!; wait $!")).exits(143);
+}
+
+#[test]
+fn ctrl_c_at_a_terminal_ends_the_shell_loop() {
+    let dir = Dir::new();
+    dir.file(
+        "loop",
+        format!("for n in 26 4; do {:?} nqueens $n --count-only -j 1 --checkpoint $n.part; done", program()),
+    );
+    let keys = "until [ -s 26.part ]; do sleep 0.01; done; printf '\\003'";
+    dir.shell(&format!(
+        "({keys}) | SHELL=bash env --default-signal=INT script --quiet --command 'bash loop' /dev/null"
+    ));
+    assert_eq!(dir.names(), ["26.part", "loop"]);
+}

@@ -100,3 +100,15 @@ fn the_terminal_is_restored_after_a_signal() {
     Terminal::start(&Dir::new(), "play").shows("Level 1").press("\x03").ends_with(130);
     batch("play", "").exits(2).says("terminal");
 }
+
+#[test]
+fn any_script_is_watched_up_to_its_illegal_move() {
+    let dir = Dir::new();
+    dir.file("a.sok", format!("{CORNER}dRR\n\ndRd\n")).file("other.txt", "down, left\n");
+    let mut terminal = Terminal::start(&dir, "play a.sok --watch --script 2");
+    terminal.shows("script 2/2").shows("move 3 (down) from r3c3 is blocked by the wall").shows("moves 2/3");
+    terminal.press("\t").shows("script 1/2").shows("Solved in 3").press("q").ends_with(0);
+    let mut terminal = Terminal::start(&dir, "play a.sok --watch --moves other.txt --actions words");
+    terminal.shows("move 2 (left) from r3c2").press("q").ends_with(0);
+    Terminal::start(&dir, "play a.sok --watch --script 3").shows("has 2 scripts").ends_with(2);
+}

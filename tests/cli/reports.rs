@@ -73,3 +73,46 @@ fn a_spreadsheet_gets_no_formula() {
     run.has("file", "'+x.csv").has("a", "'=A1").has("b", "-1.5").has("c", "'-inf");
     assert!(batch("sudoku --keep a --format jsonl", table).out.ends_with(",\"a\":\"=A1\"}\n"));
 }
+
+#[test]
+fn levels_with_no_script_come_after_every_other_failure() {
+    let dir = Dir::new();
+    dir.file("a.sok", format!("{}{CORRIDOR}Solution\nL\n", format!("{CORNER}\n").repeat(60)));
+    let run = dir.run("sokoban a.sok --github --explain --html r.html --summary-only").exits(1);
+    let annotations: Vec<&str> = run.err.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(
+        annotations[0].contains("illegal") && annotations[1].contains("line=1,") && annotations[9].contains("52 more")
+    );
+    for text in [run.err, dir.read("r.html").split("<article").skip(1).collect()] {
+        assert!(text.find("move 1 (left)").unwrap() < text.find("has no script").unwrap());
+    }
+}
+
+#[test]
+fn an_allowed_level_with_no_script_is_skipped() {
+    let dir = Dir::new();
+    let run = dir.feed("sokoban --allow missing --junit j.xml", format!("{CORRIDOR}R\n\n{CORNER}")).exits(0);
+    run.says("1 replay passed, 1 level skipped").detail(1, "has no script");
+    assert_eq!(["testcase", "skipped", "failure"].map(|tag| count(&dir.read("j.xml"), tag)), [2, 1, 0]);
+}
+
+#[test]
+fn the_summary_names_the_flag_that_helps() {
+    batch("sokoban", CORNER).exits(1).says("--moves");
+    Dir::new()
+        .file("d/a.sok", format!("{CORRIDOR}R"))
+        .file("d/notes.txt", "To do")
+        .run("sokoban d")
+        .exits(2)
+        .says("--exclude");
+}
+
+#[test]
+fn the_page_draws_last_steps_and_bad_levels() {
+    let dir = Dir::new();
+    dir.feed("sokoban --html r.html", format!("{CORNER}dR\n\n#####\n#@$x.#\n#####\n")).statuses("unsolved bad_level");
+    let page = dir.read("r.html");
+    for part in ["<i class=\"step\">↓</i>", "<i class=\"foreign mark\">?</i>", "last steps</li>", "<b>6</b>"] {
+        assert!(page.contains(part), "{part}");
+    }
+}

@@ -170,3 +170,12 @@ fn a_json_table_loses_no_row() {
     dir.in_pieces("sokoban t.jsonl").statuses("solved illegal");
     dir.file("t.jsonl", format!("{}{row}", &row[4..])).in_pieces("sokoban t.jsonl").statuses("bad_level illegal");
 }
+
+#[test]
+fn each_script_on_a_large_level_starts_afresh() {
+    let floor = format!("#{}#\n", " ".repeat(98));
+    let level = format!("{0}\n#@$ .{1}#\n{2}{0}\n", "#".repeat(100), " ".repeat(94), floor.repeat(97));
+    let dir = Dir::new();
+    dir.file("a.sok", level + "\nR\n\nRR\n\n90R\n\nSolution\nRRx\n\nRR\n");
+    dir.in_pieces("sokoban a.sok").statuses("unsolved solved unsolved malformed solved");
+}

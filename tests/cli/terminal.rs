@@ -72,7 +72,7 @@ impl Terminal {
 fn the_bar_shows_a_rate_and_leaves_the_rows_whole() {
     let dir = Dir::new();
     let mut terminal = Terminal::start(&dir, "nqueens --range 4..30 --count-only -j 1");
-    terminal.shows("solutions/s").shows(" left").shows("13,73712");
+    terminal.shows("solutions/s").shows(" left").shows("13,73712").shows("n=1").shows(" 00:");
     terminal.program.signal(Signal::INT);
     terminal.ends_with(130);
     assert!(terminal.text().starts_with("n,solutions\n4,2\n5,10\n6,4\n7,40\n"), "{}", terminal.text());

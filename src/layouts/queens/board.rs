@@ -1,9 +1,8 @@
 //! A board from its text: a list of columns, or rows of `Q` and `.`.
 
+use crate::puzzles::queens::board::Board;
 use crate::puzzles::queens::construct::MOST_ROWS;
-use crate::puzzles::queens::problem::attack;
 use crate::puzzles::square::Square;
-use crate::sinks::picture::{Frame, Look, Picture};
 use crate::source::{Fault, lines};
 
 #[derive(Debug, thiserror::Error)]
@@ -24,13 +23,6 @@ pub enum Flaw {
     Input(Fault),
 }
 
-#[derive(PartialEq, Eq)]
-pub struct Board {
-    pub n: usize,
-    /// Row and column, in reading order.
-    queens: Vec<(u32, u32)>,
-}
-
 /// What may stand between squares or numbers.
 pub fn is_filler(byte: &u8) -> bool {
     b" \t\r\n,;|\"'[]()".contains(byte) || !byte.is_ascii()
@@ -45,104 +37,84 @@ pub fn stated_size(text: &[u8]) -> Result<usize, Flaw> {
     n.map(|n| n as usize).ok_or_else(|| Flaw::Size(lines::excerpt(text)))
 }
 
-impl Board {
-    pub fn read(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
-        let is_typographic = |it: char| "“”‘’\u{a0}".contains(it);
-        if text == lines::TOO_LONG {
-            Err(Flaw::Input(Fault::TooLong))
-        } else if !text.is_ascii() && !lines::decode(text).chars().all(|it| it.is_ascii() || is_typographic(it)) {
-            Err(Flaw::Text(lines::excerpt(text)))
-        } else if text.iter().any(u8::is_ascii_digit) {
-            Board::of_columns(text, stated)
-        } else {
-            Board::of_drawing(text, stated)
-        }
+pub fn read(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
+    let is_typographic = |it: char| "“”‘’\u{a0}".contains(it);
+    if text == lines::TOO_LONG {
+        Err(Flaw::Input(Fault::TooLong))
+    } else if !text.is_ascii() && !lines::decode(text).chars().all(|it| it.is_ascii() || is_typographic(it)) {
+        Err(Flaw::Text(lines::excerpt(text)))
+    } else if text.iter().any(u8::is_ascii_digit) {
+        of_columns(text, stated)
+    } else {
+        of_drawing(text, stated)
     }
+}
 
-    fn of_columns(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
-        let not_a_list = |text: &[u8]| Flaw::Text(lines::excerpt(text));
-        // An empty field would shift the rows after it.
-        let mut fields = text
-            .split(|byte| b",;".contains(byte))
-            .map(|field| field.iter().all(is_filler))
-            .rev()
-            .skip_while(|&is_empty| is_empty);
-        if fields.any(|is_empty| is_empty) {
-            return Err(not_a_list(text));
-        }
-        let columns: Vec<u64> =
-            tokens(text).map(|it| lines::number(it).ok_or_else(|| not_a_list(it))).collect::<Result<_, _>>()?;
-        let (n, first) = (stated.unwrap_or(columns.len()), u64::from(!columns.contains(&0)));
-        if columns.len() > n {
-            return Err(Flaw::Rows { found: columns.len(), n });
-        }
-        let queen = |(row, &column): (usize, &u64)| match column - first < n as u64 {
-            true => Ok((row as u32, (column - first) as u32)),
-            false => Err(Flaw::OutOfRange { column, row: row + 1, n }),
-        };
-        Ok(Board { n, queens: columns.iter().enumerate().map(queen).collect::<Result<_, _>>()? })
+fn of_columns(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
+    let not_a_list = |text: &[u8]| Flaw::Text(lines::excerpt(text));
+    // An empty field would shift the rows after it.
+    let mut fields = text
+        .split(|byte| b",;".contains(byte))
+        .map(|field| field.iter().all(is_filler))
+        .rev()
+        .skip_while(|&is_empty| is_empty);
+    if fields.any(|is_empty| is_empty) {
+        return Err(not_a_list(text));
     }
+    let columns: Vec<u64> =
+        tokens(text).map(|it| lines::number(it).ok_or_else(|| not_a_list(it))).collect::<Result<_, _>>()?;
+    let (n, first) = (stated.unwrap_or(columns.len()), u64::from(!columns.contains(&0)));
+    if columns.len() > n {
+        return Err(Flaw::Rows { found: columns.len(), n });
+    }
+    let queen = |(row, &column): (usize, &u64)| Square { row, column: (column - first) as usize };
+    Board::new(n, columns.iter().enumerate().map(queen).collect()).map_err(|Square { row, .. }| Flaw::OutOfRange {
+        column: columns[row],
+        row: row + 1,
+        n,
+    })
+}
 
-    fn of_drawing(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
-        let is_square = |byte: &&u8| b"Qq.".contains(byte);
-        if text.iter().any(|byte| !is_square(&byte) && !is_filler(byte) && *byte != b'/')
-            || !text.iter().any(|it| is_square(&it))
-        {
-            return Err(Flaw::Text(lines::excerpt(text)));
+fn of_drawing(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
+    let is_square = |byte: &&u8| b"Qq.".contains(byte);
+    if text.iter().any(|byte| !is_square(&byte) && !is_filler(byte) && *byte != b'/')
+        || !text.iter().any(|it| is_square(&it))
+    {
+        return Err(Flaw::Text(lines::excerpt(text)));
+    }
+    // Rows end at the strongest mark that the text has.
+    let is_nested = text.iter().filter(|&&byte| byte == b']').count() > 1;
+    let ends: &[u8] = if is_nested {
+        b"]"
+    } else if !text.starts_with(b"[") && text.iter().any(|it| b"/\n".contains(it)) {
+        b"/\n"
+    } else {
+        b",;| "
+    };
+    let rows = text.split(|byte| ends.contains(byte)).filter(|row| row.iter().any(|it| is_square(&it)));
+    let (n, mut queens) = (rows.clone().count(), Vec::new());
+    for (row, text) in rows.enumerate() {
+        let squares = text.iter().filter(is_square);
+        if squares.clone().count() != n {
+            return Err(Flaw::NotSquare { found: squares.count(), row: row + 1, rows: n });
         }
-        // Rows end at the strongest mark that the text has.
-        let is_nested = text.iter().filter(|&&byte| byte == b']').count() > 1;
-        let ends: &[u8] = if is_nested {
-            b"]"
-        } else if !text.starts_with(b"[") && text.iter().any(|it| b"/\n".contains(it)) {
-            b"/\n"
-        } else {
-            b",;| "
-        };
-        let rows = text.split(|byte| ends.contains(byte)).filter(|row| row.iter().any(|it| is_square(&it)));
-        let (n, mut queens) = (rows.clone().count(), Vec::new());
-        for (row, text) in rows.enumerate() {
-            let squares = text.iter().filter(is_square);
-            if squares.clone().count() != n {
-                return Err(Flaw::NotSquare { found: squares.count(), row: row + 1, rows: n });
-            }
-            // Two queens in a row are enough to show the fault.
-            queens.extend(
-                (0..).zip(squares).filter(|(_, it)| **it != b'.').map(|(column, _)| (row as u32, column)).take(64),
-            );
-        }
-        match stated {
-            Some(stated) if stated != n => Err(Flaw::Rows { found: n, n: stated }),
-            _ => Ok(Board { n, queens }),
-        }
+        // Two queens in a row are enough to show the fault.
+        queens.extend(
+            (0..).zip(squares).filter(|(_, it)| **it != b'.').map(|(column, _)| Square { row, column }).take(64),
+        );
     }
-
-    pub fn queens(&self) -> usize {
-        self.queens.len()
+    match stated {
+        Some(stated) if stated != n => Err(Flaw::Rows { found: n, n: stated }),
+        _ => Ok(Board::new(n, queens).expect("every row has n squares")),
     }
+}
 
-    fn squares(&self) -> impl Iterator<Item = Square> {
-        self.queens.iter().map(|&(row, column)| Square { row: row as usize, column: column as usize })
-    }
-
-    /// The first queen that an earlier one attacks, after that one.
-    pub fn first_clash(&self) -> Option<[Square; 2]> {
-        let n = self.n;
-        let mut taken = vec![0u64; (6 * n).div_ceil(64)];
-        let mut claim = |line: usize| {
-            let was_taken = taken[line / 64] >> (line % 64) & 1 == 1;
-            taken[line / 64] |= 1 << (line % 64);
-            was_taken
-        };
-        let lines = |Square { row, column }: Square| [row, n + column, 2 * n + row + column, 5 * n + row - column];
-        let second = self.squares().find(|&queen| lines(queen).into_iter().any(&mut claim))?;
-        Some([self.squares().find(|&first| attack(first, second))?, second])
-    }
-
-    pub fn picture(&self, marks: &[Square]) -> Picture {
-        Picture::new(Frame::Chequered, (self.n, self.n), marks, |square| {
-            let has_queen = self.queens.binary_search(&(square.row as u32, square.column as u32)).is_ok();
-            if has_queen { ("Q".to_owned(), Look::Given) } else { (".".to_owned(), Look::Empty) }
-        })
+/// A board from a row's fields, which must agree with each other.
+pub fn of_fields(n: Option<&[u8]>, columns: Option<&[u8]>, drawn: Option<&[u8]>) -> Result<Board, Flaw> {
+    let n = n.map(stated_size).transpose()?;
+    let board = read(columns.or(drawn).unwrap_or_default(), n)?;
+    match columns.and(drawn) {
+        Some(drawn) if read(drawn, n)? != board => Err(Flaw::Disagreement),
+        _ => Ok(board),
     }
 }

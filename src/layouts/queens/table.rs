@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Settings;
-use super::board::{self, Board, Flaw};
+use super::board::{self, Flaw};
+use super::record::{Receiver, Record, Settings, Task};
 use super::text::{Kind, classify};
-use crate::run::check::{Cutter, FileNotes, Recorder, Task};
+use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::puzzles::queens::board::Board;
 use crate::source::lines::{self, Skipped};
 use crate::source::table::json::{self, Opening};
 use crate::source::table::{Column, Row, Syntax, Table, TableFormat, delimited};
@@ -65,7 +66,12 @@ fn is_list(Opening { depth, inside }: Opening) -> bool {
     depth > 2 || (depth == 2 && !are_squares) || are_boards
 }
 
-pub fn open(text: Text, syntax: Syntax, settings: &Settings, skipped: Skipped) -> Result<Box<dyn Cutter>, InputError> {
+pub fn open(
+    text: Text,
+    syntax: Syntax,
+    settings: &Settings,
+    skipped: Skipped,
+) -> Result<Box<dyn Cutter<Task>>, InputError> {
     let mut table = match syntax {
         Syntax::Json => Table::json(text, is_list),
         Syntax::Delimited(separator) => Table::delimited(text, separator, true)?,
@@ -89,25 +95,15 @@ impl Columns {
             return Err(Flaw::Input(fault.clone()));
         }
         if row.is_bare_value {
-            return Board::read(&row.fields[0].text, None);
+            return board::read(&row.fields[0].text, None);
         }
         let [n, columns, drawn] =
             self.own.each_ref().map(|column| Some(lines::trim(row.text(column.as_ref()?))).filter(|it| !it.is_empty()));
         if columns.or(drawn).is_none() {
             Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))
         } else {
-            board(n, columns, drawn)
+            board::of_fields(n, columns, drawn)
         }
-    }
-}
-
-/// A board from a row's fields, which must agree with each other.
-pub fn board(n: Option<&[u8]>, columns: Option<&[u8]>, drawn: Option<&[u8]>) -> Result<Board, Flaw> {
-    let n = n.map(board::stated_size).transpose()?;
-    let board = Board::read(columns.or(drawn).unwrap_or_default(), n)?;
-    match columns.and(drawn) {
-        Some(drawn) if Board::read(drawn, n)? != board => Err(Flaw::Disagreement),
-        _ => Ok(board),
     }
 }
 
@@ -117,22 +113,20 @@ struct TableCutter {
     skipped: Skipped,
 }
 
-impl Cutter for TableCutter {
+impl Cutter<Task> for TableCutter {
     fn next_task(&mut self) -> Result<Option<Task>, InputError> {
         let Some(rows) = self.table.next_rows()? else { return Ok(None) };
         let columns = self.columns.clone();
-        Ok(Some(Box::new(move |recorder: &mut Recorder| {
-            let (mut reader, mut kept) = (rows.reader(), Vec::new());
+        Ok(Some(Box::new(move |receiver: &mut dyn Receiver| {
+            let mut reader = rows.reader();
+            let mut skipped = Skipped::default();
             while let Some(row) = reader.next_row() {
                 match columns.board(row) {
-                    Err(_) if row.raw.starts_with(b"# ") => recorder.skipped().comment(),
-                    board => {
-                        recorder.format().render_kept(columns.kept.iter().map(|column| row.get(column)), &mut kept);
-                        super::judge(row.line, board, &kept, recorder);
-                    }
+                    Err(_) if row.raw.starts_with(b"# ") => skipped.comment(),
+                    board => receiver.record(&Record { line: row.line, board, kept: row.kept(&columns.kept) }),
                 }
             }
-            Ok(())
+            Ok(skipped)
         })))
     }
 

@@ -1,7 +1,9 @@
 //! Boards as plain text: one on each line, or drawn over several.
 
-use super::board::{self, Board, Flaw};
-use crate::run::check::{Cutter, FileNotes, Task};
+use super::board::{self, Flaw};
+use super::record::{Record, Task};
+use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::puzzles::queens::board::Board;
 use crate::source::lines::{self, Skipped, TOO_LONG};
 use crate::source::{InputError, RECORD_LIMIT, Text};
 
@@ -88,7 +90,7 @@ impl Run {
     }
 }
 
-pub struct Reader {
+pub struct BoardText {
     text: Text,
     run: Run,
     /// The last record was a line, so stray text stands where a board should be.
@@ -97,9 +99,9 @@ pub struct Reader {
     skipped: Skipped,
 }
 
-impl Reader {
-    pub fn new(text: Text) -> Reader {
-        Reader { text, run: Run::default(), is_one_a_line: false, is_done: false, skipped: Skipped::default() }
+impl BoardText {
+    pub fn new(text: Text) -> BoardText {
+        BoardText { text, run: Run::default(), is_one_a_line: false, is_done: false, skipped: Skipped::default() }
     }
 
     fn read(&mut self, records: &mut Records) -> Result<(), InputError> {
@@ -127,7 +129,7 @@ impl Reader {
     }
 }
 
-impl Cutter for Reader {
+impl Cutter<Task> for BoardText {
     fn next_task(&mut self) -> Result<Option<Task>, InputError> {
         if self.is_done {
             return Ok(None);
@@ -140,13 +142,13 @@ impl Cutter for Reader {
             outcome = self.read(&mut records);
             self.is_done |= outcome.is_err();
         }
-        Ok(Some(Box::new(move |recorder| {
+        Ok(Some(Box::new(move |receiver| {
             let mut start = 0;
             for &(line, end) in &records.ends {
-                super::judge(line, read(&records.text[start..end]), &[], recorder);
+                receiver.record(&Record { line, board: read(&records.text[start..end]), kept: Vec::new() });
                 start = end;
             }
-            outcome
+            outcome.map(|()| Skipped::default())
         })))
     }
 
@@ -163,8 +165,8 @@ fn read(text: &[u8]) -> Result<Board, Flaw> {
             if lines::number(index).is_some()
                 && (columns.contains(&b' ') || (n, index, columns) == (b"1", b"1", b"1")) =>
         {
-            super::table::board(Some(n), Some(columns), drawn.first().copied().filter(|it| !it.is_empty()))
+            board::of_fields(Some(n), Some(columns), drawn.first().copied().filter(|it| !it.is_empty()))
         }
-        _ => Board::read(text, None),
+        _ => board::read(text, None),
     }
 }

@@ -1,9 +1,10 @@
 //! Finding a file's layout from what stands above its first board.
 
-use super::Layout;
+use super::board::load;
+use super::legend::Legend;
+use super::settings::Layout;
+use super::settings::Settings;
 use super::sok_line::{self, Kinds};
-use crate::puzzles::sokoban::judge::Judge;
-use crate::puzzles::sokoban::{Legend, Settings};
 use crate::source::table::{TableFormat, delimited, json};
 use crate::source::{InputError, RECORD_LIMIT, Text, lines, xml};
 
@@ -77,7 +78,7 @@ pub fn detect(text: &mut Text, settings: &Settings) -> Result<Found, InputError>
         if settings.legend.is_none() && Legend::is_numeric_map(line) {
             numeric_rows.extend(line.iter().chain(b"\n"));
         } else if !numeric_rows.is_empty() && !must_be_table {
-            if Judge::with(settings, |judge| judge.is_legal(&numeric_rows, Legend::Numeric)) {
+            if load(text.reading().simd, &numeric_rows, Some(Legend::Numeric), &mut Default::default()).is_ok() {
                 return Ok(Found::Sok(Legend::Numeric));
             }
             numeric_rows.clear();

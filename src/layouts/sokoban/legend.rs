@@ -1,7 +1,6 @@
 //! The ways of writing a board, each turned into plain XSB.
 
-use crate::puzzles::sokoban::board::MOST_SIDE;
-use crate::sinks::summary::counted;
+use crate::puzzles::sokoban::level::{Defect, MOST_SIDE, Piece};
 use crate::source::{DEPTH_LIMIT, Fault, lines};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,18 +12,21 @@ pub enum Legend {
     Ragen,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 pub enum BadLevel {
-    #[error("found no board")]
-    Empty,
-    #[error("found {}; expected one", counted(*.0 as u64, "player"))]
-    Players(usize),
-    #[error("found no boxes")]
-    NoBoxes,
-    #[error("found {boxes} {} and {}", if *boxes == 1 { "box" } else { "boxes" }, counted(*goals as u64, "goal"))]
-    Unbalanced { boxes: usize, goals: usize },
-    #[error("the board is larger than the limit of 1024 x 1024")]
-    TooLarge,
+    Defect(Defect),
+    Unreadable(BadBoard),
+}
+
+impl From<Defect> for BadLevel {
+    fn from(defect: Defect) -> BadLevel {
+        BadLevel::Defect(defect)
+    }
+}
+
+/// Why a board's text gives no rows.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum BadBoard {
     #[error("found {found} in row {row} of the board; expected a symbol of the legend (see --legend)")]
     Symbol { found: String, row: usize },
     #[error("a count or group in row {0} of the board is empty or not closed")]
@@ -48,6 +50,11 @@ impl Legend {
         }
     }
 
+    pub fn piece(self, symbol: char) -> Option<Piece> {
+        let symbol = if self == Legend::Xsb && " _".contains(symbol) { '-' } else { symbol };
+        self.symbols().iter().position(|&it| it == symbol).map(|index| Piece::ALL[index])
+    }
+
     /// Whether some text is digits between commas, perhaps in braces or brackets.
     pub fn is_numeric_map(text: &[u8]) -> bool {
         let text = past_declaration(text);
@@ -69,7 +76,7 @@ impl Legend {
     /// Rows of `# - . $ * @ +` and spaces, each ending in LF or `|`.
     pub fn to_plain(self, text: &[u8]) -> Result<Vec<u8>, BadLevel> {
         if text == lines::TOO_LONG {
-            return Err(BadLevel::Input(Fault::TooLong));
+            return Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong)));
         }
         if self == Legend::Xsb { expand(text) } else { self.translate(text) }
     }
@@ -84,7 +91,9 @@ impl Legend {
             let tokens = row
                 .split(|it: char| it.is_whitespace() || (is_numeric && ",;{[".contains(it)))
                 .filter(|it| !it.is_empty());
-            let bad = |found: &str| BadLevel::Symbol { found: lines::excerpt(found.as_bytes()), row: index + 1 };
+            let bad = |found: &str| {
+                BadLevel::Unreadable(BadBoard::Symbol { found: lines::excerpt(found.as_bytes()), row: index + 1 })
+            };
             let are_apart = tokens.clone().nth(1).is_some();
             if is_numeric && row.contains(",,") {
                 return Err(bad(",,"));
@@ -124,12 +133,17 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
                     count = Some((count.unwrap_or(0) * 10 + usize::from(byte - b'0')).min(MOST_BYTES + 1));
                     continue;
                 }
-                b'(' if groups.len() == DEPTH_LIMIT => return Err(BadLevel::Input(Fault::TooDeep)),
+                b'(' if groups.len() == DEPTH_LIMIT => {
+                    return Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooDeep)));
+                }
                 b'(' => {
                     groups.push((plain.len(), count.take().unwrap_or(1)));
                     continue;
                 }
-                b')' => groups.pop().filter(|_| count.is_none()).ok_or_else(|| BadLevel::RunLength(row(&plain)))?,
+                b')' => groups
+                    .pop()
+                    .filter(|_| count.is_none())
+                    .ok_or_else(|| BadLevel::Unreadable(BadBoard::RunLength(row(&plain))))?,
                 _ => {
                     let symbol = match byte {
                         b'p' => b'@',
@@ -138,10 +152,10 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
                         b'B' => b'*',
                         _ if XSB.contains(&byte) || b" _|".contains(&byte) => byte,
                         _ => {
-                            return Err(BadLevel::Symbol {
+                            return Err(BadLevel::Unreadable(BadBoard::Symbol {
                                 found: lines::first_character(&line[at..]),
                                 row: row(&plain),
-                            });
+                            }));
                         }
                     };
                     plain.push(symbol);
@@ -150,15 +164,15 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
             };
             let end = plain.len();
             if times == 0 || start == end {
-                return Err(BadLevel::RunLength(row(&plain)));
+                return Err(BadLevel::Unreadable(BadBoard::RunLength(row(&plain))));
             }
             if (end - start).saturating_mul(times) > MOST_BYTES - start.min(MOST_BYTES) {
-                return Err(BadLevel::TooLarge);
+                return Err(Defect::TooLarge.into());
             }
             (1..times).for_each(|_| plain.extend_from_within(start..end));
         }
         if count.is_some() || !groups.is_empty() {
-            return Err(BadLevel::RunLength(row(&plain)));
+            return Err(BadLevel::Unreadable(BadBoard::RunLength(row(&plain))));
         }
         plain.push(b'\n');
     }

@@ -1,6 +1,7 @@
 //! The text around boards and scripts: keys, comment blocks, and what a script's title claims.
 
-use crate::puzzles::sokoban::judge::Claims;
+use crate::puzzles::sokoban::replay::Metrics;
+use crate::puzzles::sokoban::verdict::{Claims, Score};
 use crate::source::{InputError, RECORD_LIMIT, Text, lines};
 
 /// Keys that Sokoban programs write. A line with one is never a title.
@@ -137,17 +138,21 @@ pub fn claims(title: &[u8]) -> Claims {
     let word_starts = (0..title.len()).filter(|&at| at == 0 || title[at - 1] == b' ');
     let is_saved_game = lines::after(past_adjective(title), "solution").is_none()
         && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());
-    Claims { is_saved_game, counts: title.contains(&b'/').then(|| stated_counts(title)).flatten() }
+    Claims { is_saved_game, score: title.contains(&b'/').then(|| stated_counts(title)).flatten() }
 }
 
 /// The first two or six numbers between slashes. Three are a date.
-fn stated_counts(title: &[u8]) -> Option<([u64; 2], Option<[u64; 4]>)> {
+fn stated_counts(title: &[u8]) -> Option<Score> {
     let text: Vec<u8> = outside_brackets(title).collect();
     text.split(|&byte| !byte.is_ascii_digit() && byte != b'/').find_map(|word| {
         let parts = word.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).take(7);
         match parts.map(|part| lines::number(part).unwrap_or(u64::MAX)).collect::<Vec<_>>()[..] {
-            [moves, pushes] => Some(([moves, pushes], None)),
-            [moves, pushes, a, b, c, d] => Some(([moves, pushes], Some([a, b, c, d]))),
+            [moves, pushes] => Some(Score { moves, pushes, metrics: None }),
+            [moves, pushes, box_lines, box_changes, pushing_sessions, player_lines] => Some(Score {
+                moves,
+                pushes,
+                metrics: Some(Metrics { box_lines, box_changes, pushing_sessions, player_lines }),
+            }),
             _ => None,
         }
     })

@@ -3,7 +3,7 @@
 //! In plain terms: take lines for as long as each holds only the usual symbols and ends in a wall. The reader would
 //! take every such line as a row, so the scalar level simply finds none.
 
-use crate::puzzles::sokoban::load::flags_of;
+use crate::puzzles::sokoban::xsb::flags_of;
 use crate::simd::{ByteLanes, Bytes, Kernel, Simd};
 
 #[derive(Default)]

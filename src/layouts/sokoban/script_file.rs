@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use super::notes::{self, Joined};
+use super::script::Actions;
 use super::sok_line::{self, Kinds};
-use crate::puzzles::sokoban::judge::Claims;
-use crate::puzzles::sokoban::script::Actions;
+use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::{InputError, Text, lines};
 
 pub struct ScriptFile {
-    pub(super) name: Arc<str>,
+    pub name: Arc<str>,
     text: Text,
     actions: Actions,
     /// How many levels have asked for their line.
-    pub(super) levels_served: u64,
+    pub levels_served: u64,
     /// Blank lines that were passed and each stand for a level with no script.
     blanks: u64,
     claims: Claims,
@@ -79,7 +79,7 @@ impl ScriptFile {
     }
 
     /// The next level's line: `Some(None)` if it is empty, and `None` at the end.
-    pub(super) fn next_line(&mut self) -> Result<Option<Option<ReadScript>>, InputError> {
+    pub fn next_line(&mut self) -> Result<Option<Option<ReadScript>>, InputError> {
         while let Some(line) = self.peek()? {
             if line.is_empty() {
                 // Blank lines next to a title only set it apart.
@@ -102,7 +102,7 @@ impl ScriptFile {
     }
 
     /// The next script of a single level: all lines up to a title.
-    pub(super) fn next_joined(&mut self) -> Result<Option<ReadScript>, InputError> {
+    pub fn next_joined(&mut self) -> Result<Option<ReadScript>, InputError> {
         let (mut moves, mut stray) = (Joined::default(), Joined::default());
         while let Some(line) = self.peek()? {
             let kinds = Kinds::of(&line);

@@ -1,12 +1,12 @@
 //! SLC: XML with a `Level` element for each level and an `L` for each row. It holds no scripts.
 
+use super::legend::Legend;
 use super::notes::Joined;
-use super::{FoundLevel, LevelReader, Listener};
-use crate::puzzles::sokoban::Legend;
+use super::record::{FoundLevel, LevelReader, Listener};
 use crate::source::xml::{Element, Node, Xml};
 use crate::source::{InputError, Text};
 
-pub struct Reader {
+pub struct SlcFile {
     xml: Xml,
     legend: Option<Legend>,
     level: Option<Element>,
@@ -14,9 +14,9 @@ pub struct Reader {
     is_in_row: bool,
 }
 
-impl Reader {
-    pub fn new(text: Text, legend: Option<Legend>) -> Reader {
-        Reader { xml: Xml::new(text), legend, level: None, rows: Joined::default(), is_in_row: false }
+impl SlcFile {
+    pub fn new(text: Text, legend: Option<Legend>) -> SlcFile {
+        SlcFile { xml: Xml::new(text), legend, level: None, rows: Joined::default(), is_in_row: false }
     }
 
     fn end_level(&mut self, listener: &mut dyn Listener) {
@@ -29,7 +29,7 @@ impl Reader {
     }
 }
 
-impl LevelReader for Reader {
+impl LevelReader for SlcFile {
     fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
         match self.xml.next_node()? {
             None => return Ok(false),

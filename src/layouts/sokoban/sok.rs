@@ -3,12 +3,12 @@
 //! Order decides: a script belongs to the nearest board above it. A level is announced at its first script or at the
 //! next board, because until then a `Title:` may still come.
 
+use super::legend::Legend;
 use super::notes::{self, Joined, ScriptTitle};
+use super::record::{FoundLevel, FoundScript, Listener};
+use super::script::{Actions, read_script};
 use super::sok_line::{self, Kinds};
-use super::{FoundLevel, FoundScript, Listener};
-use crate::puzzles::sokoban::Legend;
-use crate::puzzles::sokoban::judge::Claims;
-use crate::puzzles::sokoban::script::{Actions, Script};
+use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::lines::{self, TOO_LONG};
 
 #[derive(PartialEq, Eq)]
@@ -149,7 +149,7 @@ impl Parser {
             actions => {
                 self.levels > 0
                     && text.iter().any(u8::is_ascii_alphanumeric)
-                    && Script::default().read(text, 0, actions, u64::MAX).is_ok()
+                    && read_script(text, actions, u64::MAX, &mut Default::default()).is_ok()
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What a line of a SOK file is made of.
 
-use crate::puzzles::sokoban::script::is_letter;
+use crate::puzzles::sokoban::moves::Move;
 use crate::source::lines;
 
 /// The kinds of character in a line.
@@ -125,7 +125,7 @@ pub fn is_damaged_script(line: &[u8]) -> bool {
 /// Whether a line is one word that is half moves: a script with a typo if one is expected there.
 pub fn resembles_moves(line: &[u8]) -> bool {
     !line.iter().any(|byte| b" :".contains(byte))
-        && line.iter().filter(|&&byte| is_letter(byte)).count() * 2 >= line.len().max(1)
+        && line.iter().filter(|&&byte| Move::is_letter(byte)).count() * 2 >= line.len().max(1)
 }
 
 /// Whether a line is `; 12` or `Solution 23/7`, the commonest text, which needs none of the tests above.

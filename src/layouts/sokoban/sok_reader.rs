@@ -1,28 +1,29 @@
 //! Feeding a SOK file to its parser, a line or a whole board at a time.
 
+use super::legend::Legend;
+use super::notes;
 use super::plain_rows::plain_rows;
+use super::record::{LevelReader, Listener};
+use super::script::Actions;
 use super::sok::{Next, Parser};
 use super::sok_line::Kinds;
-use super::{LevelReader, Listener, notes};
-use crate::puzzles::sokoban::Legend;
-use crate::puzzles::sokoban::script::Actions;
 use crate::source::{InputError, Text, lines};
 
 /// How much one `read` takes if it has arrived.
 const BYTES_AT_ONCE: usize = 4096;
 
-pub struct Reader {
+pub struct SokFile {
     text: Text,
     parser: Parser,
 }
 
-impl Reader {
-    pub fn new(text: Text, legend: Legend, actions: Actions) -> Reader {
-        Reader { text, parser: Parser::new(legend, actions) }
+impl SokFile {
+    pub fn new(text: Text, legend: Legend, actions: Actions) -> SokFile {
+        SokFile { text, parser: Parser::new(legend, actions) }
     }
 }
 
-impl LevelReader for Reader {
+impl LevelReader for SokFile {
     fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
         if self.text.line_at(0)?.is_none() {
             self.parser.end(listener);

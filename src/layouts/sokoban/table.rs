@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::detect::Syntax;
-use super::{FoundLevel, FoundScript, LevelReader, Listener};
-use crate::layouts::sokoban::legend::BadLevel;
-use crate::puzzles::sokoban::judge::{Claims, Judge, LevelText, ScriptText};
-use crate::puzzles::sokoban::{Legend, Settings};
-use crate::run::check::{Cutter, FileNotes, Recorder, Task};
+use super::legend::Legend;
+use super::legend::{BadBoard, BadLevel};
+use super::record::{FoundLevel, FoundScript, LevelReader, LevelRecord, Listener, Receiver, ScriptRecord, Task};
+use super::settings::Settings;
+use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::puzzles::sokoban::level::Defect;
+use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::{Column, Field, Kind, Row, Rows, Table, Wanted};
 use crate::source::{InputError, Text, lines};
 
@@ -20,13 +22,13 @@ struct Columns {
     legend: Option<Legend>,
 }
 
-pub struct Reader {
+pub struct LevelTable {
     table: Table,
     columns: Arc<Columns>,
 }
 
-impl Reader {
-    pub fn new(text: Text, syntax: Syntax, settings: &Settings, needs_moves: bool) -> Result<Reader, InputError> {
+impl LevelTable {
+    pub fn new(text: Text, syntax: Syntax, settings: &Settings, needs_moves: bool) -> Result<LevelTable, InputError> {
         let (mut table, usual) = match syntax {
             Syntax::Json => (Table::json(text, |_| true), ["level", "moves"]),
             Syntax::Delimited { separator, has_header } => (
@@ -43,12 +45,12 @@ impl Reader {
             table.find_column(moves).ok()
         };
         let (title, kept) = (table.optional_column("title"), table.kept_columns(&settings.keep)?);
-        Ok(Reader { table, columns: Arc::new(Columns { level, moves, title, kept, legend: settings.legend }) })
+        Ok(LevelTable { table, columns: Arc::new(Columns { level, moves, title, kept, legend: settings.legend }) })
     }
 
     /// Lets the workers read the rows, which they can when no script comes from elsewhere.
-    pub fn into_cutter(self, name: Arc<str>, settings: Arc<Settings>) -> impl Cutter {
-        TableCutter { reader: self, name, settings }
+    pub fn into_cutter(self, name: Arc<str>) -> impl Cutter<Task> + use<> {
+        TableCutter { reader: self, name }
     }
 }
 
@@ -57,11 +59,11 @@ impl Columns {
     fn board<'a>(&self, row: &'a Row) -> Result<Cow<'a, [u8]>, BadLevel> {
         let field = row.get(&self.level);
         match (&row.fault, field) {
-            (Some(fault), _) => Err(BadLevel::Input(fault.clone())),
+            (Some(fault), _) => Err(BadLevel::Unreadable(BadBoard::Input(fault.clone()))),
             (_, Some(Field { text, indent: [], kind: Kind::Text })) => Ok(Cow::Borrowed(text)),
             (_, Some(field @ Field { kind: Kind::Text, .. })) => Ok(indented(field, row)),
             (_, Some(Field { text, kind: Kind::Json, .. })) => Ok(rows_of_array(text)),
-            _ => Err(BadLevel::Empty),
+            _ => Err(Defect::Empty.into()),
         }
     }
 
@@ -95,13 +97,13 @@ fn rows_of_array(json: &[u8]) -> Cow<'_, [u8]> {
     })
 }
 
-impl LevelReader for Reader {
+impl LevelReader for LevelTable {
     fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
         let Some(rows) = self.table.next_rows()? else { return Ok(false) };
         let (mut reader, columns) = (rows.reader(), &self.columns);
         while let Some(row) = reader.next_row() {
             let (line, board) = (row.line, columns.board(row));
-            let kept = columns.kept.iter().map(|column| row.get(column).map(Field::to_static)).collect();
+            let kept = row.kept(&columns.kept).iter().map(Field::to_static).collect();
             let board = board.as_deref().map_err(Clone::clone);
             listener.level(FoundLevel {
                 line,
@@ -124,18 +126,18 @@ impl LevelReader for Reader {
 }
 
 struct TableCutter {
-    reader: Reader,
+    reader: LevelTable,
     name: Arc<str>,
-    settings: Arc<Settings>,
 }
 
-impl Cutter for TableCutter {
+impl Cutter<Task> for TableCutter {
     fn next_task(&mut self) -> Result<Option<Task>, InputError> {
         let Some(rows) = self.reader.table.next_rows()? else { return Ok(None) };
-        let (columns, name, settings) = (self.reader.columns.clone(), self.name.clone(), self.settings.clone());
-        Ok(Some(Box::new(move |recorder| {
-            Judge::with(&settings, |judge| judge_rows(judge, &rows, &columns, &name, recorder));
-            Ok(())
+        let columns = self.reader.columns.clone();
+        let name = self.name.clone();
+        Ok(Some(Box::new(move |receiver| {
+            read_rows(&rows, &columns, &name, receiver);
+            Ok(Default::default())
         })))
     }
 
@@ -144,22 +146,27 @@ impl Cutter for TableCutter {
     }
 }
 
-fn judge_rows(judge: &mut Judge, rows: &Rows, columns: &Columns, file: &Arc<str>, recorder: &mut Recorder) {
-    let (mut reader, mut number, mut kept, claims) = (rows.reader(), rows.first_number, Vec::new(), Claims::default());
-    while let Some(row) = reader.next_row().filter(|_| !recorder.is_stopped()) {
-        recorder.format().render_kept(columns.kept.iter().map(|column| row.get(column)), &mut kept);
-        let (line, board) = (row.line, columns.board(row));
-        let level = LevelText {
+fn read_rows(rows: &Rows, columns: &Columns, file: &Arc<str>, receiver: &mut dyn Receiver) {
+    let mut reader = rows.reader();
+    let mut number = rows.first_number;
+    let claims = Claims::default();
+    while let Some(row) = reader.next_row() {
+        let line = row.line;
+        let board = columns.board(row);
+        let kept = row.kept(&columns.kept);
+        let title = columns.title(row);
+        let level = LevelRecord {
             file,
             line,
+            first_line: line,
             number,
-            title: columns.title(row),
+            title,
             board: board.as_deref(),
             legend: columns.legend,
             kept: &kept,
         };
-        let script = columns.moves(row).map(|moves| ScriptText { file, line, number: 1, claims: &claims, moves });
-        judge.judge(Some(&level), script.as_ref(), recorder);
+        let script = columns.moves(row).map(|moves| ScriptRecord { file, line, number: 1, claims: &claims, moves });
+        receiver.attempt(Some(&level), script.as_ref());
         number += 1;
     }
 }

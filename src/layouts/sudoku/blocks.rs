@@ -4,30 +4,33 @@
 //! Whatever does not add up is one malformed record, and the next gap or title starts afresh, so cells never shift
 //! from one grid into another unnoticed.
 
+use super::flaw::{Ambiguity, Flaw};
+use super::in_turn::RecordReader;
+use super::line;
+use super::notation::Notation;
+use super::record::Record;
 use super::row_text::{Flow, RowText, classify};
-use super::{RecordReader, line};
-use crate::layouts::sudoku::flaw::{Doubt, Flaw};
-use crate::layouts::sudoku::scan::{self, Cells};
+use super::scan::{self, Cells};
+use super::settings::Settings;
 use crate::puzzles::sudoku::cell::BLANK;
-use crate::puzzles::sudoku::judge::Record;
-use crate::puzzles::sudoku::{Notation, Settings};
+use crate::puzzles::sudoku::grid::Grid;
 use crate::source::lines::{self, Skipped};
 use crate::source::{InputError, Text};
 
 type Records = Vec<Record<'static>>;
 
-pub struct Reader {
+pub struct BlockFile {
     text: Text,
     blocks: Blocks,
 }
 
-impl Reader {
-    pub fn new(text: Text, notation: Notation, flow: Flow, settings: &Settings) -> Reader {
-        Reader { text, blocks: Blocks::new(notation, flow, settings) }
+impl BlockFile {
+    pub fn new(text: Text, notation: Notation, flow: Flow, settings: &Settings) -> BlockFile {
+        BlockFile { text, blocks: Blocks::new(notation, flow, settings) }
     }
 }
 
-impl RecordReader for Reader {
+impl RecordReader for BlockFile {
     fn read(&mut self, records: &mut Records, skipped: &mut Skipped) -> Result<bool, InputError> {
         match self.text.next_line()? {
             Some((number, line)) => self.blocks.line(number, line, records, skipped).map(|()| true),
@@ -181,7 +184,7 @@ impl Blocks {
         if self.is_ragged && self.runs == 1 {
             return Err(InputError::at(
                 self.first_line,
-                Doubt::Ragged { lines: self.line_count, shape: self.notation.shape },
+                Ambiguity::Ragged { lines: self.line_count, shape: self.notation.shape },
             ));
         }
         Ok(())
@@ -228,18 +231,21 @@ impl Blocks {
             let cells = scan::cells(text, &self.notation);
             if cells.bad == 0 && !cells.are_touching {
                 records.extend(
-                    cells.cells.chunks(shape.cells()).map(|grid| Record::new(number, Ok(grid.to_vec().into()))),
+                    cells
+                        .cells
+                        .chunks(shape.cells())
+                        .map(|grid| Record::new(number, Ok(Grid::new(shape, grid.to_vec())))),
                 );
                 return Ok(());
             }
         }
         if line.has_third_grid && !self.no_answers {
-            return Err(InputError::at(number, Doubt::SeveralAnswers("the line holds three grids".to_owned())));
+            return Err(InputError::at(number, Ambiguity::SeveralAnswers("the line holds three grids".to_owned())));
         }
         self.has_pairs |= line.answer.is_some() && !line.is_counted;
         let lacking = (self.has_pairs && !line.is_counted).then_some(Err(Flaw::Empty(shape)));
         let answer = line.answer.or(lacking).filter(|_| !self.no_answers);
-        records.push(Record { answer, ..Record::new(number, line.puzzle) }.into_owned());
+        records.push(Record::answered(number, line.puzzle, answer).into_owned());
         Ok(())
     }
 
@@ -319,7 +325,7 @@ impl Blocks {
     fn continues_bands(&self, weight: usize) -> bool {
         let (have, shape) = (self.bands.weight, self.notation.shape);
         let has_all_bands =
-            self.flow == Flow::Rows && self.band_count >= shape.box_width && have >= 2 * self.band_count;
+            self.flow == Flow::Rows && self.band_count >= shape.box_width() && have >= 2 * self.band_count;
         match (have + weight).checked_sub(self.target) {
             Some(0) => true,
             Some(excess) => !has_all_bands && weight < self.target && excess < self.target - have,
@@ -344,6 +350,6 @@ impl Blocks {
             }
         };
         let answer = (self.has_pairs && !self.no_answers).then_some(Err(Flaw::Empty(self.notation.shape)));
-        Some(Record { answer, ..Record::new(number, grid) })
+        Some(Record::answered(number, grid, answer))
     }
 }

@@ -1,10 +1,11 @@
 //! Choosing a table's puzzle and answer columns, by content and name together.
 
+use super::flaw::Ambiguity;
 use super::header::{is_answer_name, puzzle_rank};
 use super::line;
+use super::notation::Notation;
 use super::scan;
-use crate::layouts::sudoku::flaw::Doubt;
-use crate::puzzles::sudoku::{Notation, Settings};
+use super::settings::Settings;
 use crate::source::InputError;
 use crate::source::table::{Column, Header, Row, Table, Wanted};
 
@@ -35,7 +36,7 @@ pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputErr
     let (puzzle, answer) =
         (named(&settings.puzzle_column, "--puzzle-column")?, named(&settings.answer_column, "--answer-column")?);
     if puzzle.is_some() && puzzle == answer {
-        return Err(InputError::new(Doubt::SameColumn));
+        return Err(InputError::new(Ambiguity::SameColumn));
     }
     let chooser = Chooser { settings, header: table.header.clone(), puzzle, answer };
     let candidates = Notation::candidates(settings.shape, settings.notation);
@@ -74,8 +75,8 @@ impl Chooser<'_> {
     }
 
     /// The choice that a row gives, if it is well-formed in this notation.
-    fn try_row(&self, row: &Row, notation: Notation) -> Result<Option<Choice>, Doubt> {
-        let must_be_sure = self.settings.solve.is_some();
+    fn try_row(&self, row: &Row, notation: Notation) -> Result<Option<Choice>, Ambiguity> {
+        let must_be_sure = self.settings.solves;
         if row.fault.is_some() {
             return Ok(None);
         }
@@ -110,7 +111,9 @@ impl Chooser<'_> {
             return Ok(None);
         }
         if self.answer.is_some() && possible.len() > 1 && rank(&all[puzzle]) == usize::MAX {
-            return Err(Doubt::SeveralPuzzles(self.labels(&possible.iter().map(|&it| &all[it]).collect::<Vec<_>>())));
+            return Err(Ambiguity::SeveralPuzzles(
+                self.labels(&possible.iter().map(|&it| &all[it]).collect::<Vec<_>>()),
+            ));
         }
         let answers =
             (0..width).filter(|it| *it != puzzle && (grids.contains(it) || is_answer_name(self.name(&all[*it]))));
@@ -122,20 +125,20 @@ impl Chooser<'_> {
         Ok(notation.settled(&symbols, must_be_sure)?.map(|notation| Choice { notation, columns, has_pairs: false }))
     }
 
-    fn only_answer(&self, found: Vec<&Column>) -> Result<Option<Column>, Doubt> {
+    fn only_answer(&self, found: Vec<&Column>) -> Result<Option<Column>, Ambiguity> {
         match found[..] {
             _ if self.settings.no_answers || self.answer.is_some() => Ok(self.answer.clone()),
             [] | [_] => Ok(found.first().copied().cloned()),
-            _ => Err(Doubt::SeveralAnswers(self.labels(&found))),
+            _ => Err(Ambiguity::SeveralAnswers(self.labels(&found))),
         }
     }
 
     /// For a table with no well-formed row near its start.
-    fn by_name(&self, all: &[Column]) -> Result<Columns, Doubt> {
+    fn by_name(&self, all: &[Column]) -> Result<Columns, Ambiguity> {
         let named =
             all.iter().filter(|it| self.may_be_puzzle(it)).filter_map(|it| Some((puzzle_rank(self.name(it))?, it)));
         let puzzle =
-            self.puzzle.as_ref().or(named.min_by_key(|it| it.0).map(|it| it.1)).ok_or(Doubt::NoPuzzleColumn)?;
+            self.puzzle.as_ref().or(named.min_by_key(|it| it.0).map(|it| it.1)).ok_or(Ambiguity::NoPuzzleColumn)?;
         let answer =
             self.only_answer(all.iter().filter(|&it| it != puzzle && is_answer_name(self.name(it))).collect())?;
         Ok(Columns { puzzle: puzzle.clone(), answer })

@@ -5,13 +5,16 @@
 
 use std::ops::Range;
 
+use super::flaw::Ambiguity;
 use super::header::{self, Candidate};
+use super::notation::Notation;
 use super::row_text::{Flow, RowText, classify};
 use super::scan;
-use super::{Layout, hodoku, line, sdk};
-use crate::layouts::sudoku::flaw::Doubt;
-use crate::puzzles::sudoku::{Notation, Settings, Shape};
-use crate::run::check::FileNotes;
+use super::settings::Layout;
+use super::settings::Settings;
+use super::{hodoku, line, sdk};
+use crate::layouts::cutter::FileNotes;
+use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::{Row, TableFormat, delimited, json};
 use crate::source::{InputError, RECORD_LIMIT, Text, lines, xml};
 
@@ -245,7 +248,7 @@ impl Detector<'_> {
     }
 
     fn settle(&self, candidate: Notation, text: &[u8]) -> Result<Option<Notation>, InputError> {
-        candidate.settled(text, self.settings.solve.is_some()).map_err(InputError::new)
+        candidate.settled(text, self.settings.solves).map_err(InputError::new)
     }
 
     fn after_count(&self) -> usize {
@@ -296,12 +299,12 @@ impl Detector<'_> {
             let is_row = |it: &Notation| it.shape == Shape::SIXTEEN && scan::cells(line, it).holds_exactly(16);
             let grid = line::read(line, small).puzzle;
             let repeats = |cells: &[u8]| (b'1'..=b'4').any(|digit| cells.iter().filter(|&&it| it == digit).count() > 1);
-            may_be_rows &= !grid.as_deref().is_ok_and(repeats) || small_grids < rows;
+            may_be_rows &= !grid.as_ref().is_ok_and(|grid| repeats(grid.cells())) || small_grids < rows;
             may_be_rows &= grid.is_err() || self.candidates.iter().any(is_row);
             (rows, small_grids) = (rows + 1, small_grids + usize::from(grid.is_ok()));
         }
         match (may_be_rows && rows >= 16, small_grids == rows) {
-            (true, true) => Err(InputError::new(Doubt::Size)),
+            (true, true) => Err(InputError::new(Ambiguity::Size)),
             (true, false) => Ok(false),
             (false, _) => Ok(small_grids * 2 >= rows
                 && self.rows.iter().zip(&self.candidates).all(|(it, of)| of.shape != Shape::SIXTEEN || it.rows < 2)),

@@ -29,7 +29,7 @@ pub enum Flaw {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Doubt {
+pub enum Ambiguity {
     #[error("several columns could be the answer ({0}); choose with --puzzle-column and --answer-column")]
     SeveralAnswers(String),
     #[error("several columns could be the puzzle ({0}); choose with --puzzle-column")]

@@ -1,6 +1,6 @@
 //! Telling a table's header from the titles above it.
 
-use crate::puzzles::sudoku::Settings;
+use super::settings::Settings;
 use crate::source::lines;
 use crate::source::table::delimited;
 

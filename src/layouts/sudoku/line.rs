@@ -1,21 +1,22 @@
 //! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
 
-use crate::layouts::sudoku::flaw::Flaw;
-use crate::layouts::sudoku::scan::{self, Grid};
-use crate::puzzles::sudoku::Notation;
+use super::flaw::Flaw;
+use super::notation::Notation;
+use super::scan::{self, Read};
 use crate::puzzles::sudoku::cell::is_grid;
+use crate::puzzles::sudoku::grid::Grid;
 use crate::source::lines::{self, TOO_LONG};
 
 pub struct Line<'a> {
-    pub puzzle: Grid<'a>,
-    pub answer: Option<Grid<'a>>,
+    pub puzzle: Read<'a>,
+    pub answer: Option<Read<'a>>,
     /// The line is `GRID:count`, after which an answer is optional.
     pub is_counted: bool,
     pub has_third_grid: bool,
 }
 
 impl<'a> Line<'a> {
-    pub fn of(puzzle: Grid<'a>) -> Self {
+    pub fn of(puzzle: Read<'a>) -> Self {
         Line { puzzle, answer: None, is_counted: false, has_third_grid: false }
     }
 }
@@ -95,7 +96,10 @@ fn read_spaced<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
         let mut cells = scan::cells(text, notation);
         if cells.bad == 0 {
             let answer = cells.cells.split_off(notation.shape.cells());
-            return Line { answer: Some(Ok(answer.into())), ..Line::of(Ok(cells.cells.into())) };
+            return Line {
+                answer: Some(Ok(Grid::new(notation.shape, answer))),
+                ..Line::of(Ok(Grid::new(notation.shape, cells.cells)))
+            };
         }
     }
     Line::of(puzzle)
@@ -110,4 +114,12 @@ pub fn is_attempt(line: &[u8], notation: &Notation) -> bool {
         || grid_tokens(line, notation).next().is_some()
         || line.split(|&byte| byte == b';').any(scan::is_rounded)
         || (cells >= notation.shape.size().min(9) && cells * 5 >= visible * 4 && !lines::is_date(line) && !is_rule)
+}
+
+/// Whether an argument that names no file is an attempt at a grid, and not a mistyped path.
+pub fn could_be_typed_grid(text: &[u8]) -> bool {
+    let is_grid = |notation: &Notation| read(text, notation).puzzle.is_ok();
+    let cells = text.iter().filter(|&&byte| byte.is_ascii_digit() || b"._".contains(&byte)).count();
+    !text.contains(&b'/')
+        && (cells > 40 && cells * 10 > text.len() * 9 || Notation::candidates(None, None).iter().any(is_grid))
 }

@@ -2,39 +2,48 @@
 
 use std::sync::Arc;
 
-use super::bare::{Bare, Detour};
+use super::flaw::{Ambiguity, Flaw};
 use super::line::{self, Line};
-use crate::layouts::sudoku::flaw::{Doubt, Flaw};
+use super::notation::Notation;
+use super::record::{Detour, PlainLines, Receiver, Record, Task};
+use super::settings::Settings;
+use crate::layouts::cutter::{Cutter, FileNotes, TaskEnd};
 use crate::puzzles::sudoku::cell::is_grid;
-use crate::puzzles::sudoku::judge::{BATCH, Judge, Record};
-use crate::puzzles::sudoku::{Notation, Settings};
-use crate::run::check::{Cutter, FileNotes, Recorder, Task};
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::judge::BATCH;
+use crate::source::lines::Skipped;
 use crate::source::{Chunk, InputError, Text, lines};
 
 pub type ReadLine = for<'a> fn(&'a [u8], &Notation) -> Line<'a>;
 
-pub fn open(mut text: Text, judge: Judge, read: ReadLine, has_pairs: bool, mut notes: FileNotes) -> Box<dyn Cutter> {
-    text.set_chunk_limit(super::chunk_limit(&judge));
-    let bare = Bare::new(&judge, has_pairs.then_some(b' '));
-    if has_pairs && !judge.settings.no_answers {
+pub fn open(
+    mut text: Text,
+    settings: Arc<Settings>,
+    notation: Notation,
+    read: ReadLine,
+    has_pairs: bool,
+    mut notes: FileNotes,
+) -> Box<dyn Cutter<Task>> {
+    text.set_chunk_limit(settings.chunk_limit(notation.shape));
+    if has_pairs && !settings.no_answers {
         notes.remark = Some("the second grid on each line was checked as the answer".to_owned());
     }
-    Box::new(Lines { text, reader: Arc::new(Reader { judge, read, has_pairs, bare }), notes })
+    Box::new(Lines { text, reader: Arc::new(LineReader { settings, notation, read, has_pairs }), notes })
 }
 
 struct Lines {
     text: Text,
-    reader: Arc<Reader>,
+    reader: Arc<LineReader>,
     notes: FileNotes,
 }
 
-impl Cutter for Lines {
+impl Cutter<Task> for Lines {
     fn next_task(&mut self) -> Result<Option<Task>, InputError> {
         let reader = self.reader.clone();
         Ok(self
             .text
             .take_lines()?
-            .map(|chunk| Box::new(move |recorder: &mut Recorder| reader.judge(&chunk, recorder)) as Task))
+            .map(|chunk| Box::new(move |receiver: &mut dyn Receiver| reader.read(&chunk, receiver)) as Task))
     }
 
     fn notes(&mut self) -> FileNotes {
@@ -42,59 +51,59 @@ impl Cutter for Lines {
     }
 }
 
-struct Reader {
-    judge: Judge,
+struct LineReader {
+    settings: Arc<Settings>,
+    notation: Notation,
     read: ReadLine,
     has_pairs: bool,
-    bare: Option<Bare>,
 }
 
-impl Reader {
+impl LineReader {
     /// Takes a line that is a 9x9 grid and nothing else, which needs no search for its end or its fields.
     #[inline]
     fn take_plain_grid<'a>(&self, rest: &mut &'a [u8]) -> Option<&'a [u8]> {
         let (grid, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..]) = rest.split_first_chunk()? else { return None };
-        (!self.has_pairs && self.judge.notation.is_plain() && is_grid(grid)).then(|| {
+        (!self.has_pairs && self.notation.is_plain() && is_grid(grid)).then(|| {
             *rest = after;
             &grid[..]
         })
     }
 
-    fn judge(&self, chunk: &Chunk, recorder: &mut Recorder) -> Result<(), InputError> {
-        let (mut rest, mut number) = (chunk.bytes(), chunk.first_line);
-        let (mut records, mut detour, notation) = (Vec::new(), Detour::default(), &self.judge.notation);
-        let mut outcome = Ok(());
-        while !rest.is_empty() && outcome.is_ok() {
-            let count = self.bare.as_ref().map_or(BATCH, |bare| {
-                let first = number;
-                bare.take_run(&self.judge, (&mut rest, &mut number), recorder);
-                detour.after_run(number - first)
-            });
-            outcome = (0..count).try_for_each(|_| {
-                if let Some(grid) = self.take_plain_grid(&mut rest) {
-                    records.push(Record::new(number, Ok(grid.into())));
-                    number += 1;
+    fn read(&self, chunk: &Chunk, receiver: &mut dyn Receiver) -> TaskEnd {
+        let separator = self.has_pairs.then_some(b' ');
+        let has_answers = !self.settings.no_answers;
+        let mut rest = PlainLines { text: chunk.bytes(), first_line: chunk.first_line, separator, has_answers };
+        let mut records = Vec::new();
+        let mut detour = Detour::default();
+        let mut skipped = Skipped::default();
+        while !rest.text.is_empty() {
+            let mut count = BATCH;
+            if self.notation.is_plain() && !self.settings.solves {
+                let first = rest.first_line;
+                receiver.plain_lines(&mut rest);
+                count = detour.after_run(rest.first_line - first);
+            }
+            let outcome = (0..count).try_for_each(|_| {
+                let number = rest.first_line;
+                rest.first_line += 1;
+                if let Some(grid) = self.take_plain_grid(&mut rest.text) {
+                    records.push(Record::new(number, Ok(Grid::new(self.notation.shape, grid))));
                     return Ok(());
                 }
-                let text = lines::trim(lines::take(&mut rest));
-                if line::is_comment(text, notation) {
-                    recorder.skipped().comment();
+                let text = lines::trim(lines::take(&mut rest.text));
+                if line::is_comment(text, &self.notation) {
+                    skipped.comment();
                 } else if !text.is_empty() {
-                    records.push(record(
-                        (self.read)(text, notation),
-                        number,
-                        self.has_pairs,
-                        &self.judge.settings,
-                        notation,
-                    )?);
+                    let line = (self.read)(text, &self.notation);
+                    records.push(record(line, number, self.has_pairs, &self.settings, &self.notation)?);
                 }
-                number += 1;
-                Ok(())
+                Ok::<_, InputError>(())
             });
-            self.judge.judge_all(&records, recorder);
+            receiver.records(&self.notation, &records);
             records.clear();
+            outcome?;
         }
-        outcome
+        Ok(skipped)
     }
 }
 
@@ -107,14 +116,14 @@ pub fn record<'a>(
     notation: &Notation,
 ) -> Result<Record<'a>, InputError> {
     let Line { puzzle, answer, is_counted, has_third_grid } = line;
-    let doubt = |doubt: Doubt| Err(InputError::at(number, doubt));
+    let doubt = |doubt: Ambiguity| Err(InputError::at(number, doubt));
     let answer = match answer {
         _ if settings.no_answers || puzzle.is_err() => None,
-        _ if has_third_grid => return doubt(Doubt::SeveralAnswers("the line holds three grids".to_owned())),
+        _ if has_third_grid => return doubt(Ambiguity::SeveralAnswers("the line holds three grids".to_owned())),
         answer if is_counted => answer,
         None if has_pairs => Some(Err(Flaw::Empty(notation.shape))),
-        Some(_) if !has_pairs => return doubt(Doubt::LateGrid("a second grid".to_owned())),
+        Some(_) if !has_pairs => return doubt(Ambiguity::LateGrid("a second grid".to_owned())),
         answer => answer,
     };
-    Ok(Record { answer, ..Record::new(number, puzzle) })
+    Ok(Record::answered(number, puzzle, answer))
 }

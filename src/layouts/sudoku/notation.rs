@@ -1,7 +1,8 @@
 //! How a file writes its digits.
 
-use super::flaw::Doubt;
-use crate::puzzles::sudoku::cell::{self, BLANK, Grid9};
+use super::flaw::Ambiguity;
+use crate::puzzles::sudoku::cell::{self, BLANK};
+use crate::puzzles::sudoku::grid::{Digit, Grid};
 use crate::puzzles::sudoku::shape::Shape;
 
 const FROM_ONE: &str = "123456789ABCDEFGHIJKLMNOP";
@@ -63,7 +64,7 @@ impl Notation {
 
     /// Settles a candidate's symbols from the text of a file's first record. `None` if no known set has them all.
     /// Where the verdict is the same either way, only `must_be_sure` makes a doubt of it.
-    pub fn settled(self, text: &[u8], must_be_sure: bool) -> Result<Option<Notation>, Doubt> {
+    pub fn settled(self, text: &[u8], must_be_sure: bool) -> Result<Option<Notation>, Ambiguity> {
         if self.symbols != Symbols::Undecided {
             return Ok(Some(self));
         }
@@ -84,7 +85,7 @@ impl Notation {
             // A digit occurs once in a row, so far more zeros than rows are blanks.
             if has_other_blanks || zeros <= 2 * size { (FROM_ZERO, false) } else { (FROM_ONE, true) }
         } else if must_be_sure && has_letters {
-            return Err(Doubt::Symbols(&FROM_ZERO[..size], &FROM_ONE[..size]));
+            return Err(Ambiguity::Symbols(&FROM_ZERO[..size], &FROM_ONE[..size]));
         } else {
             (FROM_ONE, false)
         };
@@ -129,8 +130,8 @@ impl Notation {
         }
     }
 
-    pub fn symbol(&self, cell: u8) -> String {
-        match (cell::digit(cell), &self.symbols) {
+    pub fn symbol(&self, digit: Option<Digit>) -> String {
+        match (digit.map_or(0, |digit| usize::from(digit.0)), &self.symbols) {
             (0, _) => ".".to_owned(),
             (digit, Symbols::Characters { symbols, .. }) => char::from(symbols[digit - 1]).to_string(),
             (digit, _) => digit.to_string(),
@@ -148,13 +149,14 @@ impl Notation {
     }
 
     /// Writes a grid on one line.
-    pub fn write(&self, cells: &[u8], out: &mut Vec<u8>) {
-        if let (Ok(grid), true) = (<&Grid9>::try_from(cells), self.is_plain) {
+    pub fn write(&self, grid: &Grid, out: &mut Vec<u8>) {
+        if let (Some(grid), true) = (grid.nine(), self.is_plain) {
             out.extend_from_slice(grid);
             let start = out.len() - grid.len();
             out[start..].iter_mut().for_each(|cell| *cell -= (b'0' - BLANK) * u8::from(*cell == b'0'));
         } else {
-            let symbols: Vec<String> = cells.iter().map(|&cell| self.symbol(cell)).collect();
+            let symbols: Vec<String> =
+                (0..self.shape.cells()).map(|it| self.symbol(grid.digit(self.shape.square(it)))).collect();
             out.extend_from_slice(symbols.join(if self.has_numbers() { " " } else { "" }).as_bytes());
         }
     }

@@ -1,25 +1,25 @@
 //! OpenSudoku's XML: a puzzle is the `data` of a `game` element.
 
-use super::RecordReader;
+use super::in_turn::RecordReader;
+use super::notation::Notation;
+use super::record::Record;
 use super::scan;
-use crate::puzzles::sudoku::Notation;
-use crate::puzzles::sudoku::judge::Record;
 use crate::source::lines::Skipped;
 use crate::source::xml::{Node, Xml};
 use crate::source::{InputError, Text};
 
-pub struct Reader {
+pub struct Games {
     xml: Xml,
     notation: Notation,
 }
 
-impl Reader {
-    pub fn new(text: Text, notation: Notation) -> Reader {
-        Reader { xml: Xml::new(text), notation }
+impl Games {
+    pub fn new(text: Text, notation: Notation) -> Games {
+        Games { xml: Xml::new(text), notation }
     }
 }
 
-impl RecordReader for Reader {
+impl RecordReader for Games {
     fn read(&mut self, records: &mut Vec<Record<'static>>, _: &mut Skipped) -> Result<bool, InputError> {
         let node = self.xml.next_node()?;
         if let Some(Node::Open(element)) = &node

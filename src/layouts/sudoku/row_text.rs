@@ -1,8 +1,8 @@
 //! What a line is, in a file whose grids span lines.
 
 use super::line;
-use crate::layouts::sudoku::scan::{self, Cells};
-use crate::puzzles::sudoku::Notation;
+use super::notation::Notation;
+use super::scan::{self, Cells};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::source::lines::{self, TOO_LONG};
 

@@ -1,15 +1,14 @@
 //! From text to cells: one row, or one whole grid, however its cells are set apart.
 
-use std::borrow::Cow;
-
 use super::flaw::Flaw;
 use super::notation::Notation;
 use crate::puzzles::sudoku::cell::{self, BLANK};
+use crate::puzzles::sudoku::grid::Grid;
 use crate::source::Fault;
 use crate::source::lines::{self, TOO_LONG};
 
 /// A grid's cells, or why there are none.
-pub type Grid<'a> = Result<Cow<'a, [u8]>, Flaw>;
+pub type Read<'a> = Result<Grid<'a>, Flaw>;
 
 /// Cells past this many on one line are counted but not kept.
 const MOST_CELLS: usize = 1 << 20;
@@ -50,14 +49,14 @@ impl Cells {
         self.cells.extend(&later.cells);
     }
 
-    pub fn into_grid(self, notation: &Notation) -> Grid<'static> {
+    pub fn into_grid(self, notation: &Notation) -> Read<'static> {
         let shape = notation.shape;
         match self.first_bad {
             _ if self.len() != shape.cells() => Err(Flaw::Cells { found: self.len(), shape }),
             Some((index, text)) => {
                 Err(Flaw::BadCell { text, square: shape.square(index), expected: notation.describe() })
             }
-            None => Ok(Cow::Owned(self.cells)),
+            None => Ok(Grid::new(shape, self.cells)),
         }
     }
 }
@@ -137,7 +136,7 @@ fn cells_of_tokens(mut tokens: Vec<&[u8]>, notation: &Notation) -> Cells {
     // Cells may touch in groups of one size. Anywhere else `10` is one bad cell, never a 1 and a blank.
     let group = tokens.first().map_or(0, |token| token.len());
     let are_groups =
-        tokens.len() == 1 || (group.is_multiple_of(shape.box_width) && tokens.iter().all(|it| it.len() == group));
+        tokens.len() == 1 || (group.is_multiple_of(shape.box_width()) && tokens.iter().all(|it| it.len() == group));
     let are_touching =
         !notation.has_numbers() && group > 1 && are_groups && notation.cell_of_token(tokens[0]).is_none();
     let is_whole_grid = tokens.len() * if are_touching { group } else { 1 } == shape.cells();
@@ -175,7 +174,7 @@ pub fn is_frame(line: &[u8]) -> bool {
 }
 
 /// Rows as one grid.
-pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells>, notation: &Notation) -> Grid<'static> {
+pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells>, notation: &Notation) -> Read<'static> {
     let shape = notation.shape;
     if rows.len() != shape.size() {
         return Err(Flaw::Rows { found: rows.len(), shape });
@@ -192,14 +191,14 @@ pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells>, notation
 
 /// Text that should be one grid and nothing else: on one line, on several, or as nested lists.
 #[inline]
-pub fn grid<'a>(text: &'a [u8], notation: &Notation) -> Grid<'a> {
+pub fn grid<'a>(text: &'a [u8], notation: &Notation) -> Read<'a> {
     match text.try_into() {
-        Ok(bytes) if cell::is_grid(bytes) && notation.is_plain() => Ok(Cow::Borrowed(text)),
+        Ok(bytes) if cell::is_grid(bytes) && notation.is_plain() => Ok(Grid::new(notation.shape, text)),
         _ => any_grid(lines::trim(text), notation),
     }
 }
 
-fn any_grid(text: &[u8], notation: &Notation) -> Grid<'static> {
+fn any_grid(text: &[u8], notation: &Notation) -> Read<'static> {
     let shape = notation.shape;
     let rows: Vec<Cells> = if text.starts_with(b"[") && text.contains(&b',') {
         let lists = text.split(|&byte| byte == b']').filter_map(|list| Some(&list[memchr::memrchr(b'[', list)? + 1..]));

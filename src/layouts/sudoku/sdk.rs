@@ -1,11 +1,13 @@
 //! SadMan's `.sdk`: only the `[Puzzle]` section is the puzzle, though the others look like grids.
 
-use super::RecordReader;
 use super::blocks::Blocks;
+use super::flaw::Flaw;
+use super::in_turn::RecordReader;
+use super::notation::Notation;
+use super::record::Record;
 use super::row_text::Flow;
-use crate::layouts::sudoku::flaw::Flaw;
-use crate::puzzles::sudoku::judge::Record;
-use crate::puzzles::sudoku::{Notation, Settings, Shape};
+use super::settings::Settings;
+use crate::puzzles::sudoku::shape::Shape;
 use crate::source::lines::{self, Skipped};
 use crate::source::{InputError, Text};
 
@@ -19,7 +21,7 @@ pub fn is_other_section(line: &[u8]) -> bool {
     OTHER_SECTIONS.iter().any(|name| line.eq_ignore_ascii_case(name.as_bytes()))
 }
 
-pub struct Reader {
+pub struct SdkFile {
     text: Text,
     blocks: Blocks,
     shape: Shape,
@@ -28,14 +30,14 @@ pub struct Reader {
     unanswered: Option<u64>,
 }
 
-impl Reader {
-    pub fn new(text: Text, notation: Notation, settings: &Settings) -> Reader {
+impl SdkFile {
+    pub fn new(text: Text, notation: Notation, settings: &Settings) -> SdkFile {
         let blocks = Blocks::new(notation, Flow::Rows, settings);
-        Reader { text, blocks, shape: notation.shape, is_in_puzzle: true, unanswered: None }
+        SdkFile { text, blocks, shape: notation.shape, is_in_puzzle: true, unanswered: None }
     }
 }
 
-impl RecordReader for Reader {
+impl RecordReader for SdkFile {
     fn read(&mut self, records: &mut Vec<Record<'static>>, skipped: &mut Skipped) -> Result<bool, InputError> {
         let (before, next) = (records.len(), self.text.next_line()?);
         let line = next.map(|(number, line)| (number, lines::trim(line)));

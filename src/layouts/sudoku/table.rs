@@ -3,15 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::bare::{Bare, Detour};
 use super::columns::{self, Columns};
+use super::flaw::{Ambiguity, Flaw};
 use super::header::is_answer_name;
 use super::line;
-use crate::layouts::sudoku::flaw::{Doubt, Flaw};
-use crate::layouts::sudoku::scan::{self, Grid};
-use crate::puzzles::sudoku::Settings;
-use crate::puzzles::sudoku::judge::{BATCH, Judge, Record};
-use crate::run::check::{Cutter, FileNotes, Recorder, Task};
+use super::notation::Notation;
+use super::record::{Detour, PlainLines, Receiver, Record, Task};
+use super::scan::{self, Read};
+use super::settings::Settings;
+use crate::layouts::cutter::{Cutter, FileNotes, TaskEnd};
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::judge::BATCH;
+use crate::source::lines::Skipped;
 use crate::source::table::json::Opening;
 use crate::source::table::{Column, Field, Header, Row, Rows, Syntax, Table};
 use crate::source::{InputError, Text, lines};
@@ -22,11 +25,11 @@ pub fn open_delimited(
     has_header: bool,
     settings: Arc<Settings>,
     notes: FileNotes,
-) -> Result<Box<dyn Cutter>, InputError> {
+) -> Result<Box<dyn Cutter<Task>>, InputError> {
     open(Table::delimited(text, separator, has_header)?, settings, notes)
 }
 
-pub fn open_json(text: Text, settings: Arc<Settings>, notes: FileNotes) -> Result<Box<dyn Cutter>, InputError> {
+pub fn open_json(text: Text, settings: Arc<Settings>, notes: FileNotes) -> Result<Box<dyn Cutter<Task>>, InputError> {
     open(Table::json(text, is_list), settings, notes)
 }
 
@@ -44,44 +47,45 @@ fn is_list(Opening { depth, inside }: Opening) -> bool {
     depth > 2 || holds_grids || (depth == 2 && (elements.len() > 25 || longest > 4))
 }
 
-fn open(mut table: Table, settings: Arc<Settings>, mut notes: FileNotes) -> Result<Box<dyn Cutter>, InputError> {
+fn open(mut table: Table, settings: Arc<Settings>, mut notes: FileNotes) -> Result<Box<dyn Cutter<Task>>, InputError> {
     let kept = table.kept_columns(&settings.keep)?;
     let columns::Choice { notation, columns, has_pairs } = columns::choose(&mut table, &settings)?;
-    let (judge, header) = (Judge { settings, notation }, table.header.clone());
-    table.set_chunk_limit(super::chunk_limit(&judge));
+    let header = table.header.clone();
+    table.set_chunk_limit(settings.chunk_limit(notation.shape));
     notes.remark = columns.as_ref().map(|Columns { puzzle, answer }| {
         let answers =
             answer.as_ref().map_or("no answers".to_owned(), |it| format!("answers from {}", it.label(header.as_ref())));
         format!("puzzles from {}, {answers}", puzzle.label(header.as_ref()))
     });
-    let bare = match (table.syntax(), &columns) {
+    let is_plain = notation.is_plain() && !settings.solves && kept.is_empty();
+    let plain_separator = match (table.syntax(), &columns) {
         (Syntax::Delimited(separator), Some(Columns { puzzle: Column::Index(0), answer })) => match answer {
-            Some(Column::Index(1)) => Bare::new(&judge, Some(separator)),
-            None if judge.settings.no_answers => Bare::new(&judge, Some(separator)),
+            Some(Column::Index(1)) => is_plain.then_some(separator),
+            None if settings.no_answers => is_plain.then_some(separator),
             _ => None,
         },
         _ => None,
     };
     Ok(Box::new(TableCutter {
         table,
-        reader: Arc::new(Reader { judge, header, columns, has_pairs, kept, bare }),
+        reader: Arc::new(GridColumns { settings, notation, header, columns, has_pairs, kept, plain_separator }),
         notes,
     }))
 }
 
 struct TableCutter {
     table: Table,
-    reader: Arc<Reader>,
+    reader: Arc<GridColumns>,
     notes: FileNotes,
 }
 
-impl Cutter for TableCutter {
+impl Cutter<Task> for TableCutter {
     fn next_task(&mut self) -> Result<Option<Task>, InputError> {
         let reader = self.reader.clone();
         Ok(self
             .table
             .next_rows()?
-            .map(|rows| Box::new(move |recorder: &mut Recorder| reader.judge(&rows, recorder)) as Task))
+            .map(|rows| Box::new(move |receiver: &mut dyn Receiver| reader.read(&rows, receiver)) as Task))
     }
 
     fn notes(&mut self) -> FileNotes {
@@ -90,36 +94,45 @@ impl Cutter for TableCutter {
     }
 }
 
-struct Reader {
-    judge: Judge,
+struct GridColumns {
+    settings: Arc<Settings>,
+    notation: Notation,
     header: Option<Header>,
     columns: Option<Columns>,
     has_pairs: bool,
     kept: Vec<Column>,
-    bare: Option<Bare>,
+    /// Present if rows may be two plain grids and nothing else.
+    plain_separator: Option<u8>,
 }
 
-impl Reader {
-    fn judge(&self, rows: &Rows, recorder: &mut Recorder) -> Result<(), InputError> {
-        let (mut reader, mut records, mut detour) = (rows.reader(), Vec::new(), Detour::default());
+impl GridColumns {
+    fn read(&self, rows: &Rows, receiver: &mut dyn Receiver) -> TaskEnd {
+        let mut reader = rows.reader();
+        let mut records = Vec::new();
+        let mut detour = Detour::default();
+        let mut skipped = Skipped::default();
         loop {
-            let count = self.bare.as_ref().map_or(BATCH, |bare| {
-                let first = reader.line;
-                bare.take_run(&self.judge, (&mut reader.rest, &mut reader.line), recorder);
-                detour.after_run(reader.line - first)
-            });
+            let mut count = BATCH;
+            if let separator @ Some(_) = self.plain_separator {
+                let has_answers = !self.settings.no_answers;
+                let mut lines = PlainLines { text: reader.rest, first_line: reader.line, separator, has_answers };
+                receiver.plain_lines(&mut lines);
+                count = detour.after_run(lines.first_line - reader.line);
+                reader.rest = lines.text;
+                reader.line = lines.first_line;
+            }
             let mut outcome = None;
             while records.len() < count && outcome.is_none() {
                 match reader.next_row() {
-                    Some(row) if self.is_comment(row) => recorder.skipped().comment(),
-                    Some(row) => outcome = self.record(row, recorder).map(|record| records.push(record)).err().map(Err),
+                    Some(row) if self.is_comment(row) => skipped.comment(),
+                    Some(row) => outcome = self.record(row).map(|record| records.push(record)).err().map(Err),
                     None => outcome = Some(Ok(())),
                 }
             }
-            self.judge.judge_all(&records, recorder);
+            receiver.records(&self.notation, &records);
             records.clear();
             if let Some(outcome) = outcome {
-                return outcome;
+                return outcome.map(|()| skipped);
             }
         }
     }
@@ -131,19 +144,19 @@ impl Reader {
         }
         let Some(Columns { puzzle: puzzle @ Column::Index(index @ 1..), .. }) = &self.columns else { return true };
         let is_prose = row.raw.starts_with(b"# ") || row.fields.len() <= *index;
-        is_prose && !line::is_attempt(row.text(puzzle), &self.judge.notation)
+        is_prose && !line::is_attempt(row.text(puzzle), &self.notation)
     }
 
-    fn grid<'a>(&self, field: Option<&Field<'a>>) -> Grid<'a> {
+    fn grid<'a>(&self, field: Option<&Field<'a>>) -> Read<'a> {
         match field.map(|field| &field.text) {
-            Some(Cow::Borrowed(text)) => scan::grid(text, &self.judge.notation),
-            Some(Cow::Owned(text)) => scan::grid(text, &self.judge.notation).map(|grid| grid.into_owned().into()),
-            None => Err(Flaw::Empty(self.judge.notation.shape)),
+            Some(Cow::Borrowed(text)) => scan::grid(text, &self.notation),
+            Some(Cow::Owned(text)) => scan::grid(text, &self.notation).map(Grid::into_owned),
+            None => Err(Flaw::Empty(self.notation.shape)),
         }
     }
 
-    fn record<'a>(&self, row: &Row<'a>, recorder: &Recorder) -> Result<Record<'a>, InputError> {
-        let (settings, notation) = (&self.judge.settings, &self.judge.notation);
+    fn record<'a>(&self, row: &Row<'a>) -> Result<Record<'a>, InputError> {
+        let (settings, notation) = (&self.settings, &self.notation);
         let mut record = match (&row.fault, &self.columns) {
             (Some(fault), _) => Record::new(row.line, Err(Flaw::Input(fault.clone()))),
             (None, _) if row.is_bare_value => {
@@ -160,19 +173,19 @@ impl Reader {
             (None, Some(columns)) => {
                 self.watch_other_columns(row, columns)?;
                 let answer = columns.answer.as_ref().map(|column| self.grid(row.get(column)));
-                Record { answer, ..Record::new(row.line, self.grid(row.get(&columns.puzzle))) }
+                Record::answered(row.line, self.grid(row.get(&columns.puzzle)), answer)
             }
             (None, None) => {
                 Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))
             }
         };
-        recorder.format().render_kept(self.kept.iter().map(|column| row.get(column)), &mut record.kept);
+        record.kept = row.kept(&self.kept);
         Ok(record)
     }
 
     /// Refuses to go on where an answer would be overlooked.
     fn watch_other_columns(&self, row: &Row, Columns { puzzle, answer }: &Columns) -> Result<(), InputError> {
-        let (settings, notation) = (&self.judge.settings, &self.judge.notation);
+        let (settings, notation) = (&self.settings, &self.notation);
         if settings.no_answers || settings.answer_column.is_some() {
             return Ok(());
         }
@@ -187,7 +200,7 @@ impl Reader {
                     if is_grid { "a grid" } else { "an answer" },
                     row.column(position).label(self.header.as_ref())
                 );
-                return Err(InputError::at(row.line, Doubt::LateGrid(what)));
+                return Err(InputError::at(row.line, Ambiguity::LateGrid(what)));
             }
         }
         Ok(())

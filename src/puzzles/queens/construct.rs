@@ -22,3 +22,20 @@ pub fn one_solution(n: u32) -> Option<Vec<u32>> {
     evens.append(&mut odds);
     Some(evens)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::queens::board::{Board, Verdict};
+    use crate::puzzles::square::Square;
+
+    #[test]
+    fn every_size_but_two_and_three_is_solved() {
+        for n in 1..100 {
+            let queen = |(row, column): (usize, u32)| Square { row, column: column as usize };
+            let board =
+                one_solution(n).map(|it| Board::new(n as usize, it.into_iter().enumerate().map(queen).collect()));
+            assert_eq!(board.map(|it| it.unwrap().verdict::<()>()), (n != 2 && n != 3).then_some(Verdict::Solved));
+        }
+    }
+}

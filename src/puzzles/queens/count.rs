@@ -1,15 +1,8 @@
-//! Running a count on every worker, by either method.
+//! A count, by either method, cut into units.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
-use std::time::Duration;
-
-use rayon::ThreadPool;
-
-use super::ledger::Share;
-use super::{Problem, branches, colour};
+use super::problem::Problem;
+use super::{branches, colour};
 use crate::simd::Simd;
-use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -58,7 +51,8 @@ impl Count {
 
     /// A function from a unit's number to its solutions, with buffers of its own.
     pub fn worker(&self, simd: Simd) -> impl FnMut(u64) -> u128 {
-        let (mut by_colour, mut by_branches) = (colour::Counter::<u32>::new(simd), branches::Counter::new(simd));
+        let mut by_colour = colour::Counter::<u32>::new(simd);
+        let mut by_branches = branches::Counter::new(simd);
         move |number| {
             let index = (u128::from(number) * u128::from(self.stride) % u128::from(self.len)) as u64;
             match &self.units {
@@ -67,32 +61,21 @@ impl Count {
             }
         }
     }
+}
 
-    /// Does what is left of a share. Meanwhile this thread calls `watch` at intervals, and stops at its first error.
-    pub fn finish<E>(
-        &self,
-        (pool, simd): (&ThreadPool, Simd),
-        share: &Mutex<Share>,
-        interval: Duration,
-        mut watch: impl FnMut() -> Result<(), E>,
-    ) -> Result<(), E> {
-        let undone = Mutex::new(lock(share).gaps().into_iter().flatten());
-        let (is_stopped, (working, idle)) = (AtomicBool::new(false), mpsc::channel::<()>());
-        pool.in_place_scope(|scope| {
-            for working in std::iter::repeat_n(working, pool.current_num_threads()) {
-                scope.spawn(|_| {
-                    let (_working, mut count) = (working, self.worker(simd));
-                    let next = || lock(&undone).next().filter(|_| !is_stopped.load(Relaxed));
-                    while let Some(number) = next() {
-                        let solutions = count(number);
-                        lock(share).add(number, solutions);
-                    }
-                });
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_methods_give_the_published_counts_on_every_instruction_set() {
+        for (n, total) in [(1, 1), (3, 0), (8, 92), (11, 2680), (12, 14_200)] {
+            for method in [Method::Colour, Method::Branches] {
+                let count = Count::new(&Problem::new(n, &[]).unwrap(), method);
+                for simd in Simd::available() {
+                    assert_eq!((0..count.units()).map(count.worker(simd)).sum::<u128>(), total);
+                }
             }
-            while idle.recv_timeout(interval) == Err(mpsc::RecvTimeoutError::Timeout) {
-                watch().inspect_err(|_| is_stopped.store(true, Relaxed))?;
-            }
-            Ok(())
-        })
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! A board with its fixed queens, and the first rows of a search.
 
+use super::board::attack;
 use crate::puzzles::square::Square;
 
-#[derive(Debug, thiserror::Error)]
+/// The largest board that is counted or listed: a row must fit a 32-bit lane.
+pub const MOST_ROWS: u32 = 32;
+
+#[derive(Debug, PartialEq, Eq)]
 pub enum BadPlacement {
-    #[error("the queen on {0} is off a board of size {1}")]
     OffTheBoard(Square, u32),
-    #[error("the queens on {0} and {1} attack each other")]
     Clash(Square, Square),
 }
 
@@ -16,10 +18,6 @@ pub struct Problem {
     pub allowed: Vec<u32>,
     /// Every solution's mirror image is one too.
     pub is_symmetric: bool,
-}
-
-pub fn attack(a: Square, b: Square) -> bool {
-    a != b && (a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column))
 }
 
 impl Problem {
@@ -97,5 +95,22 @@ impl Prefix {
             right: (self.right | queen) << 1,
             ..self
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::square::at;
+
+    #[test]
+    fn a_fixed_queen_leaves_the_squares_that_it_does_not_attack() {
+        assert_eq!(Problem::new(4, &[at("r1c2")]).unwrap().allowed, [0b0010, 0b1000, 0b0101, 0b1101]);
+    }
+
+    #[test]
+    fn fixed_queens_must_fit_together() {
+        assert_eq!(Problem::new(4, &[at("r5c1")]).err(), Some(BadPlacement::OffTheBoard(at("r5c1"), 4)));
+        assert_eq!(Problem::new(4, &[at("r1c1"), at("r3c3")]).err(), Some(BadPlacement::Clash(at("r1c1"), at("r3c3"))));
     }
 }

@@ -2,18 +2,14 @@
 
 use rayon::prelude::*;
 
-#[derive(Debug, thiserror::Error)]
-#[error("the counts for n={0} contradict each other, so this machine or this program is at fault")]
-pub struct Contradiction(u32);
-
 /// The number of classes, by Burnside's lemma: `8 F = total + half turns + 2 quarter turns`. No solution above n=1
 /// is its own reflection. That the sum divides by 8 is a check on the total.
-pub fn fundamental(n: u32, total: u128) -> Result<u128, Contradiction> {
+pub fn fundamental(n: u32, total: u128) -> Option<u128> {
     if n == 1 {
-        return Ok(total);
+        return Some(total);
     }
     let sum = total + unchanged_by_turn(n, 2) + 2 * unchanged_by_turn(n, 1);
-    if sum.is_multiple_of(8) { Ok(sum / 8) } else { Err(Contradiction(n)) }
+    sum.is_multiple_of(8).then_some(sum / 8)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -89,4 +85,19 @@ pub fn is_least(columns: &[u8]) -> bool {
             && own().le(image.iter().map(flipped))
             && own().le(image.iter().rev().map(flipped))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn classes_follow_from_a_right_total_only() {
+        assert_eq!([fundamental(5, 10), fundamental(8, 92), fundamental(8, 94)], [Some(2), Some(12), None]);
+    }
+
+    #[test]
+    fn one_image_of_a_solution_is_the_least() {
+        assert!(is_least(&[1, 3, 0, 2]) && !is_least(&[2, 0, 3, 1]));
+    }
 }

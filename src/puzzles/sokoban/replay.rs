@@ -1,158 +1,163 @@
-//! Playing a script on a board.
+//! Playing a script from a position.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use super::board::{Board, Direction, count_bytes};
-use super::script::{self, Actions, BadScript, NO_PUSH, Script};
+use super::level::Level;
+use super::moves::{Direction, Move};
+use super::position::{Obstacle, Position, count_bytes};
+use super::script::Script;
+use crate::puzzles::square::Square;
 
-pub const DEFAULT_MAX_MOVES: u64 = 10_000_000;
-pub const METRIC_NAMES: [&str; 4] = ["box_lines", "box_changes", "pushing_sessions", "player_lines"];
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rules {
-    pub actions: Actions,
-    pub max_moves: u64,
-    pub strict_case: bool,
+    /// A move must be marked as a push exactly if it is one.
+    pub is_case_strict: bool,
     pub skips_blocked: bool,
     pub stops_at_solve: bool,
     /// Whether to take the [`Metrics`].
     pub measures: bool,
 }
 
-impl Default for Rules {
-    fn default() -> Rules {
-        let (actions, max_moves) = (Actions::Lurd, DEFAULT_MAX_MOVES);
-        Rules { actions, max_moves, strict_case: false, skips_blocked: false, stops_at_solve: false, measures: false }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
+/// The four counts by which solutions are compared, after moves and pushes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Metrics {
-    /// In the order of [`METRIC_NAMES`].
-    pub counts: [u64; 4],
-    pub first_solved_at: Option<u64>,
-    last_step: Option<(Direction, bool)>,
-    /// Where the last box pushed now is.
-    last_box: Option<usize>,
-}
-
-impl Metrics {
-    fn add(&mut self, direction: Direction, is_push: bool, board: &Board) {
-        let player = board.position.player;
-        let news = [
-            is_push && self.last_step != Some((direction, true)),
-            is_push && self.last_box != Some(player),
-            is_push && !matches!(self.last_step, Some((_, true))),
-            self.last_step.is_none_or(|(last, _)| last != direction),
-        ];
-        self.counts.iter_mut().zip(news).for_each(|(count, is_new)| *count += u64::from(is_new));
-        self.last_step = Some((direction, is_push));
-        if is_push {
-            self.last_box = Some(player.wrapping_add(board.offsets()[direction as usize]));
-        }
-    }
+    pub box_lines: u64,
+    pub box_changes: u64,
+    pub pushing_sessions: u64,
+    pub player_lines: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offence {
-    Blocked,
+    Blocked(Obstacle),
     /// A step that may not push met a box.
     MayNotPush,
-    WrongCase,
+    UnmarkedPush,
+    MarkedWalk,
 }
 
-/// What was carried out. The board is left as it then was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IllegalMove {
+    /// From 1, with repeats written out and skipped moves counted.
+    pub number: u64,
+    pub direction: Direction,
+    pub from: Square,
+    pub offence: Offence,
+}
+
+/// What has been carried out.
 #[derive(Clone, Copy, Default)]
 pub struct Replay {
     pub moves: u64,
     pub pushes: u64,
     skipped: u64,
     pub metrics: Metrics,
-    /// The move that was not allowed.
-    pub illegal: Option<(Direction, Offence)>,
+    pub first_solved_at: Option<u64>,
+    last_step: Option<(Direction, bool)>,
+    /// Where the last box pushed now is.
+    last_box: Option<usize>,
 }
 
+/// Playing stops at an illegal move, or with none where the rules stop at a solved position.
+type Flow = ControlFlow<Option<IllegalMove>>;
+
 impl Replay {
+    /// Plays up to the end or an illegal move, and leaves the position as it then is.
     #[inline(always)]
-    pub fn run(&mut self, board: &mut Board, text: &[u8], rules: &Rules, script: &mut Script) -> Result<(), BadScript> {
-        *self = Replay::default();
-        let is_plain = !(rules.strict_case || rules.stops_at_solve || rules.measures) && rules.actions != Actions::Gym;
-        // Most scripts are letters alone, and are played as they stand.
-        let is_direct = is_plain && rules.actions == Actions::Lurd && text.len() as u64 <= rules.max_moves;
-        let played = if is_direct { self.play_plainly(board, text, rules) } else { 0 };
-        if !is_direct || played < text.len() {
-            script.read(text, played, rules.actions, rules.max_moves)?;
-            let _ = script.play(&mut |letters| {
-                let played = if is_plain { self.play_plainly(board, letters, rules) } else { 0 };
-                letters[played..].iter().try_for_each(|&letter| self.play_one(board, letter, rules))
-            });
-        }
-        board.recount();
-        Ok(())
+    pub fn run(&mut self, position: &mut Position, script: Script, rules: &Rules) -> Result<(), IllegalMove> {
+        let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures;
+        let flow = script.each_run(&mut |letters| {
+            let played = if needs_each_step { 0 } else { self.play_quickly(position, letters, rules) };
+            letters[played..].iter().try_for_each(|&letter| self.play(position, Move(letter), rules))
+        });
+        position.recount();
+        flow.break_value().flatten().map_or(Ok(()), Err)
     }
 
-    /// The number of the move after the last one that was played or skipped.
-    pub fn next_move(&self) -> u64 {
-        self.moves + self.skipped + 1
+    pub fn solves(&self, position: &Position) -> bool {
+        position.boxes_off_goals() == 0 && self.pushes > 0
     }
 
-    pub fn solves(&self, board: &Board) -> bool {
-        board.boxes_off_goals() == 0 && self.pushes > 0
-    }
-
-    /// Plays up to the first byte that is not a legal move, and returns how many it took.
+    /// Plays up to the first move that needs a closer look, and returns how many it took.
     #[inline(always)]
-    fn play_plainly(&mut self, board: &mut Board, letters: &[u8], rules: &Rules) -> usize {
-        let (mut played, mut skipped) = (0, 0);
+    fn play_quickly(&mut self, position: &mut Position, letters: &[u8], rules: &Rules) -> usize {
+        let mut played = 0;
+        let mut skipped = 0;
         loop {
-            let steps = board.step_as_written(&letters[played..]);
+            let steps = position.step_as_written(&letters[played..]);
             self.pushes += capitals(&letters[played..played + steps]);
             played += steps;
-            let Some(&letter) = letters.get(played).filter(|&&letter| script::is_letter(letter)) else { break };
-            match board.step(script::direction(letter)) {
+            let Some(step) = letters.get(played).map(|&letter| Move(letter)).filter(|it| it.may_push()) else { break };
+            match position.step(step.direction()) {
                 Some(is_push) => self.pushes += u64::from(is_push),
                 None if rules.skips_blocked => skipped += 1,
                 None => break,
             }
             played += 1;
         }
-        (self.moves, self.skipped) = (self.moves + played as u64 - skipped, self.skipped + skipped);
+        self.moves += played as u64 - skipped;
+        self.skipped += skipped;
         played
     }
 
-    fn play_one(&mut self, board: &mut Board, letter: u8, rules: &Rules) -> ControlFlow<()> {
-        let direction = script::direction(letter);
-        let outcome = if letter & NO_PUSH != 0 && board.has_box_ahead(direction) {
-            Err(Offence::MayNotPush)
-        } else {
-            board.step(direction).ok_or(Offence::Blocked)
-        };
-        let offence = match outcome {
-            Ok(is_push) if rules.strict_case && letter != direction.letter(is_push) => {
-                board.undo(direction, is_push);
-                Offence::WrongCase
+    pub fn play(&mut self, position: &mut Position, step: Move, rules: &Rules) -> Flow {
+        let direction = step.direction();
+        let may_go = step.may_push() || !position.has_box_ahead(direction);
+        let offence = match may_go.then(|| position.step(direction)).flatten() {
+            Some(is_push) if rules.is_case_strict && is_push != step.is_marked_as_push() => {
+                position.undo(direction, is_push);
+                if is_push { Offence::UnmarkedPush } else { Offence::MarkedWalk }
             }
-            Ok(is_push) => {
-                (self.moves, self.pushes) = (self.moves + 1, self.pushes + u64::from(is_push));
-                self.metrics.add(direction, is_push, board);
-                if self.solves(board) {
-                    self.metrics.first_solved_at.get_or_insert(self.moves);
-                }
-                return if rules.stops_at_solve && self.solves(board) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                };
-            }
-            Err(_) if rules.skips_blocked => {
+            Some(is_push) => return self.count(direction, is_push, position, rules),
+            None if rules.skips_blocked => {
                 self.skipped += 1;
                 return ControlFlow::Continue(());
             }
-            Err(offence) => offence,
+            None if may_go => Offence::Blocked(position.obstacle(direction)),
+            None => Offence::MayNotPush,
         };
-        self.illegal = Some((direction, offence));
-        ControlFlow::Break(())
+        let number = self.moves + self.skipped + 1;
+        ControlFlow::Break(Some(IllegalMove { number, direction, from: position.player(), offence }))
     }
+
+    /// Counts a step that was just taken.
+    fn count(&mut self, direction: Direction, is_push: bool, position: &Position, rules: &Rules) -> Flow {
+        self.moves += 1;
+        self.metrics.player_lines += u64::from(self.last_step.is_none_or(|(last, _)| last != direction));
+        if is_push {
+            self.pushes += 1;
+            self.metrics.box_lines += u64::from(self.last_step != Some((direction, true)));
+            self.metrics.box_changes += u64::from(self.last_box != Some(position.ahead(direction, 0)));
+            self.metrics.pushing_sessions += u64::from(!matches!(self.last_step, Some((_, true))));
+            self.last_box = Some(position.ahead(direction, 1));
+        }
+        self.last_step = Some((direction, is_push));
+        if self.solves(position) {
+            self.first_solved_at.get_or_insert(self.moves);
+            if rules.stops_at_solve {
+                return ControlFlow::Break(None);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// The last `count` steps of a replay: the square that each left, and its direction.
+pub fn last_steps(level: &Level, script: Script, rules: &Rules, count: usize) -> Vec<(Square, Direction)> {
+    let mut position = Position::new(level);
+    let mut replay = Replay::default();
+    let mut steps = VecDeque::new();
+    let _ = script.each_move(|step| {
+        let from = position.player();
+        let flow = replay.play(&mut position, step, rules);
+        if position.player() != from {
+            steps.push_back((from, step.direction()));
+            steps.drain(..steps.len().saturating_sub(count));
+        }
+        flow
+    });
+    steps.into()
 }
 
 /// How many of some letters are in upper case, eight at a time.
@@ -160,4 +165,56 @@ impl Replay {
 fn capitals(letters: &[u8]) -> u64 {
     let (words, rest) = letters.as_chunks::<8>();
     count_bytes(words, |word| !word >> 5) + rest.iter().filter(|&&letter| letter < b'a').count() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sokoban::xsb;
+    use crate::puzzles::square::at;
+
+    const HALL: &str = "#@$.-#|#----#";
+
+    fn play(level: &str, letters: &str, rules: Rules) -> (Replay, Option<IllegalMove>) {
+        let mut replay = Replay::default();
+        let script = Script::of_letters(letters.as_bytes()).unwrap();
+        let illegal = replay.run(&mut Position::new(&xsb::level(level)), script, &rules).err();
+        (replay, illegal)
+    }
+
+    #[test]
+    fn case_matters_only_to_strict_rules() {
+        let (replay, illegal) = play(HALL, "DUr", Rules::default());
+        assert_eq!((replay.moves, replay.pushes, illegal), (3, 1, None));
+        let offence =
+            |letters| play(HALL, letters, Rules { is_case_strict: true, ..Rules::default() }).1.unwrap().offence;
+        assert_eq!([offence("D"), offence("dur")], [Offence::MarkedWalk, Offence::UnmarkedPush]);
+    }
+
+    #[test]
+    fn a_blocked_move_stops_the_replay_or_is_skipped() {
+        let (replay, illegal) = play(HALL, "RRRd", Rules::default());
+        assert_eq!((replay.moves, illegal.map(|it| (it.number, it.from))), (2, Some((3, at("r1c4")))));
+        let (replay, illegal) = play(HALL, "RRRd", Rules { skips_blocked: true, ..Rules::default() });
+        assert_eq!((replay.moves, replay.pushes, illegal), (3, 2, None));
+    }
+
+    #[test]
+    fn a_replay_may_stop_where_it_first_solves() {
+        assert_eq!(play(HALL, "duRRR", Rules { stops_at_solve: true, ..Rules::default() }).0.moves, 3);
+        assert_eq!(play(HALL, "duRR", Rules { measures: true, ..Rules::default() }).0.first_solved_at, Some(3));
+    }
+
+    #[test]
+    fn metrics_count_lines_changes_and_sessions() {
+        let (replay, _) =
+            play("@$--.|--$--|--.--", "RRDurlrlur", Rules { measures: true, skips_blocked: true, ..Rules::default() });
+        assert_eq!(replay.metrics, Metrics { box_lines: 3, box_changes: 3, pushing_sessions: 2, player_lines: 8 });
+    }
+
+    #[test]
+    fn the_last_steps_leave_out_the_illegal_one() {
+        let steps = last_steps(&xsb::level(HALL), Script::of_letters(b"drrdl").unwrap(), &Rules::default(), 2);
+        assert_eq!(steps, [(at("r2c2"), Direction::Right), (at("r2c3"), Direction::Right)]);
+    }
 }

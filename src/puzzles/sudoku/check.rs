@@ -23,6 +23,14 @@ pub struct Checked {
     pub clues: [u8; GROUP],
 }
 
+impl Checked {
+    /// The clues of a grid, unless it is faulty.
+    #[inline]
+    pub fn sound_clues(&self, index: usize) -> Option<usize> {
+        (self.faulty >> index & 1 == 0).then_some(self.clues[index].into())
+    }
+}
+
 /// Where the grids of a group lie.
 pub trait Group {
     fn grid(&self, index: usize) -> &Grid9;

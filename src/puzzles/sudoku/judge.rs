@@ -1,202 +1,195 @@
-//! From records to verdicts and rows.
-
-use std::sync::Arc;
+//! From puzzles and their answers to verdicts, many at a time so that the kernels' lanes are full.
 
 use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
-use super::solve::{Count, Solved, solve_all};
-use super::{Settings, Shape, rules, status};
-use crate::layouts::sudoku::flaw::Flaw;
-use crate::layouts::sudoku::notation::Notation;
-use crate::layouts::sudoku::scan::Grid;
-use crate::run::check::Recorder;
-use crate::sinks::Status;
-use crate::sinks::picture::{Frame, Look, Picture};
+use super::grid::Grid;
+use super::rules;
+use super::solve::{Count, Limits, solve_all};
+use super::verdict::{Judgement, Verdict};
+use crate::simd::Simd;
 
-/// How many records are judged together. The solver's lanes stay full for all but the last few.
+/// How many attempts to judge together. The solver's lanes stay full for all but the last few.
 pub const BATCH: usize = 1024;
 
-pub struct Record<'a> {
-    pub line: u64,
-    pub puzzle: Grid<'a>,
-    pub answer: Option<Grid<'a>>,
-    /// The `--keep` fields, rendered.
-    pub kept: Vec<u8>,
+/// A puzzle and perhaps an answer, either of which may have been unreadable.
+pub struct Attempt<'a, Flaw> {
+    pub puzzle: Result<Grid<'a>, Flaw>,
+    pub answer: Option<Result<Grid<'a>, Flaw>>,
 }
 
-impl<'a> Record<'a> {
-    pub fn new(line: u64, puzzle: Grid<'a>) -> Self {
-        Record { line, puzzle, answer: None, kept: Vec::new() }
-    }
-
-    pub fn into_owned(self) -> Record<'static> {
-        let own = |grid: Grid| grid.map(|cells| cells.into_owned().into());
-        Record { line: self.line, puzzle: own(self.puzzle), answer: self.answer.map(own), kept: self.kept }
-    }
-}
-
-/// The number of clues of a grid that breaks no rule.
-pub type Soundness = Option<usize>;
-
-/// What the kernels found out about one record.
+/// For the puzzle and the answer, the number of clues if it is known to break no rule.
 #[derive(Clone, Copy)]
-pub struct Facts<'a> {
-    pub puzzle: Soundness,
-    pub answer: Soundness,
-    pub solved: Option<(Count, &'a [u8])>,
+pub struct SoundClues {
+    pub puzzle: Option<usize>,
+    pub answer: Option<usize>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Judge {
-    pub settings: Arc<Settings>,
-    pub notation: Notation,
+    pub simd: Simd,
+    /// A grid with blanks and no answer fails.
+    pub needs_complete: bool,
+    pub solve: Option<Limits>,
 }
 
 impl Judge {
-    pub fn judge_all(&self, records: &[Record], recorder: &mut Recorder) {
-        if recorder.is_stopped() {
-            return;
-        }
-        let puzzles = self.soundness(records.iter().map(|record| record.puzzle.as_deref().ok()));
-        let answers = self.soundness(records.iter().map(|record| record.answer.as_ref()?.as_deref().ok()));
-        let solved = self.settings.solve.map(|limits| {
-            let sound =
-                records.iter().zip(&puzzles).filter_map(|(record, clues)| clues.and(record.puzzle.as_deref().ok()));
-            solve_all(self.settings.simd, self.notation.shape, &sound.collect::<Vec<_>>(), limits)
+    /// Gives `take` the index and the judgement of each attempt, in order.
+    #[inline]
+    pub fn judge_all<'a, 'g: 'a, Flaw: 'a>(
+        &self,
+        attempts: impl Iterator<Item = &'a Attempt<'g, Flaw>> + Clone,
+        mut take: impl FnMut(usize, &Judgement<Flaw>),
+    ) {
+        let puzzles = attempts.clone().map(|attempt| attempt.puzzle.as_ref().ok());
+        let puzzle_clues = self.sound_clues(puzzles.clone());
+        let answer_clues = self.sound_clues(attempts.clone().map(|attempt| attempt.answer.as_ref()?.as_ref().ok()));
+        let solved = self.solve.map(|limits| {
+            let sound: Vec<&Grid> = puzzles.zip(&puzzle_clues).filter_map(|(grid, clues)| clues.and(grid)).collect();
+            solve_all(self.simd, &sound, limits)
         });
-        let mut solved = solved.iter().flat_map(|Solved { counts, solutions }| {
-            counts.iter().copied().zip(solutions.chunks_exact(self.notation.shape.cells()))
-        });
-        for ((record, &puzzle), &answer) in records.iter().zip(&puzzles).zip(&answers) {
-            self.judge(record, Facts { puzzle, answer, solved: puzzle.and_then(|_| solved.next()) }, recorder);
+        let mut solved = solved.iter().flat_map(|solved| solved.iter());
+        for (index, attempt) in attempts.enumerate() {
+            let sound = SoundClues { puzzle: puzzle_clues[index], answer: answer_clues[index] };
+            let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
+            take(index, &self.judge(attempt, sound, count, solution.flatten()));
         }
     }
 
-    fn soundness<'a>(&self, grids: impl Iterator<Item = Option<&'a [u8]>>) -> Vec<Soundness> {
-        let (shape, grids) = (self.notation.shape, grids.collect::<Vec<_>>());
-        if shape != Shape::NINE {
-            return grids
-                .iter()
-                .map(|grid| grid.filter(|it| rules::first_clash(shape, it).is_none()).map(cell::clues))
-                .collect();
-        }
-        const NOT_A_GRID: &Grid9 = &[0; 81];
-        let mut soundness = Vec::with_capacity(grids.len());
-        for grids in grids.chunks(GROUP) {
-            if grids.iter().all(Option::is_none) {
-                soundness.extend(grids.iter().map(|_| None));
-                continue;
-            }
-            let mut group = [NOT_A_GRID; GROUP];
-            for (slot, grid) in group.iter_mut().zip(grids) {
-                *slot = grid.and_then(<[u8]>::first_chunk).unwrap_or(NOT_A_GRID);
-            }
-            let checked = check(self.settings.simd, &group, grids.len());
-            soundness
-                .extend((0..grids.len()).map(|it| (checked.faulty >> it & 1 == 0).then_some(checked.clues[it].into())));
-        }
-        soundness
+    /// Judges an attempt that the kernels have already looked at.
+    #[inline(always)]
+    pub fn judge<'a, Flaw>(
+        &self,
+        attempt: &'a Attempt<Flaw>,
+        sound: SoundClues,
+        count: Option<Count>,
+        solution: Option<Grid<'a>>,
+    ) -> Judgement<'a, Flaw> {
+        let clues = sound.puzzle.or_else(|| attempt.puzzle.as_ref().ok().map(Grid::clues));
+        Judgement { verdict: self.verdict(attempt, sound, count), clues, count, solution }
     }
 
-    /// The first status that applies.
-    fn status(&self, record: &Record, facts: Facts) -> Status {
-        let Ok(puzzle) = &record.puzzle else { return status::MALFORMED };
-        let Some(clues) = facts.puzzle else { return status::INVALID };
-        let is_right = |answer: &[u8]| facts.answer == Some(puzzle.len()) && cell::keeps_clues(puzzle, answer);
-        match (&record.answer, facts.solved.map(|(count, _)| count)) {
-            (Some(answer), _) if !answer.as_deref().is_ok_and(is_right) => status::WRONG,
-            (None, _) if self.settings.complete && clues < puzzle.len() => status::INCOMPLETE,
-            (_, Some(Count { gave_up: true, .. })) => status::GAVE_UP,
-            (_, Some(Count { solutions: 0, .. })) => status::UNSOLVABLE,
-            (_, Some(_)) if self.settings.solve.is_some_and(|limits| limits.solutions == 1) => status::SOLVABLE,
-            (_, Some(Count { solutions: 1, .. })) => status::UNIQUE,
-            (_, Some(_)) => status::MULTIPLE,
-            (Some(_), None) => status::CORRECT,
-            (None, None) if clues == puzzle.len() => status::SOLVED,
-            (None, None) => status::VALID,
-        }
-    }
-
-    pub fn judge(&self, record: &Record, facts: Facts, recorder: &mut Recorder) {
-        let status = self.status(record, facts);
-        let mut detail = String::new();
-        if !status.passes && recorder.needs_detail(status) {
-            let marks;
-            (detail, marks) = self.explain(record, status, facts);
-            recorder.report((record.line, status, &detail), String::new, || self.draw(record, status, &marks));
-        }
-        let Some(row) = recorder.record(record.line, status) else { return };
-        let puzzle = record.puzzle.as_deref().ok();
-        let clues = facts.puzzle.or_else(|| puzzle.map(cell::clues));
-        let mut row = row.word(status.name).measured(clues.map(|clues| clues as u64)).text(&detail);
-        if self.settings.solve.is_some() {
-            row = row.measured(facts.solved.filter(|(count, _)| !count.gave_up).map(|(count, _)| count.solutions));
-            row = match facts.solved.filter(|(count, _)| count.solutions > 0) {
-                Some((_, solution)) => row.word_with(|out| self.notation.write(solution, out)),
-                None => row.nothing(),
-            };
-        }
-        if self.settings.echo {
-            row = match puzzle {
-                Some(puzzle) => row.word_with(|out| self.notation.write(puzzle, out)),
-                None => row.nothing(),
-            };
-        }
-        row.rendered(&record.kept).end();
-    }
-
-    /// The detail of a status that does not pass, and the cells at fault.
-    fn explain(&self, record: &Record, status: Status, facts: Facts) -> (String, Vec<usize>) {
-        let (notation, shape) = (&self.notation, self.notation.shape);
-        let puzzle = match &record.puzzle {
+    /// The first verdict that applies.
+    #[inline(always)]
+    fn verdict<'a, Flaw>(
+        &self,
+        attempt: &'a Attempt<Flaw>,
+        sound: SoundClues,
+        count: Option<Count>,
+    ) -> Verdict<&'a Flaw> {
+        let puzzle = match &attempt.puzzle {
             Ok(puzzle) => puzzle,
-            Err(flaw) => return (flaw.to_string(), Vec::new()),
+            Err(flaw) => return Verdict::Malformed(flaw),
         };
-        let solutions = facts.solved.map_or(0, |(count, _)| count.solutions);
-        let limits = self.settings.solve;
-        let located = match (status, &record.answer) {
-            (status::INVALID, _) => {
-                rules::first_clash(shape, puzzle).map(|it| (it.describe(puzzle, notation), it.cells.to_vec()))
-            }
-            (status::WRONG, Some(Ok(answer))) => rules::fault_of_answer(puzzle, answer, notation),
-            (status::INCOMPLETE, _) => puzzle.iter().position(|&it| !cell::is_filled(it)).map(|first| {
-                let blanks = puzzle.len() - cell::clues(puzzle);
-                (format!("{blanks} of {} cells blank; the first is {}", puzzle.len(), shape.square(first)), vec![first])
-            }),
-            _ => None,
+        let Some(clues) = sound.puzzle else {
+            return Verdict::Invalid(rules::first_clash(puzzle).expect("the kernel found a clash"));
         };
-        let detail = match (status, &record.answer) {
-            (status::WRONG, Some(Err(Flaw::Empty(_)))) => "the answer is empty".to_owned(),
-            (status::WRONG, Some(Err(flaw))) => format!("the answer is not a grid: {flaw}"),
-            (status::UNSOLVABLE, _) => "no clues clash but there is no solution".to_owned(),
-            (status::MULTIPLE, _) if limits.is_some_and(|it| it.solutions == solutions) => {
-                format!("at least {solutions} solutions")
+        let blanks = puzzle.cells().len() - clues;
+        match &attempt.answer {
+            Some(Err(flaw)) => return Verdict::UnreadableAnswer(flaw),
+            Some(Ok(answer)) => {
+                if sound.answer != Some(blanks + clues) || !cell::keeps_clues(puzzle.cells(), answer.cells()) {
+                    return Verdict::WrongAnswer(rules::first_mistake(puzzle, answer).expect("the kernel found one"));
+                }
             }
-            (status::MULTIPLE, _) => format!("{solutions} solutions"),
-            (status::GAVE_UP, _) => {
-                format!(
-                    "past the limit of {} guesses (--max-steps) with {solutions} found",
-                    limits.map_or(0, |it| it.guesses)
-                )
+            None if self.needs_complete && blanks > 0 => {
+                return Verdict::Incomplete { blanks, first: puzzle.first_blank().unwrap_or_default() };
             }
-            _ => String::new(),
-        };
-        located.unwrap_or((detail, Vec::new()))
+            None => {}
+        }
+        match count.zip(self.solve) {
+            Some((count, limits)) => verdict_of_search(count, limits),
+            None if attempt.answer.is_some() => Verdict::Correct,
+            None if blanks == 0 => Verdict::Solved,
+            None => Verdict::Valid,
+        }
     }
 
-    fn draw(&self, record: &Record, status: Status, marks: &[usize]) -> Option<Picture> {
-        let (puzzle, shape) = (record.puzzle.as_deref().ok()?, self.notation.shape);
-        let answer = record.answer.as_ref().and_then(|answer| answer.as_deref().ok());
-        let shown = answer.filter(|_| status == status::WRONG).unwrap_or(puzzle);
-        let marks: Vec<_> = marks.iter().map(|&index| shape.square(index)).collect();
-        let frame = Frame::Boxes(shape.box_height, shape.box_width);
-        Some(Picture::new(frame, (shape.size(), shape.size()), &marks, |square| {
-            let index = square.row * shape.size() + square.column;
-            let look = match (cell::is_filled(shown[index]), cell::is_filled(puzzle[index])) {
-                (false, _) => Look::Empty,
-                (true, true) => Look::Given,
-                (true, false) => Look::Filled,
-            };
-            (self.notation.symbol(shown[index]), look)
-        }))
+    fn sound_clues<'a, 'g: 'a>(&self, grids: impl Iterator<Item = Option<&'a Grid<'g>>>) -> Vec<Option<usize>> {
+        const NOT_A_GRID: &Grid9 = &[0; 81];
+        let grids: Vec<Option<&Grid>> = grids.collect();
+        let mut clues = Vec::with_capacity(grids.len());
+        for grids in grids.chunks(GROUP) {
+            let mut group = [NOT_A_GRID; GROUP];
+            let mut lanes_used = 0;
+            for (lane, grid) in grids.iter().enumerate() {
+                if let Some(cells) = grid.and_then(Grid::nine) {
+                    group[lane] = cells;
+                    lanes_used = lane + 1;
+                }
+            }
+            let checked = check(self.simd, &group, lanes_used);
+            clues.extend(grids.iter().enumerate().map(|(lane, &grid)| match grid?.nine() {
+                Some(_) => checked.sound_clues(lane),
+                None => grid.filter(|grid| rules::first_clash(grid).is_none()).map(Grid::clues),
+            }));
+        }
+        clues
+    }
+}
+
+#[inline]
+fn verdict_of_search<Flaw>(count: Count, limits: Limits) -> Verdict<Flaw> {
+    match count.solutions {
+        found if count.gave_up => Verdict::GaveUp { guesses: limits.guesses, found },
+        0 => Verdict::Unsolvable,
+        _ if limits.solutions == 1 => Verdict::Solvable,
+        1 => Verdict::Unique,
+        solutions => Verdict::Multiple { solutions, may_be_more: solutions == limits.solutions },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::status::Status;
+    use crate::puzzles::sudoku::grid;
+
+    const FULL: &str = "1234341221434321";
+    const ONE_WAY: &str = ".234341221434321";
+    const OPEN: &str = "1...............";
+    const CLASH: &str = "11..............";
+    const DEAD_END: &str = "12....3.......4.";
+
+    /// A line of another length is unreadable.
+    fn statuses(judge: Judge, attempts: &[(&str, Option<&str>)]) -> Vec<Status> {
+        let read = |line| if str::len(line) == 16 { Ok(grid::of(line)) } else { Err(()) };
+        let attempts: Vec<_> = attempts
+            .iter()
+            .map(|&(puzzle, answer)| Attempt { puzzle: read(puzzle), answer: answer.map(read) })
+            .collect();
+        let mut statuses = Vec::new();
+        judge.judge_all(attempts.iter(), |_, judgement| statuses.push(judgement.verdict.status()));
+        statuses
+    }
+
+    fn judge(needs_complete: bool, limit: Option<u64>) -> Judge {
+        Judge { simd: Simd::best(), needs_complete, solve: limit.map(|solutions| Limits { solutions, guesses: 0 }) }
+    }
+
+    #[test]
+    fn the_first_status_that_applies_wins() {
+        use Status::*;
+        let attempts = [
+            ("", Some(CLASH)),
+            (CLASH, Some("")),
+            (OPEN, Some("")),
+            (OPEN, Some(OPEN)),
+            (OPEN, Some(FULL)),
+            (OPEN, None),
+            (FULL, None),
+        ];
+        assert_eq!(statuses(judge(false, None), &attempts), [Malformed, Invalid, Wrong, Wrong, Correct, Valid, Solved]);
+        assert_eq!(
+            statuses(judge(true, Some(2)), &attempts),
+            [Malformed, Invalid, Wrong, Wrong, Multiple, Incomplete, Unique]
+        );
+    }
+
+    #[test]
+    fn each_search_goes_with_its_own_puzzle() {
+        use Status::*;
+        let attempts = [CLASH, ONE_WAY, "", DEAD_END, OPEN].map(|puzzle| (puzzle, None));
+        assert_eq!(statuses(judge(false, Some(2)), &attempts), [Invalid, Unique, Malformed, Unsolvable, Multiple]);
+        assert_eq!(statuses(judge(false, Some(1)), &attempts), [Invalid, Solvable, Malformed, Unsolvable, Solvable]);
     }
 }

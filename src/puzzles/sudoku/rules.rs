@@ -1,51 +1,85 @@
 //! The rules in plain code, for any size. They name the fault that the kernel only detects.
 
 use super::cell;
-use super::shape::{Shape, Unit};
-use crate::layouts::sudoku::notation::Notation;
+use super::grid::{Digit, Grid};
+use super::shape::Unit;
+use crate::puzzles::square::Square;
 
-#[derive(Clone, Copy, Debug)]
+/// A digit that a unit has twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clash {
+    pub digit: Digit,
     pub unit: Unit,
-    pub cells: [usize; 2],
+    pub squares: [Square; 2],
+}
+
+/// Why a grid does not answer a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Blank(Square),
+    ChangedClue { square: Square, clue: Digit, given: Digit },
+    Clash(Clash),
 }
 
 /// The first repeat: in rows, then columns, then boxes.
-pub fn first_clash(shape: Shape, grid: &[u8]) -> Option<Clash> {
+pub fn first_clash(grid: &Grid) -> Option<Clash> {
+    let (shape, cells) = (grid.shape(), grid.cells());
     shape.units().find_map(|unit| {
         let mut seen = 0u32;
         let second = shape.cells_of(unit).find(|&index| {
-            let bit = 1 << cell::digit(grid[index]) & !1;
+            let bit = 1 << cell::digit(cells[index]) & !1;
             let repeats = seen & bit != 0;
             seen |= bit;
             repeats
         })?;
-        let first = shape.cells_of(unit).find(|&index| grid[index] == grid[second])?;
-        Some(Clash { unit, cells: [first, second] })
+        let first = shape.cells_of(unit).find(|&index| cells[index] == cells[second])?;
+        let squares = [first, second].map(|index| shape.square(index));
+        Some(Clash { digit: grid.digit(squares[0])?, unit, squares })
     })
 }
 
-impl Clash {
-    pub fn describe(&self, grid: &[u8], notation: &Notation) -> String {
-        let [first, second] = self.cells.map(|index| notation.shape.square(index));
-        format!("{} twice in {}: {first} and {second}", notation.symbol(grid[self.cells[0]]), self.unit)
-    }
+/// The first blank or changed clue of an answer of the puzzle's size, or else its first clash.
+pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
+    let is_wrong = |(&clue, &given): (&u8, &u8)| !cell::is_filled(given) || (cell::is_filled(clue) && clue != given);
+    let Some(index) = puzzle.cells().iter().zip(answer.cells()).position(is_wrong) else {
+        return first_clash(answer).map(Mistake::Clash);
+    };
+    let square = puzzle.shape().square(index);
+    Some(match puzzle.digit(square).zip(answer.digit(square)) {
+        Some((clue, given)) => Mistake::ChangedClue { square, clue, given },
+        None => Mistake::Blank(square),
+    })
 }
 
-/// What is wrong with an answer, and at which cells.
-pub fn fault_of_answer(puzzle: &[u8], answer: &[u8], notation: &Notation) -> Option<(String, Vec<usize>)> {
-    let is_wrong = |&index: &usize| {
-        !cell::is_filled(answer[index]) || (cell::is_filled(puzzle[index]) && puzzle[index] != answer[index])
-    };
-    let Some(index) = (0..answer.len()).find(is_wrong) else {
-        let clash = first_clash(notation.shape, answer)?;
-        return Some((format!("the answer has {}", clash.describe(answer, notation)), clash.cells.to_vec()));
-    };
-    let square = notation.shape.square(index);
-    let [clue, given] = [puzzle, answer].map(|grid| notation.symbol(grid[index]));
-    let detail = match cell::is_filled(answer[index]) {
-        true => format!("the answer has {given} at {square} where the clue is {clue}"),
-        false => format!("the answer leaves {square} blank"),
-    };
-    Some((detail, vec![index]))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::square::at;
+    use crate::puzzles::sudoku::grid;
+
+    #[test]
+    fn rows_are_searched_before_columns_and_columns_before_boxes() {
+        let clash = |line| first_clash(&grid::of(line)).map(|it| (it.digit.0, it.unit, it.squares));
+        assert_eq!(clash("1...1.......2..2"), Some((2, Unit::Row(3), [at("r4c1"), at("r4c4")])));
+        assert_eq!(clash("1..3.1.........3"), Some((3, Unit::Column(3), [at("r1c4"), at("r4c4")])));
+        assert_eq!(clash("1....1.........."), Some((1, Unit::Box(0), [at("r1c1"), at("r2c2")])));
+        assert_eq!(clash("00..............").or(clash("1234341221434321")), None);
+    }
+
+    #[test]
+    fn a_box_of_six_is_two_rows_of_three() {
+        let with_one_at = |index: usize| format!("1{}1{}", ".".repeat(index - 1), ".".repeat(35 - index));
+        assert_eq!(first_clash(&grid::of(&with_one_at(8))).unwrap().unit, Unit::Box(0));
+        assert_eq!(first_clash(&grid::of(&with_one_at(13))), None);
+    }
+
+    #[test]
+    fn an_answer_is_full_keeps_the_clues_and_has_no_clash() {
+        let mistake = |answer| first_mistake(&grid::of("1..............."), &grid::of(answer));
+        assert_eq!(mistake("1234341221434321"), None);
+        assert_eq!(mistake("123434122143432."), Some(Mistake::Blank(at("r4c4"))));
+        let changed = Mistake::ChangedClue { square: at("r1c1"), clue: Digit(1), given: Digit(2) };
+        assert_eq!(mistake("2134342112434312"), Some(changed));
+        assert!(matches!(mistake("1234341221434322"), Some(Mistake::Clash(Clash { unit: Unit::Row(3), .. }))));
+    }
 }

@@ -6,8 +6,8 @@ use crate::puzzles::square::Square;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    pub box_height: usize,
-    pub box_width: usize,
+    box_height: u8,
+    box_width: u8,
 }
 
 /// A row, column or box.
@@ -31,8 +31,16 @@ impl Shape {
         Shape::ALL.into_iter().find(|shape| shape.size() == size)
     }
 
+    pub const fn box_height(self) -> usize {
+        self.box_height as usize
+    }
+
+    pub const fn box_width(self) -> usize {
+        self.box_width as usize
+    }
+
     pub const fn size(self) -> usize {
-        self.box_height * self.box_width
+        self.box_height() * self.box_width()
     }
 
     pub const fn cells(self) -> usize {
@@ -45,7 +53,7 @@ impl Shape {
 
     pub fn box_of(self, cell: usize) -> usize {
         let Square { row, column } = self.square(cell);
-        row / self.box_height * self.box_height + column / self.box_width
+        row / self.box_height() * self.box_height() + column / self.box_width()
     }
 
     /// Rows, then columns, then boxes.
@@ -60,8 +68,8 @@ impl Shape {
             Unit::Row(row) => (row * size, 1, size),
             Unit::Column(column) => (column, size, 1),
             Unit::Box(index) => {
-                let (band, stack) = (index / self.box_height, index % self.box_height);
-                (band * self.box_height * size + stack * self.box_width, self.box_height, self.box_width)
+                let (band, stack) = (index / self.box_height(), index % self.box_height());
+                (band * self.box_height() * size + stack * self.box_width(), self.box_height(), self.box_width())
             }
         };
         (0..height).flat_map(move |row| (0..width).map(move |column| first + row * size + column))
@@ -71,15 +79,5 @@ impl Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{0}x{0}", self.size())
-    }
-}
-
-impl fmt::Display for Unit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Unit::Row(index) => write!(f, "row {}", index + 1),
-            Unit::Column(index) => write!(f, "column {}", index + 1),
-            Unit::Box(index) => write!(f, "box {}", index + 1),
-        }
     }
 }

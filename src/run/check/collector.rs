@@ -1,105 +1,89 @@
-//! The end of a checking run's pipeline: rows out, files closed, totals kept.
+//! The end of a checking run's pipeline: parts committed in order, files closed, totals kept.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::recorder::{Findings, Part, Segment};
-use super::{FileNotes, Plan};
-use crate::run::pipeline::Sink;
+use super::recorder::Segment;
+use crate::layouts::cutter::FileNotes;
+use crate::run::pipeline::InOrder;
 use crate::sinks::console::Console;
-use crate::sinks::output::{Output, WriteError};
+use crate::sinks::output::WriteError;
 use crate::sinks::progress::Meter;
-use crate::sinks::{Counts, Failure, FileError, FileOutcome, Reports};
+use crate::sinks::sink::AnySink;
+use crate::sinks::totals::{Counts, FileError, FileTotals};
 use crate::source::lines::Skipped;
 use crate::source::{Fault, InputError};
 
 /// How many different remarks on files the summary repeats.
 const MOST_REMARKS: usize = 5;
 
+/// What the files that have ended add up to.
 #[derive(Default)]
-pub struct Totals {
+pub struct Tally {
     pub counts: Counts,
     pub files: u64,
     pub file_errors: u64,
+    /// A file that a folder gave held no record.
+    pub has_stray_files: bool,
     pub skipped: Skipped,
     pub remarks: Vec<String>,
     pub is_stopped_early: bool,
 }
 
 pub struct Collector {
-    plan: Arc<Plan>,
+    pub sinks: Vec<Box<dyn AnySink>>,
+    pub console: Console,
+    pub meter: Arc<Meter>,
     /// What a file should hold, for the error when it has none.
-    expected: &'static str,
-    console: Console,
-    meter: Arc<Meter>,
-    output: Output,
-    reports: Reports,
-    totals: Totals,
-    file: Option<FileOutcome>,
-    write_error: Option<WriteError>,
+    pub expected: &'static str,
+    pub fail_fast: bool,
+    pub tally: Tally,
+    pub open_file: Option<FileTotals>,
+    pub write_error: Option<WriteError>,
 }
 
 impl Collector {
-    pub fn new(
-        plan: Plan,
-        expected: &'static str,
-        console: Console,
-        meter: Arc<Meter>,
-        output: Output,
-        reports: Reports,
-    ) -> Collector {
-        let (plan, totals) = (Arc::new(plan), Totals::default());
-        let collector =
-            Collector { plan, expected, console, meter, output, reports, totals, file: None, write_error: None };
-        collector.publish_wishes();
-        collector
+    fn flush(&mut self) -> Result<(), WriteError> {
+        self.sinks.iter_mut().try_for_each(|sink| sink.flush())
     }
 
-    pub fn plan(&self) -> Arc<Plan> {
-        self.plan.clone()
-    }
-
-    pub fn finish(self) -> Result<(Totals, Output, Reports), WriteError> {
-        self.write_error.map_or(Ok((self.totals, self.output, self.reports)), Err)
-    }
-
-    fn publish_wishes(&self) {
-        let wishes = self.reports.wishes();
-        self.plan.failures_wanted.store(wishes.failures, Relaxed);
-        self.plan.pictures_wanted.store(wishes.pictures, Relaxed);
-    }
-
-    fn write(&mut self, rows: &[u8]) -> ControlFlow<()> {
-        self.write_error = self.console.write_rows(&mut self.output, rows).err();
-        if self.write_error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    fn add(&mut self, name: &Arc<str>, findings: Findings) -> ControlFlow<()> {
-        let new_file = || FileOutcome { name: name.clone(), counts: Counts::default(), error: None };
-        let mut file = self.file.take().unwrap_or_else(new_file);
+    fn add(
+        &mut self,
+        Segment { file: source, parts, counts, skipped, error, notes }: Segment,
+    ) -> Result<(), WriteError> {
+        let new_file = || FileTotals { name: source.name.clone(), counts: Counts::default(), error: None };
+        let mut file = self.open_file.take().unwrap_or_else(new_file);
+        // What was judged beyond an error is dropped, so that the rows do not depend on how the file was cut.
         if file.error.is_none() {
-            file.counts.add(&findings.counts);
-            self.meter.items.fetch_add(findings.counts.total(), Relaxed);
-            self.totals.skipped.add(findings.skipped);
-            if !findings.failures.is_empty() {
-                findings.failures.into_iter().for_each(|failure| self.reports.failure(&self.console, failure));
-                self.publish_wishes();
+            for (sink, part) in self.sinks.iter_mut().zip(parts) {
+                sink.commit(part)?;
+                // A failure's row comes before what the reports say of it.
+                if counts.failed > 0 {
+                    sink.flush()?;
+                }
             }
-            let error = findings.error.or_else(|| self.shortfall(&file, findings.notes.as_ref()?));
-            file.error = error.map(|error| FileError::of(error, name));
-            file.error.iter().for_each(|error| self.console.error(&error.to_string()));
+            file.counts.add(&counts);
+            self.meter.items.fetch_add(counts.total(), Relaxed);
+            self.tally.skipped.add(skipped);
+            if let Some(error) = error.or_else(|| self.shortfall(&file, notes.as_ref()?)) {
+                let error = FileError::of(error, &source.name);
+                self.flush()?;
+                self.console.error(&error.to_string());
+                self.tally.has_stray_files |= source.is_from_a_folder && file.counts.total() == 0;
+                file.error = Some(error);
+            }
         }
-        self.totals.is_stopped_early = self.plan.fail_fast && file.counts.failed > 0;
-        match findings.notes {
-            Some(notes) => self.close(file, notes),
-            None if self.totals.is_stopped_early => self.close(file, FileNotes::default()),
-            None => self.file = Some(file),
+        self.tally.is_stopped_early = self.fail_fast && file.counts.failed > 0;
+        match notes {
+            Some(notes) => self.close(&file, notes),
+            None if self.tally.is_stopped_early => self.close(&file, FileNotes::default()),
+            None => self.open_file = Some(file),
         }
-        if self.totals.is_stopped_early { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        Ok(())
     }
 
-    fn shortfall(&self, file: &FileOutcome, notes: &FileNotes) -> Option<InputError> {
+    fn shortfall(&self, file: &FileTotals, notes: &FileNotes) -> Option<InputError> {
         match (file.counts.total(), notes.stated_records) {
             (found, Some(stated)) if found < stated => Some(Fault::FewerThanStated { stated, found }.into()),
             (0, _) => Some(Fault::NoRecords(self.expected).into()),
@@ -107,44 +91,34 @@ impl Collector {
         }
     }
 
-    fn close(&mut self, file: FileOutcome, notes: FileNotes) {
-        let totals = &mut self.totals;
-        totals.counts.add(&file.counts);
-        totals.files += 1;
-        totals.file_errors += u64::from(file.error.is_some());
-        totals.skipped.add(notes.skipped);
-        let is_news = |remark: &String| totals.remarks.len() < MOST_REMARKS && !totals.remarks.contains(remark);
+    fn close(&mut self, file: &FileTotals, notes: FileNotes) {
+        let tally = &mut self.tally;
+        tally.counts.add(&file.counts);
+        tally.files += 1;
+        tally.file_errors += u64::from(file.error.is_some());
+        tally.skipped.add(notes.skipped);
+        let is_news = |remark: &String| tally.remarks.len() < MOST_REMARKS && !tally.remarks.contains(remark);
         let remark = notes.remark.filter(is_news);
-        totals.remarks.extend(remark);
-        self.reports.file(&self.console, file);
+        tally.remarks.extend(remark);
+        self.sinks.iter_mut().for_each(|sink| sink.end_file(file));
     }
 }
 
-impl Sink for Collector {
-    type Part = Part;
+impl InOrder for Collector {
+    type Part = Vec<Segment>;
 
-    fn weight(part: &Part) -> usize {
-        let failures: usize = part.segments.iter().map(|segment| segment.findings.failures.len()).sum();
-        part.rows.capacity() + part.segments.len() * size_of::<Segment>() + failures * 64 * size_of::<Failure>()
+    fn weight(segments: &Vec<Segment>) -> usize {
+        segments.iter().map(Segment::weight).sum()
     }
 
-    fn take(&mut self, Part { rows, segments }: Part) -> ControlFlow<()> {
-        // Rows of several files go out in one write, unless a message has to come between them.
-        let (mut written, mut end) = (0, 0);
-        for Segment { file, rows_end, findings } in segments {
-            if self.file.as_ref().is_some_and(|file| file.error.is_some()) {
-                self.write(&rows[written..end])?;
-                written = rows_end;
-            } else if findings.error.is_some() || findings.counts.total() == 0 || !findings.failures.is_empty() {
-                self.write(&rows[written..rows_end])?;
-                written = rows_end;
-            }
-            end = rows_end;
-            if self.add(&file.name, findings).is_break() {
-                self.write(&rows[written..end])?;
-                return ControlFlow::Break(());
-            }
+    fn take(&mut self, segments: Vec<Segment>) -> ControlFlow<()> {
+        let added =
+            segments.into_iter().try_for_each(|it| if self.tally.is_stopped_early { Ok(()) } else { self.add(it) });
+        self.write_error = added.and_then(|()| self.flush()).err();
+        if self.write_error.is_some() || self.tally.is_stopped_early {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
-        self.write(&rows[written..end])
     }
 }

@@ -1,260 +1,168 @@
-//! Where a task puts its verdicts: counted, rendered as rows, and kept for the reports.
+//! Where a task puts its verdicts: they are counted, and each sink prepares its part of them.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::units::{File, Step};
-use super::{FileNotes, Plan, Shown};
+use crate::layouts::cutter::{FileNotes, TaskEnd};
+use crate::puzzles::status::PerStatus;
 use crate::run::pipeline::Outlet;
-use crate::sinks::picture::Picture;
-use crate::sinks::row::{Row, RowFormat, push_number};
-use crate::sinks::{Counts, Failure, Status};
+use crate::sinks::outcome::{Facts, Outcome, Streak};
+use crate::sinks::sink::{Blanks, Part};
+use crate::sinks::totals::{Counts, Standing};
 use crate::source::InputError;
 use crate::source::lines::Skipped;
+use crate::source::table::Field;
 
-/// Rows are handed on once they hold this much, however many a task makes.
+/// Parts are handed on once they hold this much, however many records a task makes.
 const SPILL_BYTES: usize = 1 << 20;
 
-/// The results of some records, in order.
-#[derive(Default)]
-pub struct Part {
-    pub rows: Vec<u8>,
-    pub segments: Vec<Segment>,
+/// What every task of a run shares.
+pub struct Plan {
+    pub standings: PerStatus<Standing>,
+    pub fail_fast: bool,
+    /// One for each sink.
+    pub blanks: Vec<Blanks>,
 }
 
-/// A part's share of one file.
+/// A file being checked.
+pub struct File {
+    pub name: Arc<str>,
+    pub is_from_a_folder: bool,
+    /// A task found that the file cannot be read on.
+    pub is_given_up: AtomicBool,
+}
+
+/// The results of some records of one file.
 pub struct Segment {
     pub file: Arc<File>,
-    /// Where its rows end.
-    pub rows_end: usize,
-    pub findings: Findings,
-}
-
-#[derive(Default)]
-pub struct Findings {
+    pub parts: Vec<Box<dyn Part>>,
     pub counts: Counts,
-    pub failures: Vec<Failure>,
     pub skipped: Skipped,
     pub error: Option<InputError>,
     /// Present if the file ends here.
     pub notes: Option<FileNotes>,
 }
 
-/// The fields of a row after `line`, rendered once for many rows. Its fixed size makes copying it one instruction.
-#[derive(Clone)]
-pub struct RowTail {
-    bytes: [u8; 64],
-    len: usize,
-}
-
-impl RowTail {
-    pub fn new(format: &RowFormat, write: impl FnOnce(Row) -> Row) -> RowTail {
-        let mut rendered = Vec::new();
-        write(format.row_from(2, &mut rendered)).end();
-        RowTail::of(&rendered).expect("a passing row's last fields are short")
+impl Segment {
+    fn new(file: Arc<File>, plan: &Plan) -> Segment {
+        let parts = plan.blanks.iter().map(|blank| blank()).collect();
+        Segment { file, parts, counts: Counts::default(), skipped: Skipped::default(), error: None, notes: None }
     }
 
-    fn of(text: &[u8]) -> Option<RowTail> {
-        let mut bytes = [0; 64];
-        bytes.get_mut(..text.len())?.copy_from_slice(text);
-        Some(RowTail { bytes, len: text.len() })
+    pub fn weight(&self) -> usize {
+        size_of::<Segment>() + self.parts.iter().map(|part| part.weight()).sum::<usize>()
     }
 }
 
 pub struct Recorder<'a> {
     plan: &'a Plan,
-    outlet: Outlet<'a, Part>,
-    part: Part,
-    file: Option<Arc<File>>,
-    findings: Findings,
-    /// The `file` of the next rows, and those rows up to their line number.
-    source: Arc<str>,
-    row_start: Vec<u8>,
-    failures_kept: usize,
+    outlet: Outlet<'a, Vec<Segment>>,
+    /// The segments of earlier files in this unit.
+    closed: Vec<Segment>,
+    segment: Segment,
+    /// The parts that take records which passed.
+    takers_of_passes: Vec<usize>,
+    records_since_weighing: usize,
     is_stopped: bool,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(plan: &'a Plan, outlet: Outlet<'a, Part>) -> Self {
+    pub fn new(plan: &'a Plan, outlet: Outlet<'a, Vec<Segment>>, file: Arc<File>) -> Self {
+        let segment = Segment::new(file, plan);
+        let takers_of_passes = (0..segment.parts.len()).filter(|&index| segment.parts[index].wants_passes()).collect();
         Recorder {
             plan,
             outlet,
-            part: Part::default(),
-            file: None,
-            findings: Findings::default(),
-            source: Arc::default(),
-            row_start: Vec::new(),
-            failures_kept: 0,
+            closed: Vec::new(),
+            segment,
+            takers_of_passes,
+            records_since_weighing: 0,
             is_stopped: false,
         }
     }
 
-    pub fn format(&self) -> &'a RowFormat {
-        &self.plan.format
-    }
-
-    pub fn passes(&self, status: Status) -> bool {
-        self.plan.passes(status)
-    }
-
-    pub fn shows_passes(&self) -> bool {
-        self.plan.shown == Shown::All
+    pub fn file_name(&self) -> Arc<str> {
+        self.segment.file.name.clone()
     }
 
     /// Whether further records would be ignored.
+    #[inline]
     pub fn is_stopped(&self) -> bool {
         self.is_stopped
     }
 
-    pub fn skipped(&mut self) -> &mut Skipped {
-        &mut self.findings.skipped
-    }
-
-    /// Sets the `file` of the next rows, which starts as the input's name.
-    #[inline]
-    pub fn locate(&mut self, source: &Arc<str>) {
-        if !Arc::ptr_eq(source, &self.source) {
-            self.source = source.clone();
-            self.row_start.clear();
-            self.plan.format.row(&mut self.row_start).label(source.as_bytes()).raw(b"");
-        }
-    }
-
-    /// Whether a row or a report would show the detail of such a record.
-    #[inline]
-    pub fn needs_detail(&self, status: Status) -> bool {
-        self.is_shown(status) || (!self.passes(status) && self.failures_kept < self.plan.failures_wanted.load(Relaxed))
-    }
-
-    #[inline]
-    fn is_shown(&self, status: Status) -> bool {
-        self.plan.shown == Shown::All || (self.plan.shown == Shown::Failed && !self.passes(status))
-    }
-
-    /// Keeps a record for the reports if it failed and they have room. Call it before [`Recorder::record`].
-    #[inline]
-    pub fn report(
-        &mut self,
-        (line, status, detail): (u64, Status, &str),
-        subject: impl FnOnce() -> String,
-        draw: impl FnOnce() -> Option<Picture>,
-    ) {
-        if !self.passes(status) && !self.is_stopped && self.failures_kept < self.plan.failures_wanted.load(Relaxed) {
-            let picture = if self.failures_kept < self.plan.pictures_wanted.load(Relaxed) { draw() } else { None };
-            let (file, detail) = (self.source.clone(), detail.to_owned());
-            self.findings.failures.push(Failure { file, line, status, subject: subject(), detail, picture });
-            self.failures_kept += 1;
-        }
-    }
-
-    /// Counts a record. If its row is shown, gives that row with `file` and `line` filled in.
     #[inline(always)]
-    pub fn record(&mut self, line: u64, status: Status) -> Option<Row<'_>> {
+    pub fn record(&mut self, file: &Arc<str>, line: u64, facts: Facts, kept: &[Field]) {
         if self.is_stopped {
-            return None;
+            return;
         }
-        let passes = self.passes(status);
-        self.findings.counts.count(status, 1, passes);
-        if self.plan.fail_fast && !passes {
-            self.is_stopped = true;
+        let status = facts.status();
+        let standing = self.plan.standings[status];
+        let outcome = Outcome { file, line, status, standing, facts, kept };
+        self.segment.counts.count(status, standing, 1);
+        if standing == Standing::Passed {
+            self.takers_of_passes.iter().for_each(|&index| self.segment.parts[index].add(&outcome));
         } else {
+            self.segment.parts.iter_mut().for_each(|part| part.add(&outcome));
+            self.is_stopped = self.plan.fail_fast && standing == Standing::Failed;
+        }
+        self.spill_if_full(1);
+    }
+
+    /// `full` is how many of the grids have no blank.
+    #[inline]
+    pub fn record_streak(&mut self, streak: &Streak, full: u64) {
+        if self.is_stopped || streak.clues.is_empty() {
+            return;
+        }
+        for (is_full, records) in [(true, full), (false, streak.clues.len() as u64 - full)] {
+            self.segment.counts.count(streak.verdict::<()>(is_full).status(), Standing::Passed, records);
+        }
+        self.takers_of_passes.iter().for_each(|&index| self.segment.parts[index].add_streak(streak));
+        self.spill_if_full(streak.clues.len().div_ceil(8));
+    }
+
+    /// Goes on with the next file of a unit.
+    pub(super) fn begin(&mut self, file: Arc<File>) {
+        self.closed.push(std::mem::replace(&mut self.segment, Segment::new(file, self.plan)));
+    }
+
+    pub(super) fn end_task(&mut self, end: TaskEnd) {
+        match end {
+            Ok(skipped) => self.segment.skipped.add(skipped),
+            Err(_) if self.is_stopped => {}
+            Err(error) => {
+                self.segment.file.is_given_up.store(true, Relaxed);
+                self.segment.error.get_or_insert(error);
+            }
+        }
+    }
+
+    pub(super) fn end_file(&mut self, notes: FileNotes) {
+        self.segment.notes = Some(notes);
+    }
+
+    pub(super) fn into_segments(mut self) -> Vec<Segment> {
+        self.closed.push(self.segment);
+        self.closed
+    }
+
+    #[inline]
+    fn spill_if_full(&mut self, records: usize) {
+        self.records_since_weighing += records;
+        if self.records_since_weighing >= 64 {
             self.spill();
         }
-        if !self.is_shown(status) {
-            return None;
-        }
-        self.part.rows.extend_from_slice(&self.row_start);
-        push_number(&mut self.part.rows, line);
-        Some(self.plan.format.row_from(2, &mut self.part.rows))
     }
 
-    /// Counts records that pass. Their rows, if shown, come through [`Recorder::passing_rows`].
-    #[inline]
-    pub fn count_passes(&mut self, status: Status, records: u64) {
-        if !self.is_stopped {
-            self.findings.counts.count(status, records, true);
-        }
-    }
-
-    /// Writes the rows of passing records on consecutive lines: the one with key `k` ends in `tails[k]`.
-    pub fn passing_rows(&mut self, mut line: u64, mut keys: &[u8], tails: &[RowTail]) {
-        self.spill();
-        while !keys.is_empty() && !self.is_stopped {
-            // Up to the next multiple of 100, rows share all but the last two digits of their line.
-            let (run, rest) = keys.split_at(keys.len().min(100 - (line % 100) as usize));
-            let start_len = self.row_start.len();
-            push_number(&mut self.row_start, line / 100);
-            let head = RowTail::of(&self.row_start).filter(|_| line >= 100);
-            self.row_start.truncate(start_len);
-            let rows = &mut self.part.rows;
-            if let Some(head) = head {
-                let (mut scratch, mut len) = ([0; 2048], 0);
-                for (number, &key) in ((line % 100) as u8..).zip(run) {
-                    if len > scratch.len() - 130 {
-                        rows.extend_from_slice(&scratch[..len]);
-                        len = 0;
-                    }
-                    let (row, tail, head_len) =
-                        (&mut scratch[len..][..130], &tails[usize::from(key)], head.len.min(64));
-                    row[..64].copy_from_slice(&head.bytes);
-                    row[head_len..][..2].copy_from_slice(&[b'0' + number / 10, b'0' + number % 10]);
-                    row[head_len + 2..][..64].copy_from_slice(&tail.bytes);
-                    len += head_len + 2 + tail.len;
-                }
-                rows.extend_from_slice(&scratch[..len]);
-            } else {
-                for (line, tail) in (line..).zip(run.iter().map(|&key| &tails[usize::from(key)])) {
-                    rows.extend_from_slice(&self.row_start);
-                    push_number(rows, line);
-                    rows.extend_from_slice(&tail.bytes[..tail.len]);
-                }
-            }
-            (line, keys) = (line + run.len() as u64, rest);
-        }
-    }
-
-    /// Takes one step of a file, and says whether more should follow.
-    pub(super) fn perform(&mut self, file: &Arc<File>, step: Step) -> bool {
-        if self.is_stopped {
-            return false;
-        }
-        if self.file.as_ref().is_none_or(|current| !Arc::ptr_eq(current, file)) {
-            self.close_segment();
-            self.file = Some(file.clone());
-        }
-        let (outcome, notes) = match step {
-            Step::Task(task) => {
-                self.locate(&file.name);
-                (task(self), None)
-            }
-            Step::End(Ok(notes)) => (Ok(()), Some(notes)),
-            Step::End(Err(error)) => (Err(error), Some(FileNotes::default())),
-        };
-        if let (Err(error), false) = (outcome, self.is_stopped) {
-            file.is_given_up.store(true, Relaxed);
-            self.findings.error.get_or_insert(error);
-        }
-        self.findings.notes = notes;
-        self.findings.notes.is_none()
-    }
-
-    pub(super) fn into_part(mut self) -> Part {
-        self.close_segment();
-        self.part
-    }
-
-    fn close_segment(&mut self) {
-        if let Some(file) = self.file.clone() {
-            let findings = std::mem::take(&mut self.findings);
-            self.part.segments.push(Segment { file, rows_end: self.part.rows.len(), findings });
-        }
-    }
-
-    #[inline]
+    #[inline(never)]
     fn spill(&mut self) {
-        if self.part.rows.len() >= SPILL_BYTES && !self.is_stopped {
-            self.close_segment();
-            self.is_stopped = (self.outlet)(std::mem::take(&mut self.part)).is_break();
+        self.records_since_weighing = 0;
+        if !self.is_stopped
+            && self.closed.iter().chain([&self.segment]).map(Segment::weight).sum::<usize>() >= SPILL_BYTES
+        {
+            self.begin(self.segment.file.clone());
+            self.is_stopped = (self.outlet)(std::mem::take(&mut self.closed)).is_break();
         }
     }
 }

@@ -6,75 +6,99 @@ use std::iter::Peekable;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::recorder::{Part, Recorder};
-use super::{Cutter, FileNotes, Input, Task};
+use super::job::{Input, Inputs, Task};
+use super::recorder::{File, Plan, Recorder, Segment};
+use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::run::pipeline::Outlet;
 use crate::source::InputError;
 
 const SMALL_FILE: u64 = 32 << 10;
 const FILES_IN_A_UNIT: usize = 32;
-
-/// A file being checked.
-pub struct File {
-    pub name: Arc<str>,
-    /// A task found that the file cannot be read on.
-    pub is_given_up: AtomicBool,
-}
-
-impl File {
-    fn new(name: Arc<str>) -> Arc<File> {
-        Arc::new(File { name, is_given_up: AtomicBool::new(false) })
-    }
-}
 
 pub enum Step {
     Task(Task),
     End(Result<FileNotes, InputError>),
 }
 
+impl Step {
+    fn next(file: &File, cutter: &mut dyn Cutter<Task>) -> Step {
+        let task = if file.is_given_up.load(Relaxed) { Ok(None) } else { cutter.next_task() };
+        match task {
+            Ok(Some(task)) => Step::Task(task),
+            Ok(None) => Step::End(Ok(cutter.notes())),
+            Err(error) => Step::End(Err(error)),
+        }
+    }
+
+    /// Says whether more steps of the file should follow.
+    fn take(self, recorder: &mut Recorder) -> bool {
+        match self {
+            Step::Task(task) => {
+                let end = task(recorder);
+                recorder.end_task(end);
+                return !recorder.is_stopped();
+            }
+            Step::End(Ok(notes)) => recorder.end_file(notes),
+            Step::End(Err(error)) => {
+                recorder.end_task(Err(error));
+                recorder.end_file(FileNotes::default());
+            }
+        }
+        false
+    }
+}
+
 pub enum Unit {
     Step(Arc<File>, Step),
+    /// At least one.
     SmallFiles(Vec<Input>),
 }
 
-fn next_step(file: &File, cutter: &mut dyn Cutter) -> Step {
-    let task = if file.is_given_up.load(Relaxed) { Ok(None) } else { cutter.next_task() };
-    match task {
-        Ok(Some(task)) => Step::Task(task),
-        Ok(None) => Step::End(Ok(cutter.notes())),
-        Err(error) => Step::End(Err(error)),
-    }
+fn file_of(input: &Input) -> Arc<File> {
+    let is_given_up = AtomicBool::new(false);
+    Arc::new(File { name: input.name.clone(), is_from_a_folder: input.is_from_a_folder, is_given_up })
 }
 
 impl Unit {
-    pub fn work(self, mut recorder: Recorder) -> Part {
-        match self {
-            Unit::Step(file, step) => _ = recorder.perform(&file, step),
-            Unit::SmallFiles(inputs) => {
-                for Input { name, open, .. } in inputs {
-                    let file = File::new(name);
-                    match open() {
-                        Ok(mut cutter) => while recorder.perform(&file, next_step(&file, &mut *cutter)) {},
-                        Err(error) => _ = recorder.perform(&file, Step::End(Err(error))),
-                    }
-                }
+    pub fn work<'a>(self, plan: &'a Plan, outlet: Outlet<'a, Vec<Segment>>) -> Vec<Segment> {
+        let inputs = match self {
+            Unit::SmallFiles(inputs) => inputs,
+            Unit::Step(file, step) => {
+                let mut recorder = Recorder::new(plan, outlet, file);
+                step.take(&mut recorder);
+                return recorder.into_segments();
+            }
+        };
+        let files: Vec<Arc<File>> = inputs.iter().map(file_of).collect();
+        let mut recorder = Recorder::new(plan, outlet, files[0].clone());
+        for (index, (input, file)) in inputs.into_iter().zip(files).enumerate() {
+            if recorder.is_stopped() {
+                break;
+            }
+            if index > 0 {
+                recorder.begin(file.clone());
+            }
+            match (input.open)() {
+                Ok(mut cutter) => while Step::next(&file, &mut *cutter).take(&mut recorder) {},
+                Err(error) => _ = Step::End(Err(error)).take(&mut recorder),
             }
         }
-        recorder.into_part()
+        recorder.into_segments()
     }
 }
 
-pub struct Units<I: Iterator> {
-    inputs: Peekable<I>,
-    open: Option<(Arc<File>, Box<dyn Cutter>)>,
+pub struct Units {
+    inputs: Peekable<Inputs>,
+    open: Option<(Arc<File>, Box<dyn Cutter<Task>>)>,
 }
 
-impl<I: Iterator<Item = Input>> Units<I> {
-    pub fn new(inputs: I) -> Self {
+impl Units {
+    pub fn new(inputs: Inputs) -> Units {
         Units { inputs: inputs.peekable(), open: None }
     }
 }
 
-impl<I: Iterator<Item = Input>> Iterator for Units<I> {
+impl Iterator for Units {
     type Item = Unit;
 
     fn next(&mut self) -> Option<Unit> {
@@ -86,14 +110,15 @@ impl<I: Iterator<Item = Input>> Iterator for Units<I> {
                 if !small.is_empty() {
                     return Some(Unit::SmallFiles(small));
                 }
-                let Input { name, open, .. } = self.inputs.next()?;
-                match open() {
-                    Ok(cutter) => (File::new(name), cutter),
-                    Err(error) => return Some(Unit::Step(File::new(name), Step::End(Err(error)))),
+                let input = self.inputs.next()?;
+                let file = file_of(&input);
+                match (input.open)() {
+                    Ok(cutter) => (file, cutter),
+                    Err(error) => return Some(Unit::Step(file, Step::End(Err(error)))),
                 }
             }
         };
-        let step = next_step(&file, &mut *cutter);
+        let step = Step::next(&file, &mut *cutter);
         if let Step::Task(_) = step {
             self.open = Some((file.clone(), cutter));
         }

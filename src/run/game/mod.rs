@@ -1,10 +1,10 @@
-//! The terminal game, on the checker's own board and rules.
+//! The terminal game, on the checker's own reader and rules.
 
+mod collection;
 mod save;
 mod screen;
+mod start;
 mod state;
 mod terminal;
 
-pub use save::SaveFile;
-pub use state::Game;
-pub use terminal::play;
+pub use start::{Choices, run};

@@ -8,11 +8,15 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::puzzles::sokoban::board::Board;
-use crate::puzzles::sokoban::{Collection, Legend, Settings, StoredLevel};
+use super::collection::{self, StoredLevel};
+use crate::layouts::sokoban::{LevelFile, Settings};
+use crate::puzzles::sokoban::position::Position;
+use crate::puzzles::sokoban::xsb;
+use crate::run::sokoban::pairing::Scripts;
+use crate::run::sokoban::replayer::Setup;
 use crate::simd::Simd;
 use crate::sinks::output::{Output, WriteError, resolved};
-use crate::source::{InputError, Reading, Text};
+use crate::source::{Fault, InputError, Reading, Text};
 
 const LINE_WIDTH: usize = 70;
 
@@ -32,7 +36,7 @@ pub enum SaveError {
 
 pub struct SaveFile {
     path: PathBuf,
-    settings: Arc<Settings>,
+    setup: Arc<Setup>,
 }
 
 /// A level as its title, its board in XSB, and its scripts in order.
@@ -41,7 +45,7 @@ type Content = (String, Option<Vec<String>>, Vec<Vec<u8>>);
 impl SaveFile {
     /// Refuses now, before anyone plays, a file that could not be added to.
     pub fn open(path: &Path, simd: Simd) -> Result<SaveFile, SaveError> {
-        let file = SaveFile { path: path.to_owned(), settings: Arc::new(Settings::new(simd)) };
+        let file = SaveFile { path: path.to_owned(), setup: Arc::new(Setup::usual(simd, Settings::default())) };
         file.levels(&file.bytes()?)?;
         Output::open(Some(path))?;
         Ok(file)
@@ -57,8 +61,8 @@ impl SaveFile {
         let _ = folder.as_ref().map(File::lock);
         let old = self.bytes()?;
         let levels = self.levels(&old)?;
-        let (mut expected, (title, board, _)) =
-            (self.contents(&levels), self.contents(std::slice::from_ref(level)).remove(0));
+        let mut expected = self.contents(&levels);
+        let (title, board, _) = self.contents(std::slice::from_ref(level)).remove(0);
         let pushes = moves.bytes().filter(u8::is_ascii_uppercase).count();
         let mut lines = vec![String::new(), format!("Solution {}/{pushes}", moves.len())];
         lines.extend(moves.as_bytes().chunks(LINE_WIDTH).map(|line| String::from_utf8_lossy(line).into_owned()));
@@ -106,19 +110,23 @@ impl SaveFile {
         if bytes.contains(&0) || bytes.starts_with(b"\x1f\x8b") || bytes.starts_with(b"\x28\xb5\x2f\xfd") {
             return Err(SaveError::NotSok);
         }
-        let text = Text::open(Box::new(Cursor::new(bytes.to_vec())), Reading::new(self.settings.simd));
-        let collection = text.and_then(|text| Collection::read(text, &self.settings)).map_err(SaveError::Unreadable)?;
-        if collection.sok_legend == Some(Legend::Xsb) { Ok(collection.levels) } else { Err(SaveError::NotSok) }
+        let text = Text::open(Box::new(Cursor::new(bytes.to_vec())), Reading::new(self.setup.simd));
+        let file = text.and_then(|text| LevelFile::open(text, &self.setup.settings)).map_err(SaveError::Unreadable)?;
+        if !file.is_plain_sok() {
+            return Err(SaveError::NotSok);
+        }
+        match collection::read(file, Scripts::of_one_file(Vec::new(), true), &self.setup) {
+            Err(error) if matches!(error.cause.downcast_ref(), Some(Fault::NoRecords(_))) => Ok(Vec::new()),
+            levels => levels.map_err(SaveError::Unreadable),
+        }
     }
 
     fn contents(&self, levels: &[StoredLevel]) -> Vec<Content> {
-        let mut board = Board::default();
         let content = |level: &StoredLevel| {
-            let is_loaded =
-                level.board.as_ref().is_ok_and(|text| board.load(self.settings.simd, text, level.legend).is_ok());
-            let mut scripts = level.scripts.clone();
+            let rows = level.load(self.setup.simd).ok().map(|level| xsb::rows(&Position::new(&level)));
+            let mut scripts: Vec<Vec<u8>> = level.scripts.iter().map(|script| script.moves.clone()).collect();
             scripts.sort();
-            (level.title.clone(), is_loaded.then(|| board.to_xsb()), scripts)
+            (level.title.clone(), rows, scripts)
         };
         levels.iter().map(content).collect()
     }

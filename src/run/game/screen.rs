@@ -2,83 +2,83 @@
 
 use console::Style;
 
-use super::Game;
+use super::state::{Game, Round};
+use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::square::Square;
-use crate::sinks::console::{Console, Tone};
-use crate::sinks::picture::Look;
-use crate::sinks::summary::counted;
+use crate::sinks::palette::{Palette, Tone};
+use crate::sinks::picture::window;
+use crate::sinks::wording::counted;
 
-/// The lines above and below the board.
+/// The lines above and below the board, with one for the message.
 const MARGIN: usize = 7;
 
 /// The screen's lines, for a terminal of this many columns and rows.
-pub fn render(game: &Game, (columns, rows): (usize, usize), is_coloured: bool) -> Vec<String> {
-    let console = Console { is_coloured, ..Console::default() };
+pub fn render(game: &Game, columns: usize, rows: usize, palette: Palette) -> Vec<String> {
     let title = format!("Level {} of {}  {}", game.index + 1, game.levels.len(), game.levels[game.index].title);
-    let mut lines = vec![console.paint(Tone::Strong, title.trim_end()), counters(game), String::new()];
-    if game.is_playable {
-        lines.extend(board(game, (columns, rows.saturating_sub(MARGIN).max(1)), is_coloured));
+    let counters = game.round.as_ref().map(|round| counters(game, round));
+    let message = textwrap::wrap(&game.message, columns);
+    let mut lines = vec![palette.paint(Tone::Strong, title.trim_end()), counters.unwrap_or_default(), String::new()];
+    if let Some(round) = &game.round {
+        lines.extend(board(
+            &round.position,
+            columns,
+            (rows + 1).saturating_sub(MARGIN + message.len()).max(1),
+            palette,
+        ));
     }
-    let outcome = match (game.is_won(), &game.playback) {
-        (true, _) => format!("Solved in {} and {}!", counted(game.history.len() as u64, "move"), pushes(game.pushes)),
-        (_, Some(playback)) if !playback.script.is_empty() && playback.script.len() == game.history.len() => {
-            "The script ends here.".to_owned()
+    let outcome = match (&game.round, game.playback()) {
+        (Some(round), _) if round.is_won() => {
+            let moves = counted(round.history.len() as u64, "move");
+            palette.paint(Tone::Good, &format!("Solved in {moves} and {}!", counted(round.pushes as u64, "push")))
+        }
+        (Some(round), Some(playback)) if !playback.moves.is_empty() && playback.moves.len() == round.history.len() => {
+            palette.paint(Tone::Bad, "The script ends here.")
         }
         _ => String::new(),
     };
-    let keys = match game.playback {
-        Some(_) => "space pause  left/right step  +/- speed  r restart  n/p level  q quit",
+    let keys = match game.playback() {
+        Some(_) => "space pause  arrows step  +/- speed  tab script  r restart  n/p level  q quit",
         None => "arrows/wasd move  u undo  r restart  n/p level  q quit",
     };
-    let tone = if game.is_won() { Tone::Good } else { Tone::Bad };
-    lines.extend([
-        String::new(),
-        console.paint(tone, &outcome),
-        console.paint(Tone::Strong, &game.message),
-        console.paint(Tone::Faint, keys),
-    ]);
+    lines.extend([String::new(), outcome]);
+    lines.extend(message.iter().map(|line| palette.paint(Tone::Strong, line)));
+    lines.push(palette.paint(Tone::Faint, keys));
     lines.truncate(rows);
     lines.iter().map(|line| console::truncate_str(line, columns, "").into_owned()).collect()
 }
 
-fn pushes(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "push" } else { "pushes" })
-}
-
-fn counters(game: &Game) -> String {
-    if !game.is_playable {
-        return String::new();
+fn counters(game: &Game, round: &Round) -> String {
+    let scripts = game.levels[game.index].scripts.len();
+    let of_script = game.playback().map(|it| format!("/{}", it.moves.len())).unwrap_or_default();
+    let placed = round.boxes - round.position.boxes_off_goals();
+    let mut line =
+        format!("moves {}{of_script}  pushes {}  boxes {placed}/{}", round.history.len(), round.pushes, round.boxes);
+    if let Some(playback) = game.playback() {
+        line.extend((scripts > 1).then(|| format!("  script {}/{scripts}", playback.index + 1)));
+        line.extend(playback.is_paused.then_some("  paused"));
     }
-    let (boxes, playback) = (game.board.boxes(), game.playback.as_ref());
-    let of_script = playback.map(|it| format!("/{}", it.script.len())).unwrap_or_default();
-    let paused = if playback.is_some_and(|it| it.is_paused) { "  paused" } else { "" };
-    let placed = boxes - game.board.boxes_off_goals();
-    format!("moves {}{of_script}  pushes {}  boxes {placed}/{boxes}{paused}", game.history.len(), game.pushes)
+    line
 }
 
 /// The part of the board around the player that fits. In colour a tile is two characters wide, and so square.
-fn board(game: &Game, (columns, rows): (usize, usize), is_coloured: bool) -> Vec<String> {
-    let ((height, width), player) = (game.board.size(), game.board.player());
-    let is_wide = is_coloured && 2 * width <= columns;
-    let window = |focus: usize, len: usize, room: usize| {
-        let first = focus.saturating_sub(room / 2).min(len.saturating_sub(room));
-        first..len.min(first + room)
-    };
+fn board(position: &Position, columns: usize, rows: usize, palette: Palette) -> Vec<String> {
+    let (height, width) = position.size();
+    let player = position.player();
+    let is_wide = palette.is_coloured && 2 * width <= columns;
     let tile = |square: Square| {
-        let (symbol, look) = game.board.tile(square);
-        let (wide, style) = match look {
-            Look::Wall => ("##", Style::new().color256(242).on_color256(242)),
-            Look::Goal => ("..", Style::new().green().bold()),
-            Look::Box => ("[]", Style::new().black().on_yellow()),
-            Look::BoxOnGoal => ("[]", Style::new().black().on_green()),
-            Look::Player => ("@@", Style::new().cyan().bold()),
-            Look::PlayerOnGoal => ("@@", Style::new().green().bold()),
-            _ => ("  ", Style::new()),
+        let piece = position.piece(square).unwrap_or(Piece::Floor);
+        let (wide, style) = match piece {
+            Piece::Wall => ("##", Style::new().color256(242).on_color256(242)),
+            Piece::Goal => ("..", Style::new().green().bold()),
+            Piece::Box => ("[]", Style::new().black().on_yellow()),
+            Piece::BoxOnGoal => ("[]", Style::new().black().on_green()),
+            Piece::Player => ("@@", Style::new().cyan().bold()),
+            Piece::PlayerOnGoal => ("@@", Style::new().green().bold()),
+            Piece::Floor => ("  ", Style::new()),
         };
-        style
-            .force_styling(is_coloured)
-            .apply_to(if is_wide { wide.to_owned() } else { symbol.to_string() })
-            .to_string()
+        let text = if is_wide { wide.to_owned() } else { piece.xsb().to_string() };
+        style.force_styling(palette.is_coloured).apply_to(text).to_string()
     };
     let line = |row: usize| window(player.column, width, columns).map(|column| tile(Square { row, column })).collect();
     window(player.row, height, rows).map(line).collect()

@@ -1,15 +1,20 @@
 //! What the game knows, and what each command does to it.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::SaveFile;
-use crate::puzzles::sokoban::StoredLevel;
-use crate::puzzles::sokoban::board::{Board, Direction};
-use crate::puzzles::sokoban::replay::DEFAULT_MAX_MOVES;
-use crate::puzzles::sokoban::script::{self, Actions, Script};
-use crate::simd::Simd;
+use super::collection::StoredLevel;
+use super::save::SaveFile;
+use crate::layouts::sokoban::read_script;
+use crate::puzzles::sokoban::moves::{Direction, Move};
+use crate::puzzles::sokoban::position::Position;
+use crate::puzzles::sokoban::replay::{IllegalMove, Replay, Rules};
+use crate::puzzles::sokoban::script::ScriptBuilder;
+use crate::run::sokoban::replayer::Setup;
+use crate::sinks::describe::sokoban::{bad_level, illegal_move};
 
+/// The milliseconds between a script's moves.
 const PACES: [u64; 6] = [600, 300, 150, 75, 30, 10];
 
 #[derive(Clone, Copy)]
@@ -19,6 +24,7 @@ pub enum Command {
     Restart,
     NextLevel,
     PreviousLevel,
+    NextScript,
     Pause,
     Faster,
     Slower,
@@ -28,22 +34,65 @@ pub enum Command {
 
 /// A script being played back.
 pub struct Playback {
-    pub script: Vec<Direction>,
+    /// Its place among the level's scripts.
+    pub index: usize,
+    pub moves: Vec<Move>,
     pub is_paused: bool,
+    /// The next move is illegal.
+    is_stuck: bool,
     pace: usize,
+}
+
+pub enum Mode {
+    Playing(Option<SaveFile>),
+    Watching(Playback),
+}
+
+impl Mode {
+    pub fn watching() -> Mode {
+        Mode::Watching(Playback { index: 0, moves: Vec::new(), is_paused: false, is_stuck: false, pace: 2 })
+    }
+}
+
+/// A level in play.
+pub struct Round {
+    pub position: Position,
+    pub boxes: usize,
+    /// Each step, marked if it pushed.
+    pub history: Vec<Move>,
+    pub pushes: usize,
+}
+
+impl Round {
+    pub fn is_won(&self) -> bool {
+        self.position.boxes_off_goals() == 0 && self.pushes > 0
+    }
+
+    fn step(&mut self, step: Move) -> Result<(), IllegalMove> {
+        let mut replay = Replay::default();
+        if let ControlFlow::Break(Some(illegal)) = replay.play(&mut self.position, step, &Rules::default()) {
+            return Err(IllegalMove { number: self.history.len() as u64 + 1, ..illegal });
+        }
+        self.history.push(Move::new(step.direction(), replay.pushes > 0));
+        self.pushes += replay.pushes as usize;
+        Ok(())
+    }
+
+    fn undo(&mut self) {
+        if let Some(step) = self.history.pop() {
+            self.position.undo(step.direction(), step.is_marked_as_push());
+            self.pushes -= usize::from(step.is_marked_as_push());
+        }
+    }
 }
 
 pub struct Game {
     pub levels: Vec<StoredLevel>,
     pub index: usize,
-    simd: Simd,
-    pub board: Board,
-    pub is_playable: bool,
-    /// Each step, and whether it pushed.
-    pub history: Vec<(Direction, bool)>,
-    pub pushes: usize,
-    pub playback: Option<Playback>,
-    save: Option<SaveFile>,
+    setup: Arc<Setup>,
+    pub mode: Mode,
+    /// Absent on a bad level.
+    pub round: Option<Round>,
     /// What the last command has to say.
     pub message: String,
     /// For each solution that could not be saved, the cause and the solution.
@@ -51,102 +100,105 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(levels: Vec<StoredLevel>, index: usize, simd: Simd, save: Option<SaveFile>, watches: bool) -> Game {
-        let mut game = Game {
-            levels,
-            index,
-            simd,
-            board: Board::default(),
-            is_playable: false,
-            history: Vec::new(),
-            pushes: 0,
-            playback: watches.then(|| Playback { script: Vec::new(), is_paused: false, pace: 2 }),
-            save,
-            message: String::new(),
-            unsaved: Vec::new(),
-        };
-        game.start(index);
+    pub fn new(levels: Vec<StoredLevel>, setup: Arc<Setup>, mode: Mode, index: usize, script: Option<usize>) -> Game {
+        let mut game = Game { levels, index, setup, mode, round: None, message: String::new(), unsaved: Vec::new() };
+        game.start(index, script);
         game
     }
 
     pub fn is_won(&self) -> bool {
-        self.is_playable && self.board.boxes_off_goals() == 0 && self.pushes > 0
+        self.round.as_ref().is_some_and(Round::is_won)
+    }
+
+    pub fn playback(&self) -> Option<&Playback> {
+        if let Mode::Watching(playback) = &self.mode { Some(playback) } else { None }
     }
 
     /// How long until the next [`Command::Tick`], if one is due.
     pub fn pace(&self) -> Option<Duration> {
-        let playback = self.playback.as_ref().filter(|it| !it.is_paused && self.history.len() < it.script.len())?;
-        Some(Duration::from_millis(PACES[playback.pace]))
+        let playback = self.playback().filter(|it| !it.is_paused && !it.is_stuck)?;
+        (self.round.as_ref()?.history.len() < playback.moves.len()).then(|| Duration::from_millis(PACES[playback.pace]))
     }
 
     pub fn apply(&mut self, command: Command) {
-        match (command, &mut self.playback) {
-            (Command::NextLevel, _) if self.index + 1 < self.levels.len() => self.start(self.index + 1),
-            (Command::PreviousLevel, _) if self.index > 0 => self.start(self.index - 1),
-            (Command::Restart, _) => self.start(self.index),
-            _ if !self.is_playable => {}
-            (Command::Pause, Some(playback)) => playback.is_paused = !playback.is_paused,
-            (Command::Faster, Some(playback)) => playback.pace = (playback.pace + 1).min(PACES.len() - 1),
-            (Command::Slower, Some(playback)) => playback.pace = playback.pace.saturating_sub(1),
-            (Command::Tick, _) => self.play_next(),
-            (Command::Move(Direction::Right), Some(playback)) => {
-                playback.is_paused = true;
-                self.play_next();
+        let script = self.playback().map(|playback| playback.index);
+        let scripts = self.levels[self.index].scripts.len();
+        match (command, &mut self.mode, &mut self.round) {
+            (Command::NextLevel, ..) if self.index + 1 < self.levels.len() => self.start(self.index + 1, None),
+            (Command::PreviousLevel, ..) if self.index > 0 => self.start(self.index - 1, None),
+            (Command::Restart, ..) => self.start(self.index, script),
+            (Command::NextScript, Mode::Watching(_), _) if scripts > 1 => {
+                self.start(self.index, script.map(|script| (script + 1) % scripts));
             }
-            (Command::Move(Direction::Left) | Command::Undo, Some(playback)) => {
-                playback.is_paused = true;
-                self.undo();
+            (Command::Pause, Mode::Watching(playback), _) => playback.is_paused = !playback.is_paused,
+            (Command::Faster, Mode::Watching(playback), _) => playback.pace = (playback.pace + 1).min(PACES.len() - 1),
+            (Command::Slower, Mode::Watching(playback), _) => playback.pace = playback.pace.saturating_sub(1),
+            (Command::Tick | Command::Move(Direction::Right), Mode::Watching(playback), Some(round)) => {
+                playback.is_paused |= !matches!(command, Command::Tick);
+                if let Some(Err(illegal)) = playback.moves.get(round.history.len()).map(|&step| round.step(step)) {
+                    playback.is_stuck = true;
+                    self.message = format!("Illegal: {}.", illegal_move(&illegal));
+                }
             }
-            (Command::Undo, None) => self.undo(),
-            (Command::Move(direction), None) => self.play(direction),
+            (Command::Move(Direction::Left) | Command::Undo, Mode::Watching(playback), Some(round)) => {
+                playback.is_paused = true;
+                if std::mem::take(&mut playback.is_stuck) {
+                    self.message.clear();
+                }
+                round.undo();
+            }
+            (Command::Undo, Mode::Playing(_), Some(round)) => {
+                round.undo();
+                self.message.clear();
+            }
+            (Command::Move(direction), Mode::Playing(_), Some(round)) if !round.is_won() => {
+                let _ = round.step(Move::new(direction, false));
+                self.save_if_won();
+            }
             _ => {}
         }
     }
 
-    fn start(&mut self, index: usize) {
-        let level = &self.levels[index];
-        let loaded = level.board.clone().and_then(|text| self.board.load(self.simd, &text, level.legend));
-        (self.index, self.pushes, self.is_playable) = (index, 0, loaded.is_ok());
-        self.history.clear();
-        self.message = loaded.err().map(|fault| format!("This level cannot be played: {fault}")).unwrap_or_default();
-        let Some(playback) = &mut self.playback else { return };
-        playback.script.clear();
-        let mut script = Script::default();
-        match level
+    /// With no script named, the first that is more than a saved game is watched.
+    fn start(&mut self, index: usize, script: Option<usize>) {
+        let stored = &self.levels[index];
+        let level = stored.load(self.setup.simd);
+        self.index = index;
+        self.message = level
+            .as_ref()
+            .err()
+            .map(|it| format!("This level cannot be played: {}", bad_level(it)))
+            .unwrap_or_default();
+        self.round = level.ok().map(|it| Round {
+            position: Position::new(&it),
+            boxes: it.boxes(),
+            history: Vec::new(),
+            pushes: 0,
+        });
+        let (Mode::Watching(playback), Some(_)) = (&mut self.mode, &self.round) else { return };
+        playback.index = script.or_else(|| stored.scripts.iter().position(|it| !it.is_saved_game)).unwrap_or(0);
+        playback.moves.clear();
+        playback.is_stuck = false;
+        let mut builder = ScriptBuilder::default();
+        let Setup { settings, max_moves, .. } = &*self.setup;
+        match stored
             .scripts
-            .first()
-            .filter(|_| self.is_playable)
-            .map(|text| script.read(text, 0, Actions::Lurd, DEFAULT_MAX_MOVES))
+            .get(playback.index)
+            .map(|it| read_script(&it.moves, settings.actions, *max_moves, &mut builder))
         {
-            None if self.is_playable => self.message = "This level has no script.".to_owned(),
-            None => {}
-            Some(Err(fault)) => self.message = format!("The script cannot be played: {fault}"),
-            Some(Ok(())) => {
-                let _ = script.play(&mut |letters| {
-                    playback.script.extend(letters.iter().map(|&letter| script::direction(letter)));
-                    ControlFlow::<()>::Continue(())
-                });
-            }
+            None => self.message = "This level has no script.".to_owned(),
+            Some(Err(flaw)) => self.message = format!("The script cannot be played: {flaw}"),
+            Some(Ok(script)) => playback.moves = script.moves(),
         }
     }
 
-    fn step(&mut self, direction: Direction) -> bool {
-        let Some(is_push) = self.board.step(direction) else { return false };
-        self.history.push((direction, is_push));
-        self.pushes += usize::from(is_push);
-        true
-    }
-
-    fn play(&mut self, direction: Direction) {
-        if self.is_won() || !self.step(direction) || !self.is_won() {
+    fn save_if_won(&mut self) {
+        let (Mode::Playing(Some(save)), Some(round)) = (&self.mode, self.round.as_ref().filter(|it| it.is_won()))
+        else {
             return;
-        }
-        let Some(save) = &self.save else { return };
-        let (level, moves) = (
-            &self.levels[self.index],
-            self.history.iter().map(|&(it, is_push)| char::from(it.letter(is_push))).collect::<String>(),
-        );
-        match save.add(level, &moves) {
+        };
+        let moves: String = round.history.iter().map(|step| char::from(step.letter())).collect();
+        match save.add(&self.levels[self.index], &moves) {
             Ok(()) => self.message = format!("Saved to {}.", save.name()),
             Err(error) => {
                 self.message = format!("Not saved: {error}");
@@ -156,27 +208,6 @@ impl Game {
                     self.index + 1
                 ));
             }
-        }
-    }
-
-    fn play_next(&mut self) {
-        let Some(&direction) = self.playback.as_ref().and_then(|it| it.script.get(self.history.len())) else { return };
-        if !self.step(direction) {
-            self.message = format!(
-                "Move {} ({}) is blocked by {}.",
-                self.history.len() + 1,
-                direction.name(),
-                self.board.obstacle(direction).0
-            );
-            self.playback.iter_mut().for_each(|playback| playback.is_paused = true);
-        }
-    }
-
-    fn undo(&mut self) {
-        if let Some((direction, was_push)) = self.history.pop() {
-            self.board.undo(direction, was_push);
-            self.pushes -= usize::from(was_push);
-            self.message.clear();
         }
     }
 }

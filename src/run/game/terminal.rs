@@ -7,22 +7,23 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue, style::Print};
 
-use super::state::Command;
-use super::{Game, screen};
-use crate::puzzles::sokoban::board::Direction;
+use super::screen;
+use super::state::{Command, Game};
+use crate::puzzles::sokoban::moves::Direction;
 use crate::sinks::interrupt;
+use crate::sinks::palette::Palette;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Plays until the player quits. The terminal is restored then, and also after a signal or a panic.
-pub fn play(game: &mut Game, is_coloured: bool) -> io::Result<()> {
+pub fn play(game: &mut Game, palette: Palette) -> io::Result<()> {
     interrupt::before_exit(give_back);
     let taken = interrupt::shield(|| {
         IS_TAKEN.store(true, SeqCst);
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)
     });
-    let played = taken.and_then(|()| take_turns(game, is_coloured));
+    let played = taken.and_then(|()| take_turns(game, palette));
     interrupt::shield(give_back);
     played
 }
@@ -35,9 +36,9 @@ fn give_back() {
     }
 }
 
-fn take_turns(game: &mut Game, is_coloured: bool) -> io::Result<()> {
+fn take_turns(game: &mut Game, palette: Palette) -> io::Result<()> {
     loop {
-        draw(game, is_coloured)?;
+        draw(game, palette)?;
         if let Some(pace) = game.pace()
             && !event::poll(pace)?
         {
@@ -54,8 +55,12 @@ fn take_turns(game: &mut Game, is_coloured: bool) -> io::Result<()> {
         game.apply(match code {
             // Raw mode keeps Ctrl-C from being a signal, so it is made one here.
             KeyCode::Char('c') if is_control => {
-                signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
-                continue;
+                // The shell may draw its prompt as soon as it has the signal.
+                interrupt::shield(give_back);
+                interrupt::raise_typed()?;
+                loop {
+                    std::thread::park();
+                }
             }
             KeyCode::Char('d') if is_control => return Ok(()),
             KeyCode::Char('q') | KeyCode::Esc => return Ok(()),
@@ -68,6 +73,7 @@ fn take_turns(game: &mut Game, is_coloured: bool) -> io::Result<()> {
             KeyCode::Char('n') | KeyCode::PageDown => Command::NextLevel,
             KeyCode::Enter if game.is_won() => Command::NextLevel,
             KeyCode::Char('p') | KeyCode::PageUp => Command::PreviousLevel,
+            KeyCode::Tab => Command::NextScript,
             KeyCode::Char(' ') => Command::Pause,
             KeyCode::Char('+' | '=') => Command::Faster,
             KeyCode::Char('-') => Command::Slower,
@@ -76,11 +82,11 @@ fn take_turns(game: &mut Game, is_coloured: bool) -> io::Result<()> {
     }
 }
 
-fn draw(game: &Game, is_coloured: bool) -> io::Result<()> {
+fn draw(game: &Game, palette: Palette) -> io::Result<()> {
     let (columns, rows) = terminal::size().ok().filter(|&(columns, rows)| columns > 1 && rows > 0).unwrap_or((80, 24));
     let mut frame = Vec::new();
     // The last column stays free: clearing from there would wipe it.
-    for (row, line) in (0..).zip(screen::render(game, (usize::from(columns) - 1, rows.into()), is_coloured)) {
+    for (row, line) in (0..).zip(screen::render(game, usize::from(columns) - 1, rows.into(), palette)) {
         queue!(frame, cursor::MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
     }
     queue!(frame, Clear(ClearType::FromCursorDown))?;

@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr2};
 
-use super::{Field, Header, Kind, Row, TableFormat};
+use super::columns::Header;
+use super::row::{Field, Kind, Row, TableFormat};
 use crate::source::lines::{self, TOO_LONG};
 use crate::source::{Chunk, Fault, InputError, RECORD_LIMIT, Text, line_ends};
 

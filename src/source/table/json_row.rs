@@ -7,7 +7,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::json::Value;
-use super::{Field, Kind, Row};
+use super::row::{Field, Kind, Row};
 use crate::source::{Fault, lines};
 
 /// A string that is borrowed unless it has escapes.

@@ -19,6 +19,7 @@ pub use count::Count;
 use lanes::{Found, Search, Stacks};
 
 use super::cell::Grid9;
+use super::grid::Grid;
 use super::shape::Shape;
 use crate::simd::Simd;
 
@@ -33,10 +34,20 @@ pub struct Limits {
     pub guesses: u64,
 }
 
-/// The counts of some grids, and one solution for each that has any.
+/// The counts of some grids, and a solution for each that has any.
 pub struct Solved {
-    pub counts: Vec<Count>,
-    pub solutions: Vec<u8>,
+    counts: Vec<(Shape, Count)>,
+    /// A grid's worth of cells for each count.
+    cells: Vec<u8>,
+}
+
+impl Solved {
+    pub fn iter(&self) -> impl Iterator<Item = (Count, Option<Grid<'_>>)> {
+        self.counts.iter().scan(&self.cells[..], |rest, &(shape, count)| {
+            let cells = rest.split_off(..shape.cells())?;
+            Some((count, (count.solutions > 0).then(|| Grid::new(shape, cells))))
+        })
+    }
 }
 
 thread_local! {
@@ -45,21 +56,27 @@ thread_local! {
 }
 
 /// Solves grids whose clues do not clash.
-pub fn solve_all(simd: Simd, shape: Shape, grids: &[&[u8]], limits: Limits) -> Solved {
-    let mut solutions = vec![0; grids.len() * shape.cells()];
-    let slots = solutions.chunks_exact_mut(shape.cells());
-    let counts = if shape == Shape::NINE {
-        let grids: Vec<&Grid9> = grids.iter().map(|&grid| grid.try_into().expect("a 9x9 grid has 81 cells")).collect();
-        let mut found = vec![Found::NOTHING; grids.len()];
+pub fn solve_all(simd: Simd, grids: &[&Grid], limits: Limits) -> Solved {
+    let nines: Vec<&Grid9> = grids.iter().filter_map(|grid| grid.nine()).collect();
+    let mut found = vec![Found::NOTHING; nines.len()];
+    if !nines.is_empty() {
         // Even with a limit of 1, only a second solution tells whether the first is the one to show.
         let limit = limits.solutions.max(2);
-        STACKS.with_borrow_mut(|stacks| simd.run(Search { stacks, grids: &grids, limit, found: &mut found }));
-        grids.iter().zip(&found).zip(slots).map(|((grid, found), slot)| finish(grid, found, limits, slot)).collect()
-    } else {
+        STACKS.with_borrow_mut(|stacks| simd.run(Search { stacks, grids: &nines, limit, found: &mut found }));
+    }
+    let mut found = found.iter();
+    let mut cells = vec![0; grids.iter().map(|grid| grid.cells().len()).sum()];
+    let mut room = &mut cells[..];
+    let count = |grid: &&Grid| {
+        let shape = grid.shape();
+        let solution = room.split_off_mut(..shape.cells()).expect("there is room for every grid");
         let guesses = if shape.size() > 9 { limits.guesses } else { u64::MAX };
-        grids.iter().zip(slots).map(|(grid, slot)| solve_any(shape, grid, limits.solutions, guesses, slot)).collect()
+        match grid.nine() {
+            Some(nine) => (shape, finish(nine, found.next().expect("it was searched"), limits, solution)),
+            None => (shape, solve_any(shape, grid.cells(), limits.solutions, guesses, solution)),
+        }
     };
-    Solved { counts, solutions }
+    Solved { counts: grids.iter().map(count).collect(), cells }
 }
 
 fn finish(grid: &Grid9, found: &Found, limits: Limits, solution: &mut [u8]) -> Count {

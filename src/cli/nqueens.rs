@@ -1,0 +1,208 @@
+//! `batch nqueens`.
+
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::{Args, ValueEnum};
+
+use super::checking::Checking;
+use crate::layouts::queens::Settings;
+use crate::puzzles::queens::problem::{MOST_ROWS, Problem};
+use crate::puzzles::queens::{self, construct};
+use crate::puzzles::square::Square;
+use crate::run::queens::check::QueensJob;
+use crate::run::queens::count::{self, Counting};
+use crate::run::queens::ledger::{Job, Shard};
+use crate::run::queens::list::{self, Listing};
+use crate::run::session::{Exit, FormatChoice, Session};
+use crate::sinks::describe::queens::bad_placement;
+use crate::source::table::TableFormat;
+
+/// Count, list or check N-Queens solutions
+#[derive(Args)]
+#[command(
+    override_usage = "batch nqueens [OPTIONS] <N | A..B | --range A..B>\n       batch nqueens [OPTIONS] --check [PATH]...",
+    after_help = "\
+Examples:
+  batch nqueens 8 --boards
+  batch nqueens 4..6 --format pretty
+  batch nqueens --range 1..14 --count-only
+  batch nqueens 24 --count-only --shard 17/500 --checkpoint q24/17.part
+  batch nqueens 1000 --one | batch nqueens --check"
+)]
+pub struct Flags {
+    /// The board's size, from 1 to 32, or a range of sizes; with --check, files, folders, or - for standard input
+    #[arg(value_name = "N | PATH")]
+    operands: Vec<OsString>,
+    /// Every size from A to B, both included
+    #[arg(long, value_name = "A..B", value_parser = parse_range, conflicts_with = "check")]
+    range: Option<RangeInclusive<u32>>,
+    /// Fix queens on these squares, such as r4c2,r5c4
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = parse_square, conflicts_with_all = ["fundamental", "one", "check"])]
+    place: Vec<Square>,
+    /// Count, or list the least of, the classes under rotation and reflection
+    #[arg(long, conflicts_with_all = ["one", "check", "by_first_row", "shard"])]
+    fundamental: bool,
+    /// The counter; each can confirm the other
+    #[arg(long, value_enum, default_value_t = Method::Auto, conflicts_with_all = ["one", "check"])]
+    method: Method,
+
+    /// Count the solutions instead of listing them
+    #[arg(long, conflicts_with_all = ["boards", "limit", "one", "check"], help_heading = COUNTING)]
+    count_only: bool,
+    /// Count for each column of the first row's queen
+    #[arg(long, requires = "count_only", conflicts_with_all = ["checkpoint", "boards", "limit", "one", "check"], help_heading = COUNTING)]
+    by_first_row: bool,
+    /// Append the seconds that each count took
+    #[arg(long, requires = "count_only", conflicts_with_all = ["boards", "limit", "one", "check"], help_heading = COUNTING)]
+    timings: bool,
+    /// Record finished work in FILE, and resume from it
+    #[arg(long, value_name = "FILE", requires = "count_only", conflicts_with_all = ["boards", "limit", "one", "check"], help_heading = COUNTING)]
+    checkpoint: Option<PathBuf>,
+    /// Count the Ith of N even shares; `batch merge` adds up their checkpoints
+    #[arg(long, value_name = "I/N", requires = "checkpoint", conflicts_with_all = ["by_first_row", "boards", "limit", "one", "check"], help_heading = COUNTING)]
+    shard: Option<Shard>,
+
+    /// Append each solution drawn as a board
+    #[arg(long, conflicts_with = "check", help_heading = LISTING)]
+    boards: bool,
+    /// Stop each size after K solutions
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..), conflicts_with_all = ["one", "check"], help_heading = LISTING)]
+    limit: Option<u64>,
+    /// Construct one solution, for sizes up to 2,000,000
+    #[arg(long, conflicts_with = "check", help_heading = LISTING)]
+    one: bool,
+
+    /// Check the boards in the PATHs: solved, invalid, incomplete or malformed
+    #[arg(long, help_heading = CHECKING)]
+    check: bool,
+    /// The files' layout
+    #[arg(long, value_enum, value_name = "LAYOUT", help_heading = CHECKING)]
+    input_format: Option<InputFormat>,
+    #[command(flatten)]
+    checking: Checking,
+}
+
+const COUNTING: &str = "Counting";
+const LISTING: &str = "Listing";
+const CHECKING: &str = "Checking";
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Method {
+    Auto,
+    #[value(alias = "color")]
+    Colour,
+    Branches,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InputFormat {
+    Auto,
+    Csv,
+    Tsv,
+    Json,
+    Jsonl,
+}
+
+fn parse_range(text: &str) -> Result<RangeInclusive<u32>> {
+    let ends = ["..=", "..", "-"].iter().find_map(|between| text.split_once(between));
+    let numbers = ends.and_then(|(first, last)| Some((first.trim().parse().ok()?, last.trim().parse().ok()?)));
+    let (first, last): (u32, u32) = numbers.context("expected two sizes, such as 1..14")?;
+    ensure!(first <= last, "the first size is larger than the last");
+    Ok(first..=last)
+}
+
+fn parse_square(text: &str) -> Result<Square> {
+    Square::parse(text).context("expected a square such as r4c2, with row and column counted from 1")
+}
+
+impl Flags {
+    pub fn run(mut self, session: &Session) -> Result<Exit> {
+        if self.check {
+            return self.check(session);
+        }
+        ensure!(
+            !self.checking.is_used() && self.input_format.is_none(),
+            "the flags for rows, reports and layouts need --check"
+        );
+        let needs_branches = !self.count_only || self.by_first_row || !self.place.is_empty();
+        if self.method == Method::Colour && needs_branches {
+            bail!("--method colour gives totals only: not lists, --by-first-row or --place");
+        }
+        let is_leetcode = matches!(session.format, FormatChoice::LeetCode);
+        ensure!(!(self.boards && is_leetcode), "--format leetcode draws the boards already; drop --boards");
+        self.place.sort_unstable();
+        self.place.dedup();
+        let sizes = self.sizes()?;
+        if self.one {
+            let is_drawn = self.boards || is_leetcode;
+            ensure!(
+                !is_drawn || *sizes.end() <= construct::MOST_DRAWN,
+                "boards are drawn up to size {}",
+                construct::MOST_DRAWN
+            );
+            return list::construct(session, sizes, self.boards).map(|()| Exit::Passed);
+        }
+        let problems: Result<Vec<Problem>, _> = sizes.clone().map(|n| Problem::new(n, &self.place)).collect();
+        let problems = problems.map_err(|placement| anyhow!("--place: {}", bad_placement(placement)))?;
+        if !self.count_only {
+            let limit = self.limit.unwrap_or(u64::MAX);
+            list::list(session, &Listing { has_boards: self.boards, only_least: self.fundamental, limit }, &problems)?;
+        } else if self.by_first_row {
+            count::by_first_row(session, &problems, self.timings)?;
+        } else {
+            let method = match self.method {
+                Method::Auto | Method::Colour if !needs_branches => queens::count::Method::Colour,
+                _ => queens::count::Method::Branches,
+            };
+            let counting = Counting {
+                job: Job { sizes, method, fixed: self.place, shard: self.shard.unwrap_or(Shard::WHOLE) },
+                checkpoint: self.checkpoint,
+                is_sharded: self.shard.is_some(),
+                has_fundamental: self.fundamental,
+                has_timings: self.timings,
+            };
+            count::totals(session, &counting)?;
+        }
+        Ok(Exit::Passed)
+    }
+
+    fn sizes(&self) -> Result<RangeInclusive<u32>> {
+        let (most, hint) = if self.one {
+            (construct::MOST_ROWS, "")
+        } else {
+            (MOST_ROWS, "; --one constructs a solution for larger boards")
+        };
+        let sizes = match (&self.operands[..], &self.range) {
+            ([], Some(range)) => range.clone(),
+            ([n], None) => {
+                let n = n.to_string_lossy();
+                match n.parse::<u32>() {
+                    Ok(n) => n..=n,
+                    Err(_) if n.contains("..") => parse_range(&n).with_context(|| format!("the range {n:?}"))?,
+                    Err(_) => parse_range(&n).ok().with_context(|| {
+                        format!("the size must be a number from 1 to {most}, or a range such as 4..6, not {n:?}")
+                    })?,
+                }
+            }
+            _ => bail!("give either one size, such as 8, or --range A..B"),
+        };
+        ensure!(*sizes.start() >= 1, "sizes run from 1 to {most}");
+        ensure!(*sizes.end() <= most, "sizes run from 1 to {most}{hint}");
+        Ok(sizes)
+    }
+
+    fn check(self, session: &Session) -> Result<Exit> {
+        let format = match self.input_format {
+            None | Some(InputFormat::Auto) => None,
+            Some(InputFormat::Csv) => Some(TableFormat::Csv),
+            Some(InputFormat::Tsv) => Some(TableFormat::Tsv),
+            Some(InputFormat::Json | InputFormat::Jsonl) => Some(TableFormat::Json),
+        };
+        let job = QueensJob(Arc::new(Settings { format, keep: self.checking.keep.clone() }));
+        self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job)
+    }
+}

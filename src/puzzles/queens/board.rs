@@ -1,0 +1,110 @@
+//! Queens on a board of any size, and the verdict on them.
+
+use crate::puzzles::square::Square;
+use crate::puzzles::status::Status;
+
+/// `Flaw` is the reader's account of why some text is no board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict<Flaw> {
+    Solved,
+    /// The first queen that an earlier one attacks, after that one.
+    Invalid([Square; 2]),
+    Incomplete {
+        queens: usize,
+        n: usize,
+    },
+    Malformed(Flaw),
+}
+
+pub const STATUSES: &[Status] = &[Status::Solved, Status::Invalid, Status::Incomplete, Status::Malformed];
+
+impl<Flaw> Verdict<Flaw> {
+    pub fn status(&self) -> Status {
+        match self {
+            Verdict::Solved => Status::Solved,
+            Verdict::Invalid(_) => Status::Invalid,
+            Verdict::Incomplete { .. } => Status::Incomplete,
+            Verdict::Malformed(_) => Status::Malformed,
+        }
+    }
+}
+
+pub fn attack(a: Square, b: Square) -> bool {
+    a != b && (a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    n: usize,
+    /// In reading order, each once.
+    queens: Vec<Square>,
+}
+
+impl Board {
+    /// Fails with a queen that is off the board.
+    pub fn new(n: usize, mut queens: Vec<Square>) -> Result<Board, Square> {
+        if let Some(&queen) = queens.iter().find(|queen| queen.row >= n || queen.column >= n) {
+            return Err(queen);
+        }
+        queens.sort_unstable();
+        queens.dedup();
+        Ok(Board { n, queens })
+    }
+
+    pub fn n(&self) -> usize {
+        self.n
+    }
+
+    pub fn has_queen(&self, square: Square) -> bool {
+        self.queens.binary_search(&square).is_ok()
+    }
+
+    pub fn verdict<Flaw>(&self) -> Verdict<Flaw> {
+        match self.first_clash() {
+            Some(clash) => Verdict::Invalid(clash),
+            None if self.queens.len() < self.n => Verdict::Incomplete { queens: self.queens.len(), n: self.n },
+            None => Verdict::Solved,
+        }
+    }
+
+    /// Each queen claims its row, its column and its two diagonals, in one set of bits.
+    fn first_clash(&self) -> Option<[Square; 2]> {
+        let n = self.n;
+        let mut taken = vec![0u64; (6 * n).div_ceil(64)];
+        let mut claim = |line: usize| {
+            let was_taken = taken[line / 64] >> (line % 64) & 1 == 1;
+            taken[line / 64] |= 1 << (line % 64);
+            was_taken
+        };
+        let lines = |Square { row, column }: Square| [row, n + column, 2 * n + row + column, 5 * n + row - column];
+        let &second = self.queens.iter().find(|&&queen| lines(queen).into_iter().any(&mut claim))?;
+        let &first = self.queens.iter().find(|&&first| attack(first, second))?;
+        Some([first, second])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::square::at;
+
+    fn verdict(n: usize, queens: &str) -> Verdict<()> {
+        Board::new(n, queens.split(' ').map(at).collect()).unwrap().verdict()
+    }
+
+    #[test]
+    fn two_queens_clash_exactly_if_they_attack() {
+        let squares = || (0..25).map(|index| Square { row: index / 5, column: index % 5 });
+        for (a, b) in squares().flat_map(|a| squares().map(move |b| (a, b))).filter(|(a, b)| a < b) {
+            let is_clash = Board::new(5, vec![b, a]).unwrap().verdict::<()>() == Verdict::Invalid([a, b]);
+            assert_eq!(is_clash, attack(a, b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn a_solution_has_n_different_queens_on_the_board() {
+        assert_eq!(verdict(4, "r1c2 r2c4 r3c1 r4c3"), Verdict::Solved);
+        assert_eq!(verdict(4, "r1c2 r2c4 r3c1 r3c1"), Verdict::Incomplete { queens: 3, n: 4 });
+        assert_eq!(Board::new(4, vec![at("r1c5")]), Err(at("r1c5")));
+    }
+}

@@ -1,0 +1,73 @@
+//! A level as it starts.
+
+pub const MOST_SIDE: usize = 1024;
+
+/// A cell's flags.
+pub(super) const WALL: u8 = 1;
+pub(super) const BOX: u8 = 2;
+pub(super) const GOAL: u8 = 4;
+/// With `WALL`, a cell that lies outside the level's rows.
+pub(super) const OUTSIDE: u8 = 8;
+pub(super) const EDGE: u8 = WALL | OUTSIDE;
+
+/// What a square holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Wall,
+    Floor,
+    Goal,
+    Box,
+    BoxOnGoal,
+    Player,
+    PlayerOnGoal,
+}
+
+impl Piece {
+    /// In the order in which a legend names them.
+    pub const ALL: [Piece; 7] =
+        [Piece::Wall, Piece::Floor, Piece::Goal, Piece::Box, Piece::BoxOnGoal, Piece::Player, Piece::PlayerOnGoal];
+
+    pub fn xsb(self) -> char {
+        ['#', ' ', '.', '$', '*', '@', '+'][self as usize]
+    }
+}
+
+/// Why some rows are not a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defect {
+    Empty,
+    /// A byte is none of the symbols.
+    ForeignSymbol,
+    Players(usize),
+    NoBoxes,
+    Unbalanced {
+        boxes: usize,
+        goals: usize,
+    },
+    TooLarge,
+}
+
+/// One player, and as many boxes as goals. [`super::xsb::load`] fills it, and can reuse it for level after level.
+#[derive(Clone, Default)]
+pub struct Level {
+    /// Row after row, each followed by an `EDGE`, then a row of those. Anything after that is spare room.
+    pub(super) cells: Vec<u8>,
+    pub(super) width: usize,
+    pub(super) height: usize,
+    /// An index into `cells`.
+    pub(super) player: usize,
+    pub(super) boxes: usize,
+    pub(super) boxes_off_goals: usize,
+}
+
+impl Level {
+    pub fn boxes(&self) -> usize {
+        self.boxes
+    }
+
+    /// The cells in use.
+    #[inline]
+    pub(super) fn padded_cells(&self) -> &[u8] {
+        &self.cells[..(self.height + 1) * (self.width + 1)]
+    }
+}

@@ -1,0 +1,107 @@
+//! Directions, and the moves that scripts are made of.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Left,
+    Up,
+    Right,
+    Down,
+}
+
+impl Direction {
+    pub const ALL: [Direction; 4] = [Direction::Left, Direction::Up, Direction::Right, Direction::Down];
+
+    pub fn opposite(self) -> Direction {
+        Direction::ALL[(self as usize + 2) % 4]
+    }
+}
+
+/// A step as a script gives it. It is stored as its LURD letter, so that the kernel plays text in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move(pub(super) u8);
+
+/// Marks a letter whose step may not push. No letter has this bit.
+const NO_PUSH: u8 = 0x80;
+
+impl Move {
+    /// Whether it is marked as a push is a claim, which only strict rules hold it to.
+    pub const fn new(direction: Direction, is_marked_as_push: bool) -> Move {
+        Move((if is_marked_as_push { b"LURD" } else { b"lurd" })[direction as usize])
+    }
+
+    /// A step that a box blocks.
+    pub fn walk_only(direction: Direction) -> Move {
+        Move(Move::new(direction, false).0 | NO_PUSH)
+    }
+
+    #[inline(always)]
+    pub fn of_letter(letter: u8) -> Option<Move> {
+        Move::is_letter(letter).then_some(Move(letter))
+    }
+
+    /// It has no branch, so a loop over it becomes vector code.
+    #[inline(always)]
+    pub fn is_letter(byte: u8) -> bool {
+        let lower = byte | 0x20;
+        (lower == b'l') | (lower == b'u') | (lower == b'r') | (lower == b'd')
+    }
+
+    pub const fn letter(self) -> u8 {
+        self.0 & !NO_PUSH
+    }
+
+    #[inline]
+    pub fn direction(self) -> Direction {
+        // The four letters differ in their low five bits.
+        static BY_LOW_BITS: [Direction; 32] = {
+            let mut table = [Direction::Left; 32];
+            table[b'u' as usize % 32] = Direction::Up;
+            table[b'r' as usize % 32] = Direction::Right;
+            table[b'd' as usize % 32] = Direction::Down;
+            table
+        };
+        BY_LOW_BITS[usize::from(self.0 % 32)]
+    }
+
+    pub fn is_marked_as_push(self) -> bool {
+        self.letter().is_ascii_uppercase()
+    }
+
+    pub fn may_push(self) -> bool {
+        self.0 & NO_PUSH == 0
+    }
+}
+
+/// Whether some text is letters alone.
+#[inline]
+pub fn are_letters(text: &[u8]) -> bool {
+    let are_all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & Move::is_letter(byte));
+    match text.last_chunk::<16>() {
+        Some(last) => are_all(last) & are_all(text.as_chunks::<16>().0.as_flattened()),
+        None => are_all(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn eight_bytes_are_letters_and_each_keeps_its_meaning() {
+        assert_eq!((0..=255).filter(|&byte| Move::is_letter(byte)).collect::<Vec<u8>>(), b"DLRUdlru");
+        for direction in Direction::ALL {
+            let moves = [Move::new(direction, false), Move::new(direction, true), Move::walk_only(direction)];
+            assert_eq!(moves.map(Move::direction), [direction; 3]);
+            assert_eq!(moves.map(Move::is_marked_as_push), [false, true, false]);
+            assert_eq!(moves.map(Move::may_push), [true, true, false]);
+        }
+    }
+
+    #[test]
+    fn a_stranger_is_found_in_any_place() {
+        for len in 1..50 {
+            assert!(are_letters(&vec![b'u'; len]));
+            assert!((0..len).all(|at| !are_letters(&[vec![b'u'; at], vec![b'x'], vec![b'R'; len - at - 1]].concat())));
+        }
+    }
+}

@@ -1,0 +1,329 @@
+//! Where the player and the boxes stand, and the one rule of the game.
+
+use super::level::{BOX, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
+use super::moves::{Direction, Move};
+use crate::puzzles::square::Square;
+
+/// The level's cells lie from here on, after a wall that is longer than any row, so no step leaves the array.
+const ORIGIN: usize = MOST_SIDE + 64;
+/// The cells that a 16-bit index reaches, which need no bounds check.
+const NEAR_CELLS: usize = 1 << 16;
+/// Up to this many cells, and this many for each move, a pass over the whole board costs next to nothing.
+const SMALL_AREA: usize = 1024;
+const AREA_FOR_A_MOVE: usize = 16;
+
+/// Something that a box cannot be pushed into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Barrier {
+    Edge,
+    Wall(Square),
+    Box(Square),
+}
+
+/// What blocks a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub ahead: Barrier,
+    /// What holds a box that is ahead.
+    pub behind: Option<Barrier>,
+}
+
+/// What each letter does in [`Position::step_as_written`]: how far the player and the box move, and whether there is
+/// a box.
+#[derive(Clone)]
+struct LetterTable {
+    stride: usize,
+    walks: [u16; 256],
+    shoves: [u16; 256],
+    /// For a byte that is no letter, a wall: which the player's own cell never is.
+    boxes: [u8; 256],
+}
+
+impl LetterTable {
+    fn fit(&mut self, stride: usize) {
+        self.stride = stride;
+        for direction in Direction::ALL {
+            let offset = offset(direction, stride) as u16;
+            let [walk, push] = [false, true].map(|is_push| usize::from(Move::new(direction, is_push).letter()));
+            self.walks[walk] = offset;
+            self.boxes[walk] = 0;
+            self.walks[push] = offset;
+            self.shoves[push] = offset;
+            self.boxes[push] = BOX;
+        }
+    }
+}
+
+/// What a direction adds to a cell's index, with wrapping.
+#[inline]
+fn offset(direction: Direction, stride: usize) -> usize {
+    [usize::MAX, stride.wrapping_neg(), 1, stride][direction as usize]
+}
+
+/// A level in play. One position can be reused for level after level.
+#[derive(Clone)]
+pub struct Position {
+    /// Walls, goals and boxes together, so that a step reads each cell once.
+    cells: Vec<u8>,
+    stride: usize,
+    height: usize,
+    player: usize,
+    boxes_off_goals: usize,
+    /// On a large level, the cells that pushes changed, for as long as they are few beside its area.
+    changed: Option<Vec<usize>>,
+    letters: Box<LetterTable>,
+}
+
+impl Default for Position {
+    fn default() -> Position {
+        let letters = Box::new(LetterTable { stride: 0, walks: [0; 256], shoves: [0; 256], boxes: [WALL; 256] });
+        let cells = vec![EDGE; NEAR_CELLS];
+        Position { cells, stride: 1, height: 0, player: ORIGIN, boxes_off_goals: 0, changed: None, letters }
+    }
+}
+
+impl Position {
+    pub fn new(level: &Level) -> Position {
+        let mut position = Position::default();
+        position.start(level);
+        position
+    }
+
+    #[inline]
+    pub fn start(&mut self, level: &Level) {
+        let cells = level.padded_cells();
+        if self.cells.len() < ORIGIN + cells.len() + 8 {
+            self.cells.resize(ORIGIN + cells.len() + 8, EDGE);
+        }
+        self.cells[ORIGIN..][..cells.len()].copy_from_slice(cells);
+        // Boxes are counted a word at a time, and the last word must hold none of an earlier level.
+        self.cells[ORIGIN + cells.len()..][..8].fill(EDGE);
+        self.stride = level.width + 1;
+        self.height = level.height;
+        self.player = ORIGIN + level.player;
+        self.boxes_off_goals = level.boxes_off_goals;
+        self.changed = (self.area() > SMALL_AREA).then(Vec::new);
+    }
+
+    /// Starts the same level again, in a time that goes with the moves made and not with its area.
+    #[inline]
+    pub fn restart(&mut self, level: &Level) {
+        let Some(changed) = &mut self.changed else { return self.start(level) };
+        for index in changed.drain(..) {
+            self.cells[index] = level.cells[index - ORIGIN];
+        }
+        self.player = ORIGIN + level.player;
+        self.boxes_off_goals = level.boxes_off_goals;
+    }
+
+    /// The height and the width.
+    pub fn size(&self) -> (usize, usize) {
+        (self.height, self.stride - 1)
+    }
+
+    pub fn boxes_off_goals(&self) -> usize {
+        self.boxes_off_goals
+    }
+
+    pub fn player(&self) -> Square {
+        self.square(self.player)
+    }
+
+    /// What a square holds, unless it lies outside the level's rows.
+    pub fn piece(&self, square: Square) -> Option<Piece> {
+        let index = ORIGIN + square.row * self.stride + square.column;
+        let cell = self.cells[index];
+        let (off_goal, on_goal) = match cell & (EDGE | BOX) {
+            EDGE => return None,
+            WALL => return Some(Piece::Wall),
+            BOX => (Piece::Box, Piece::BoxOnGoal),
+            _ if index == self.player => (Piece::Player, Piece::PlayerOnGoal),
+            _ => (Piece::Floor, Piece::Goal),
+        };
+        Some(if cell & GOAL == 0 { off_goal } else { on_goal })
+    }
+
+    pub fn misplaced_boxes(&self) -> impl Iterator<Item = Square> {
+        let is_misplaced = |&index: &usize| self.cells[index] & (BOX | GOAL) == BOX;
+        (ORIGIN..ORIGIN + self.area()).filter(is_misplaced).map(|index| self.square(index))
+    }
+
+    /// Moves the player, and says whether a box was pushed. `None` if the way is blocked.
+    #[inline]
+    pub fn step(&mut self, direction: Direction) -> Option<bool> {
+        let next = self.ahead(direction, 1);
+        let cell = self.cells[next];
+        if cell & WALL != 0 {
+            return None;
+        }
+        if cell & BOX != 0 {
+            let beyond = self.ahead(direction, 2);
+            if self.cells[beyond] & (WALL | BOX) != 0 {
+                return None;
+            }
+            self.move_box(next, beyond);
+        }
+        self.player = next;
+        Some(cell & BOX != 0)
+    }
+
+    /// Takes back the last step.
+    pub fn undo(&mut self, direction: Direction, was_push: bool) {
+        if was_push {
+            self.move_box(self.ahead(direction, 1), self.player);
+        }
+        self.player = self.ahead(direction.opposite(), 1);
+    }
+
+    pub fn has_box_ahead(&self, direction: Direction) -> bool {
+        self.cells[self.ahead(direction, 1)] & BOX != 0
+    }
+
+    /// What stands in the way of a step that is blocked.
+    pub fn obstacle(&self, direction: Direction) -> Obstacle {
+        let barrier = |distance: usize| match self.ahead(direction, distance) {
+            index if self.cells[index] & OUTSIDE != 0 => Barrier::Edge,
+            index if self.cells[index] & WALL != 0 => Barrier::Wall(self.square(index)),
+            index => Barrier::Box(self.square(index)),
+        };
+        Obstacle { ahead: barrier(1), behind: self.has_box_ahead(direction).then(|| barrier(2)) }
+    }
+
+    /// Takes [`Position::step`]s for as long as each is legal and pushes exactly if its letter is in upper case, and
+    /// returns how many it took. It leaves `boxes_off_goals` to [`Position::recount`], and so takes none where that
+    /// would cost more than the letters.
+    ///
+    /// Whether the next step pushes is what a CPU cannot predict. Here the letter says so and the board only confirms
+    /// it: a walk is treated as pushing no box by no distance, so there is no branch between the two.
+    #[inline(never)]
+    pub(super) fn step_as_written(&mut self, letters: &[u8]) -> usize {
+        if ORIGIN + self.area() + 2 * self.stride >= NEAR_CELLS {
+            return 0;
+        }
+        if self.changed.is_some() {
+            if letters.len() * AREA_FOR_A_MOVE < self.area() {
+                return 0;
+            }
+            self.changed = None;
+        }
+        if self.letters.stride != self.stride {
+            self.letters.fit(self.stride);
+        }
+        let cells: &mut [u8; NEAR_CELLS] = self.cells.first_chunk_mut().expect("the cells never shrink");
+        let table = &*self.letters;
+        let mut player = self.player as u16;
+        let mut is_stopped_by = |&letter: &u8| {
+            let letter = usize::from(letter);
+            let next = player.wrapping_add(table.walks[letter]);
+            let beyond = usize::from(next.wrapping_add(table.shoves[letter]));
+            let cell = cells[usize::from(next)] ^ table.boxes[letter];
+            let target = cells[beyond];
+            let is_stopped = (cell | target) & (WALL | BOX) != 0;
+            if !is_stopped {
+                cells[usize::from(next)] = cell;
+                cells[beyond] = target | table.boxes[letter];
+                player = next;
+            }
+            is_stopped
+        };
+        let (fours, rest) = letters.as_chunks::<4>();
+        let stop_in_four =
+            |(index, four): (usize, &[u8; 4])| Some(index * 4 + four.iter().position(&mut is_stopped_by)?);
+        let stop = fours.iter().enumerate().find_map(stop_in_four);
+        let stop = stop.or_else(|| Some(fours.len() * 4 + rest.iter().position(is_stopped_by)?));
+        self.player = player.into();
+        stop.unwrap_or(letters.len())
+    }
+
+    #[inline]
+    pub(super) fn recount(&mut self) {
+        if self.changed.is_none() {
+            let cells = &self.cells[ORIGIN..][..self.area().next_multiple_of(8)];
+            self.boxes_off_goals = count_bytes(cells.as_chunks().0, |cells| cells >> 1 & !(cells >> 2)) as usize;
+        }
+    }
+
+    /// The index of a cell in line with the player's.
+    #[inline]
+    pub(super) fn ahead(&self, direction: Direction, distance: usize) -> usize {
+        self.player.wrapping_add(offset(direction, self.stride).wrapping_mul(distance))
+    }
+
+    #[inline]
+    fn move_box(&mut self, from: usize, to: usize) {
+        self.cells[from] ^= BOX;
+        self.cells[to] ^= BOX;
+        let change = isize::from(self.cells[from] & GOAL != 0) - isize::from(self.cells[to] & GOAL != 0);
+        self.boxes_off_goals = self.boxes_off_goals.wrapping_add_signed(change);
+        if let Some(changed) = &mut self.changed {
+            changed.extend([from, to]);
+            if changed.len() * AREA_FOR_A_MOVE > self.area() {
+                self.changed = None;
+            }
+        }
+    }
+
+    #[inline]
+    fn area(&self) -> usize {
+        self.height * self.stride
+    }
+
+    fn square(&self, index: usize) -> Square {
+        Square { row: (index - ORIGIN) / self.stride, column: (index - ORIGIN) % self.stride }
+    }
+}
+
+/// The number of bytes whose lowest bit `test` sets.
+#[inline(always)]
+pub(super) fn count_bytes(words: &[[u8; 8]], test: impl Fn(u64) -> u64) -> u64 {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    // The sums of 31 words fit a byte, and the product adds them up in its top one.
+    let in_block = |words: &[[u8; 8]]| {
+        words.iter().map(|&word| test(u64::from_ne_bytes(word)) & ONES).sum::<u64>().wrapping_mul(ONES) >> 56
+    };
+    if words.len() < 32 { in_block(words) } else { words.chunks(31).map(in_block).sum() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Direction::*;
+    use super::*;
+    use crate::puzzles::sokoban::xsb::{self, rows};
+    use crate::puzzles::square::at;
+
+    #[test]
+    fn a_step_pushes_one_box_onto_floor() {
+        let mut position = Position::new(&xsb::level("#@$.#"));
+        assert_eq!(position.step(Left), None);
+        assert_eq!(position.step(Right), Some(true));
+        assert_eq!((rows(&position), position.boxes_off_goals()), (vec!["# @*#".to_owned()], 0));
+        position.undo(Right, true);
+        assert_eq!((rows(&position), position.boxes_off_goals()), (vec!["#@$.#".to_owned()], 1));
+    }
+
+    #[test]
+    fn what_blocks_a_step_is_named() {
+        let mut position = Position::new(&xsb::level("#@$$..|#$|##."));
+        assert_eq!(Direction::ALL.map(|direction| position.step(direction)), [None; 4]);
+        let expected = [
+            Obstacle { ahead: Barrier::Wall(at("r1c1")), behind: None },
+            Obstacle { ahead: Barrier::Edge, behind: None },
+            Obstacle { ahead: Barrier::Box(at("r1c3")), behind: Some(Barrier::Box(at("r1c4"))) },
+            Obstacle { ahead: Barrier::Box(at("r2c2")), behind: Some(Barrier::Wall(at("r3c2"))) },
+        ];
+        assert_eq!(Direction::ALL.map(|direction| position.obstacle(direction)), expected);
+    }
+
+    #[test]
+    fn a_large_level_restarts_after_few_pushes_and_after_many() {
+        let level = xsb::level(&format!("@${}.|{}", "-".repeat(600), "#".repeat(603)));
+        let mut position = Position::new(&level);
+        let start = rows(&position);
+        for pushes in [3, 601, 2] {
+            (0..pushes).for_each(|_| assert_eq!(position.step(Right), Some(true)));
+            assert_eq!(position.changed.is_some(), pushes < 10);
+            position.restart(&level);
+            assert_eq!((rows(&position), position.boxes_off_goals()), (start.clone(), 1));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What can be said of a level and a script.
+
+use super::position::Position;
+use super::replay::{IllegalMove, Metrics, Replay, Rules};
+use super::script::Script;
+use crate::puzzles::status::Status;
+
+/// The counts of a solution, as a title states them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Score {
+    pub moves: u64,
+    pub pushes: u64,
+    pub metrics: Option<Metrics>,
+}
+
+/// What a script's title says of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Claims {
+    pub is_saved_game: bool,
+    pub score: Option<Score>,
+}
+
+/// The flaws are the reader's accounts of why some text is no level, or no script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict<LevelFlaw, ScriptFlaw> {
+    Solved,
+    Saved { boxes_off_goals: usize },
+    Unsolved { boxes_off_goals: usize },
+    Illegal(IllegalMove),
+    Mismatch { stated: Score, made: Score },
+    Missing,
+    Orphan,
+    BadLevel(LevelFlaw),
+    Malformed(ScriptFlaw),
+    Unsupported(ScriptFlaw),
+}
+
+pub const STATUSES: &[Status] = {
+    use Status::*;
+    &[Solved, Saved, Unsolved, Illegal, Mismatch, Missing, Orphan, BadLevel, Malformed, Unsupported]
+};
+
+impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {
+    /// Plays a script from `position` into `replay`, which is new.
+    #[inline(always)]
+    pub fn of(position: &mut Position, script: Script, claims: &Claims, rules: Rules, replay: &mut Replay) -> Self {
+        let states_metrics = matches!(claims.score, Some(Score { metrics: Some(_), .. }));
+        if let Err(illegal) =
+            replay.run(position, script, &Rules { measures: rules.measures || states_metrics, ..rules })
+        {
+            return Verdict::Illegal(illegal);
+        }
+        let boxes_off_goals = position.boxes_off_goals();
+        match (replay.solves(position), claims.score) {
+            (true, None) => Verdict::Solved,
+            (true, Some(stated)) => {
+                let metrics = states_metrics.then_some(replay.metrics);
+                let made = Score { moves: replay.moves, pushes: replay.pushes, metrics };
+                if made == stated { Verdict::Solved } else { Verdict::Mismatch { stated, made } }
+            }
+            (false, _) if claims.is_saved_game => Verdict::Saved { boxes_off_goals },
+            (false, _) => Verdict::Unsolved { boxes_off_goals },
+        }
+    }
+
+    #[inline]
+    pub fn status(&self) -> Status {
+        match self {
+            Verdict::Solved => Status::Solved,
+            Verdict::Saved { .. } => Status::Saved,
+            Verdict::Unsolved { .. } => Status::Unsolved,
+            Verdict::Illegal(_) => Status::Illegal,
+            Verdict::Mismatch { .. } => Status::Mismatch,
+            Verdict::Missing => Status::Missing,
+            Verdict::Orphan => Status::Orphan,
+            Verdict::BadLevel(_) => Status::BadLevel,
+            Verdict::Malformed(_) => Status::Malformed,
+            Verdict::Unsupported(_) => Status::Unsupported,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sokoban::xsb;
+
+    fn verdict(level: &str, letters: &str, claims: Claims) -> Verdict<(), ()> {
+        let script = Script::of_letters(letters.as_bytes()).unwrap();
+        Verdict::of(&mut Position::new(&xsb::level(level)), script, &claims, Rules::default(), &mut Replay::default())
+    }
+
+    #[test]
+    fn only_the_last_position_counts_and_it_needs_a_push() {
+        assert_eq!(verdict("@$.-", "R", Claims::default()), Verdict::Solved);
+        assert_eq!(verdict("@$.-", "RR", Claims::default()), Verdict::Unsolved { boxes_off_goals: 1 });
+        assert_eq!(verdict("-@*", "l", Claims::default()), Verdict::Unsolved { boxes_off_goals: 0 });
+    }
+
+    #[test]
+    fn a_saved_game_may_be_unfinished_but_not_illegal() {
+        let saved = Claims { is_saved_game: true, score: None };
+        let statuses = ["R", "RR", "l"].map(|letters| verdict("@$-.", letters, saved).status());
+        assert_eq!(statuses, [Status::Saved, Status::Solved, Status::Illegal]);
+    }
+
+    #[test]
+    fn a_stated_score_must_be_made() {
+        let metrics = Metrics { box_lines: 1, box_changes: 1, pushing_sessions: 1, player_lines: 1 };
+        let made = Score { moves: 2, pushes: 2, metrics: Some(metrics) };
+        let stating = |score| verdict("@$-.", "RR", Claims { is_saved_game: false, score: Some(score) });
+        assert_eq!([stating(made), stating(Score { metrics: None, ..made })], [Verdict::Solved; 2]);
+        let stated = Score { metrics: Some(Metrics { player_lines: 2, ..metrics }), ..made };
+        assert_eq!(stating(stated), Verdict::Mismatch { stated, made });
+    }
+}

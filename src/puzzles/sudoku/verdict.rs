@@ -1,0 +1,58 @@
+//! What can be said of a puzzle and its answer.
+
+use super::grid::Grid;
+use super::rules::{Clash, Mistake};
+use super::solve::Count;
+use crate::puzzles::square::Square;
+use crate::puzzles::status::Status;
+
+/// `Flaw` is the reader's account of why some text is no grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict<Flaw> {
+    Malformed(Flaw),
+    Invalid(Clash),
+    UnreadableAnswer(Flaw),
+    WrongAnswer(Mistake),
+    Incomplete { blanks: usize, first: Square },
+    GaveUp { guesses: u64, found: u64 },
+    Unsolvable,
+    Solvable,
+    Unique,
+    Multiple { solutions: u64, may_be_more: bool },
+    Correct,
+    Solved,
+    Valid,
+}
+
+pub const STATUSES: &[Status] = {
+    use Status::*;
+    &[Solved, Valid, Correct, Unique, Solvable, Incomplete, Invalid, Wrong, Multiple, Unsolvable, GaveUp, Malformed]
+};
+
+impl<Flaw> Verdict<Flaw> {
+    #[inline]
+    pub fn status(&self) -> Status {
+        match self {
+            Verdict::Malformed(_) => Status::Malformed,
+            Verdict::Invalid(_) => Status::Invalid,
+            Verdict::UnreadableAnswer(_) | Verdict::WrongAnswer(_) => Status::Wrong,
+            Verdict::Incomplete { .. } => Status::Incomplete,
+            Verdict::GaveUp { .. } => Status::GaveUp,
+            Verdict::Unsolvable => Status::Unsolvable,
+            Verdict::Solvable => Status::Solvable,
+            Verdict::Unique => Status::Unique,
+            Verdict::Multiple { .. } => Status::Multiple,
+            Verdict::Correct => Status::Correct,
+            Verdict::Solved => Status::Solved,
+            Verdict::Valid => Status::Valid,
+        }
+    }
+}
+
+/// A verdict, with what was measured on the way to it.
+pub struct Judgement<'a, Flaw> {
+    pub verdict: Verdict<&'a Flaw>,
+    pub clues: Option<usize>,
+    pub count: Option<Count>,
+    pub solution: Option<Grid<'a>>,
+}

@@ -1,0 +1,99 @@
+//! What a checking command gives the run.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::recorder::Recorder;
+use super::sources::Sources;
+use crate::layouts::cutter::{Cutter, FileNotes, TaskEnd};
+use crate::sinks::fields::Column;
+use crate::sinks::totals::{Counts, Subject};
+use crate::source::walk::Entry;
+use crate::source::{Fault, InputError, Text};
+
+pub struct Description {
+    pub subject: Subject,
+    /// The columns after `file` and `line`.
+    pub columns: Vec<Column>,
+    /// What a file must hold.
+    pub expected: &'static str,
+    /// What is read in a folder, besides text and tables.
+    pub extensions: &'static [&'static str],
+    pub is_slow_work: bool,
+    /// A last line for the summary.
+    pub advice: fn(&Counts) -> Option<&'static str>,
+}
+
+pub trait Job {
+    fn description(&self) -> Description;
+
+    fn inputs(&self, sources: Sources) -> Result<Inputs>;
+
+    /// Every file that the inputs will read.
+    fn files(&self, sources: Sources) -> Box<dyn Iterator<Item = Entry> + Send> {
+        Box::new(sources.walk())
+    }
+}
+
+/// Reads and judges some records.
+pub type Task = Box<dyn FnOnce(&mut Recorder) -> TaskEnd + Send>;
+pub type Opened = Result<Box<dyn Cutter<Task>>, InputError>;
+pub type Inputs = Box<dyn Iterator<Item = Input> + Send>;
+
+pub struct Input {
+    pub name: Arc<str>,
+    /// The size of a file that may be opened out of turn, and read whole by one worker if it is small.
+    pub size: Option<u64>,
+    pub is_from_a_folder: bool,
+    pub open: Box<dyn FnOnce() -> Opened + Send>,
+}
+
+impl Input {
+    pub fn of_file(entry: Entry, sources: &Sources, read: impl FnOnce(Text) -> Opened + Send + 'static) -> Input {
+        let opener = sources.opener.clone();
+        Input {
+            name: entry.name.clone(),
+            size: entry.size.filter(|_| !opener.reading.is_slow_work && !entry.is_stdin()),
+            is_from_a_folder: entry.listing.is_some(),
+            open: Box::new(move || {
+                let mut text = opener.open(entry)?;
+                if text.is_empty()? { Err(Fault::Empty.into()) } else { read(text) }
+            }),
+        }
+    }
+
+    /// For a command whose files each stand alone.
+    pub fn of_each_file(sources: Sources, read: impl Fn(Text) -> Opened + Clone + Send + 'static) -> Inputs {
+        Box::new(sources.walk().map(move |entry| Input::of_file(entry, &sources, read.clone())))
+    }
+}
+
+/// Makes a layout's tasks the run's: `perform` gives each a receiver that judges.
+pub fn judged_by<Read: Send + 'static>(
+    cutter: Box<dyn Cutter<Read>>,
+    perform: impl Fn(Read, &mut Recorder) -> TaskEnd + Clone + Send + 'static,
+) -> Box<dyn Cutter<Task>> {
+    Box::new(Judged { cutter, perform })
+}
+
+struct Judged<Read, Perform> {
+    cutter: Box<dyn Cutter<Read>>,
+    perform: Perform,
+}
+
+impl<Read, Perform> Cutter<Task> for Judged<Read, Perform>
+where
+    Read: Send + 'static,
+    Perform: Fn(Read, &mut Recorder) -> TaskEnd + Clone + Send + 'static,
+{
+    fn next_task(&mut self) -> Result<Option<Task>, InputError> {
+        let Some(read) = self.cutter.next_task()? else { return Ok(None) };
+        let perform = self.perform.clone();
+        Ok(Some(Box::new(move |recorder| perform(read, recorder))))
+    }
+
+    fn notes(&mut self) -> FileNotes {
+        self.cutter.notes()
+    }
+}

@@ -1,0 +1,55 @@
+//! `batch nqueens --check` as a checking job.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::layouts::cutter::Cutter;
+use crate::layouts::queens::{self, Receiver, Record, Settings};
+use crate::puzzles::queens::board::{Board, Verdict};
+use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
+use crate::sinks::describe::queens as describe;
+use crate::sinks::outcome::Facts;
+use crate::source::{InputError, Text};
+
+#[derive(Clone)]
+pub struct QueensJob(pub Arc<Settings>);
+
+impl QueensJob {
+    pub fn open(&self, text: Text) -> Result<Box<dyn Cutter<Task>>, InputError> {
+        Ok(judged_by(queens::open(text, &self.0)?, |read: queens::Task, recorder| {
+            read(&mut Judging { file: recorder.file_name(), recorder })
+        }))
+    }
+}
+
+impl Job for QueensJob {
+    fn description(&self) -> Description {
+        Description {
+            subject: describe::SUBJECT,
+            columns: describe::columns(),
+            expected: "N-Queens board",
+            extensions: &[],
+            is_slow_work: false,
+            advice: |_| None,
+        }
+    }
+
+    fn inputs(&self, sources: Sources) -> Result<Inputs> {
+        let job = self.clone();
+        Ok(Input::of_each_file(sources, move |text| job.open(text)))
+    }
+}
+
+struct Judging<'a, 'r> {
+    file: Arc<str>,
+    recorder: &'a mut Recorder<'r>,
+}
+
+impl Receiver for Judging<'_, '_> {
+    fn record(&mut self, Record { line, board, kept }: &Record) {
+        let verdict = board.as_ref().map_or_else(Verdict::Malformed, Board::verdict);
+        let facts = describe::Facts { board: board.as_ref().ok(), verdict };
+        self.recorder.record(&self.file, *line, Facts::Queens(&facts), kept);
+    }
+}

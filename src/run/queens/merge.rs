@@ -1,0 +1,54 @@
+//! `batch merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::checkpoint::Saved;
+use super::count::CountRows;
+use super::shards::{self, Objection};
+use crate::run::same_file;
+use crate::run::session::{Exit, Session};
+use crate::sinks::fields::Value;
+use crate::sinks::wording::counted;
+
+/// How many objections are printed besides the list of shards to run.
+const MOST_SHOWN: usize = 20;
+
+pub fn run(session: &Session, files: &[PathBuf]) -> Result<Exit> {
+    session.handle_signals()?;
+    session.row_format()?;
+    let mut shards = Vec::new();
+    let mut errors = Vec::new();
+    for path in files {
+        session.output.iter().try_for_each(|output| same_file::refuse(("--output", output), ("a shard", path)))?;
+        let name = path.display().to_string();
+        match Saved::read(path) {
+            Ok(Some(saved)) => shards.push((name, saved)),
+            Ok(None) => errors.push(format!("{name}: the file is empty")),
+            Err(refusal) => errors.push(format!("{name}: {refusal}")),
+        }
+    }
+    let totals = match shards::add_up(&shards) {
+        Ok(totals) if errors.is_empty() => totals,
+        outcome => {
+            messages(errors, &outcome.err().unwrap_or_default()).iter().for_each(|error| session.console.error(error));
+            return Ok(Exit::NotDone);
+        }
+    };
+    let mut rows = CountRows::open(session, &[], &["solutions"], totals.last().map_or(1, |&(n, _)| n), false)?;
+    totals.into_iter().try_for_each(|(n, total)| rows.write(&[Value::Number(n.into()), Value::Count(total)]))?;
+    rows.finish(&format!("merged {}", counted(shards.len() as u64, "shard")))?;
+    Ok(Exit::Passed)
+}
+
+fn messages(mut errors: Vec<String>, objections: &[Objection]) -> Vec<String> {
+    let (to_run, others): (Vec<_>, Vec<_>) = objections.iter().partition(|it| matches!(it, Objection::ToRun { .. }));
+    errors.extend(others.iter().map(ToString::to_string));
+    if errors.len() > MOST_SHOWN {
+        let more = format!("and {} more", errors.len() - MOST_SHOWN);
+        errors.splice(MOST_SHOWN.., [more]);
+    }
+    errors.extend(to_run.iter().map(ToString::to_string));
+    errors
+}

@@ -1,0 +1,77 @@
+//! Adding up shards, but only if every one is there once and finished.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::checkpoint::Saved;
+use super::ledger::{Job, Shard, Share};
+
+/// More shards than this are written as ranges.
+const MOST_SPELLED: u64 = 100;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Objection {
+    #[error("{file}: belongs to another job ({job}) than {first} ({first_job})")]
+    Mixed { file: String, job: Job, first: String, first_job: Job },
+    #[error("{file}: shard {shard} is also in {first}")]
+    Repeated { file: String, shard: Shard, first: String },
+    #[error("{file}: shard {shard} is not finished")]
+    Unfinished { file: String, shard: Shard },
+    #[error("{count} of {of} shards still to run: --array={list}")]
+    ToRun { count: u64, of: u32, list: String },
+}
+
+/// The total for each size.
+pub fn add_up(files: &[(String, Saved)]) -> Result<Vec<(u32, u128)>, Vec<Objection>> {
+    let Some((first, Saved { job: first_job, .. })) = files.first() else { return Ok(Vec::new()) };
+    let mut objections = Vec::new();
+    let mut seen = BTreeMap::new();
+    let mut finished = BTreeMap::new();
+    for (file, Saved { job, shares }) in files {
+        let file = file.clone();
+        let shard = job.shard;
+        if *first_job != (Job { shard: Shard { number: first_job.shard.number, of: shard.of }, ..job.clone() }) {
+            objections.push(Objection::Mixed {
+                file,
+                job: job.clone(),
+                first: first.clone(),
+                first_job: first_job.clone(),
+            });
+            continue;
+        }
+        if let Some(first) = seen.insert(shard.number, file.clone()) {
+            objections.push(Objection::Repeated { file: file.clone(), shard, first });
+        }
+        if shares.iter().all(Share::is_finished) {
+            finished.insert(shard.number, shares);
+        } else {
+            objections.push(Objection::Unfinished { file, shard });
+        }
+    }
+    objections.extend(to_run(finished.keys().copied(), first_job.shard.of));
+    if !objections.is_empty() {
+        return Err(objections);
+    }
+    let total = |index: usize| finished.values().map(|shares| shares[index].solutions).sum();
+    Ok(first_job.sizes.clone().enumerate().map(|(index, n)| (n, total(index))).collect())
+}
+
+fn to_run(finished: impl Iterator<Item = u32> + Clone, of: u32) -> Option<Objection> {
+    let finished = finished.map(u64::from);
+    let gaps = [0].into_iter().chain(finished.clone()).zip(finished.chain([u64::from(of) + 1]));
+    let gaps: Vec<RangeInclusive<u64>> =
+        gaps.map(|(before, after)| before + 1..=after - 1).filter(|it| !it.is_empty()).collect();
+    let count = gaps.iter().map(|gap| gap.end() - gap.start() + 1).sum();
+    let items: Vec<String> = match count {
+        0 => return None,
+        1..=MOST_SPELLED => gaps.into_iter().flatten().map(|shard| shard.to_string()).collect(),
+        _ => {
+            gaps.iter()
+                .map(|it| {
+                    if it.start() == it.end() { it.start().to_string() } else { format!("{}-{}", it.start(), it.end()) }
+                })
+                .collect()
+        }
+    };
+    Some(Objection::ToRun { count, of, list: items.join(",") })
+}

@@ -1,0 +1,98 @@
+//! What every job runs with: its console, its workers and the place of its rows.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::simd::Simd;
+use crate::sinks::console::Console;
+use crate::sinks::fields::Column;
+use crate::sinks::interrupt;
+use crate::sinks::output::Output;
+use crate::sinks::palette::Palette;
+use crate::sinks::rows::FORMATS;
+use crate::sinks::rows::format::{AnySyntax, Format, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    NotDone = 2,
+    PipeClosed = 141,
+}
+
+#[derive(Clone, Copy)]
+pub enum FormatChoice {
+    Unstated,
+    Rows(&'static Format),
+    /// Only for lists of N-Queens solutions.
+    LeetCode,
+}
+
+/// Whether a stream is coloured.
+#[derive(Clone, Copy)]
+pub struct Colouring {
+    pub on_a_terminal: bool,
+    pub elsewhere: bool,
+}
+
+impl Colouring {
+    pub fn palette(self, is_terminal: bool) -> Palette {
+        Palette { is_coloured: if is_terminal { self.on_a_terminal } else { self.elsewhere } }
+    }
+}
+
+pub struct Session {
+    pub console: Console,
+    pub simd: Simd,
+    pub jobs: Option<usize>,
+    pub output: Option<PathBuf>,
+    pub format: FormatChoice,
+    pub colouring: Colouring,
+}
+
+impl Session {
+    /// From here on, a signal tidies up before it ends the program.
+    pub fn handle_signals(&self) -> Result<()> {
+        interrupt::install(&[]).context("cannot handle signals")
+    }
+
+    /// Handles signals, and starts the workers.
+    pub fn start(&self) -> Result<ThreadPool> {
+        self.handle_signals()?;
+        let jobs = self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        ThreadPoolBuilder::new().num_threads(jobs).build().with_context(|| format!("cannot start {jobs} workers"))
+    }
+
+    pub fn row_format(&self) -> Result<&'static Format> {
+        match self.format {
+            FormatChoice::Unstated => Ok(&FORMATS[0]),
+            FormatChoice::Rows(format) => Ok(format),
+            FormatChoice::LeetCode => bail!("--format leetcode is only for listing N-Queens solutions"),
+        }
+    }
+
+    pub fn open_output(&self) -> Result<Output> {
+        Ok(Output::open(self.output.as_deref())?)
+    }
+
+    pub fn syntax(&self, columns: Vec<Column>, output: &Output) -> Result<Arc<dyn AnySyntax>> {
+        let is_for_terminal = output.is_terminal();
+        let palette = self.colouring.palette(is_for_terminal);
+        Ok((self.row_format()?.start)(Table { columns, is_for_terminal, palette }))
+    }
+
+    /// Names another format, where the user has named none and may have wanted it.
+    pub fn format_hint(&self, output: &Output) -> Option<String> {
+        let FormatChoice::Unstated = self.format else { return None };
+        if output.is_terminal() {
+            return Some("--format pretty lays the rows out for reading".to_owned());
+        }
+        let extension = self.output.as_ref()?.extension()?.to_str()?.to_ascii_lowercase();
+        let suggested = FORMATS[1..].iter().find(|format| format.extensions.contains(&extension.as_str()))?;
+        Some(format!("the rows are CSV; --format {} writes what the file's name suggests", suggested.name))
+    }
+}

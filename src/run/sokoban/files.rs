@@ -1,0 +1,175 @@
+//! Finding the files of scripts that belong to each file of levels.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use crate::layouts::sokoban::{Actions, ScriptFile};
+use crate::run::check::Sources;
+use crate::source::InputError;
+use crate::source::walk::{Entry, FileId, FileName, Filter, Listing, Opener};
+use crate::sync::lock;
+
+pub const EXTENSIONS: &[&str] = &["sok", "xsb", "slc", "sol", "lurd"];
+const SCRIPT_EXTENSIONS: &[&str] = &["sol", "lurd"];
+/// In a folder of moves, a text file can only be a script.
+const MOVES_EXTENSIONS: &[&str] = &["sol", "lurd", "txt"];
+
+fn is_script(name: &OsStr) -> bool {
+    FileName::of(name).has_extension(SCRIPT_EXTENSIONS)
+}
+
+fn is_script_file(entry: &Entry) -> bool {
+    entry.file_name().has_extension(SCRIPT_EXTENSIONS)
+}
+
+/// Looks up files by stem, and remembers the last folder listed.
+#[derive(Default)]
+struct Neighbours {
+    last: Option<(PathBuf, Arc<Listing>)>,
+}
+
+impl Neighbours {
+    /// The files in `path`'s folder that have its stem.
+    fn of(&mut self, path: &Path, known: Option<&Arc<Listing>>, is_wanted: impl Fn(&OsStr) -> bool) -> Vec<PathBuf> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let listing = known.unwrap_or_else(|| {
+            self.last.take_if(|(last, _)| last != folder);
+            &self.last.get_or_insert_with(|| (folder.to_owned(), Arc::new(Listing::of(folder).unwrap_or_default()))).1
+        });
+        let names = listing.with_stem(FileName::of(path.file_name().unwrap_or_default()).stem);
+        names.filter(|name| is_wanted(name)).map(|name| folder.join(name)).collect()
+    }
+
+    /// The files of scripts beside a file of levels.
+    fn scripts(&mut self, level: &Entry, filter: &Filter) -> Vec<Entry> {
+        let is_wanted = |name: &OsStr| {
+            is_script(name)
+                && (level.listing.is_none()
+                    || !filter.hides(&level.path.with_file_name(name), &level.relative.with_file_name(name)))
+        };
+        let paths = if level.is_stdin() { Vec::new() } else { self.of(&level.path, level.listing.as_ref(), is_wanted) };
+        regular_files(paths)
+    }
+
+    /// The files of scripts at a level's place in another folder.
+    fn scripts_in(&mut self, folder: &Path, level: &Entry, filter: &Filter) -> Vec<Entry> {
+        let is_wanted = |name: &OsStr| {
+            let relative = level.relative.with_file_name(name);
+            FileName::of(name).has_extension(MOVES_EXTENSIONS) && !filter.hides(&folder.join(&relative), &relative)
+        };
+        let mut scripts = regular_files(self.of(&folder.join(&level.relative), None, is_wanted));
+        scripts.retain(|script| script.id.is_none() || script.id != level.id);
+        scripts
+    }
+
+    fn levels(&mut self, script: &Entry, filter: &Filter) -> Vec<Entry> {
+        regular_files(self.of(&script.path, script.listing.as_ref(), |name| filter.reads(name) && !is_script(name)))
+    }
+}
+
+/// Those that are regular files, or cannot be looked at and so will be reported.
+fn regular_files(paths: Vec<PathBuf>) -> Vec<Entry> {
+    paths.into_iter().map(Entry::new).filter(|entry| entry.size.is_some() || entry.error.is_some()).collect()
+}
+
+pub fn open_scripts(entry: Entry, opener: &Opener, actions: Actions) -> Result<ScriptFile, InputError> {
+    let name = entry.name.clone();
+    let text = opener.open(entry).map_err(|error| error.in_file(&name))?;
+    Ok(ScriptFile::new(text, name, actions))
+}
+
+/// A file of levels with its files of scripts, or a file of scripts alone.
+pub enum Group {
+    Level(Entry, Vec<Entry>),
+    Orphan(Entry),
+}
+
+impl Group {
+    pub fn into_files(self) -> Vec<Entry> {
+        match self {
+            Group::Level(level, scripts) => scripts.into_iter().chain([level]).collect(),
+            Group::Orphan(script) => vec![script],
+        }
+    }
+}
+
+/// Levels with the scripts beside them. A script that is named on the command line brings its level along.
+fn with_siblings(sources: Sources) -> impl Iterator<Item = Group> + Send {
+    let named: HashSet<FileId> = sources.paths.iter().filter_map(|path| Entry::new(path.clone()).id).collect();
+    let mut neighbours = Neighbours::default();
+    let mut brought = HashSet::new();
+    sources.walk().flat_map(move |entry| {
+        let levels = match is_script_file(&entry).then(|| neighbours.levels(&entry, &sources.filter)) {
+            None => vec![entry],
+            Some(levels) if levels.is_empty() || entry.error.is_some() && entry.listing.is_none() => {
+                return vec![Group::Orphan(entry)];
+            }
+            Some(_) if entry.listing.is_some() => Vec::new(),
+            Some(levels) => levels
+                .into_iter()
+                .filter(|it| it.id.is_none_or(|id| !named.contains(&id) && brought.insert(id)))
+                .collect(),
+        };
+        let with_scripts = |level: Entry| {
+            let scripts = neighbours.scripts(&level, &sources.filter);
+            Group::Level(level, scripts)
+        };
+        levels.into_iter().map(with_scripts).collect()
+    })
+}
+
+/// The files of levels, where `--moves` replaces every other script.
+pub fn levels_only(sources: &Sources, moves: &Path) -> impl Iterator<Item = Entry> + Send + use<> {
+    let passed_over = sources.passed_over.clone();
+    let moves_id = Entry::new(moves.to_owned()).id;
+    sources.walk().filter(move |entry| {
+        let is_replaced =
+            is_script_file(entry) || (entry.listing.is_some() && entry.id.is_some() && entry.id == moves_id);
+        passed_over.fetch_add(u64::from(is_replaced), Relaxed);
+        !is_replaced
+    })
+}
+
+/// Levels with the scripts at the same place in another folder, then the scripts there that no level took.
+fn with_folder(sources: Sources, folder: PathBuf) -> impl Iterator<Item = Group> + Send {
+    let taken = Arc::new(Mutex::new(HashSet::new()));
+    let mut neighbours = Neighbours::default();
+    let filter = sources.filter.clone();
+    let root = folder.clone();
+    let noted = taken.clone();
+    let pairs = levels_only(&sources, &folder).map(move |level| {
+        let scripts = neighbours.scripts_in(&root, &level, &filter);
+        lock(&noted).extend(scripts.iter().chain([&level]).filter_map(|entry| entry.id));
+        Group::Level(level, scripts)
+    });
+    let is_left_over = move |entry: &Entry| match entry.id {
+        Some(id) => entry.file_name().has_extension(MOVES_EXTENSIONS) && !lock(&taken).contains(&id),
+        // An empty folder of moves leaves every level `missing`, which says enough.
+        None => entry.listing.is_some() || Listing::of(&entry.path).is_err(),
+    };
+    pairs.chain(Sources { paths: vec![folder], ..sources }.walk().filter(is_left_over).map(Group::Orphan))
+}
+
+/// Each file of levels with its files of scripts. One file of `moves` is shared by them all, and comes last.
+pub fn groups(sources: Sources, moves: Option<&Path>) -> Box<dyn Iterator<Item = Group> + Send> {
+    match moves {
+        None => Box::new(with_siblings(sources)),
+        Some(folder) if folder.is_dir() => Box::new(with_folder(sources, folder.to_owned())),
+        Some(file) => {
+            let levels = levels_only(&sources, file).map(|level| Group::Level(level, Vec::new()));
+            Box::new(levels.chain([Group::Orphan(Entry::new(file.to_owned()))]))
+        }
+    }
+}
+
+/// The files of scripts for one file of levels.
+pub fn scripts_of(level: &Entry, moves: Option<&Path>) -> Vec<Entry> {
+    match moves {
+        None => Neighbours::default().scripts(level, &Filter::default()),
+        Some(folder) if folder.is_dir() => Neighbours::default().scripts_in(folder, level, &Filter::default()),
+        Some(file) => vec![Entry::new(file.to_owned())],
+    }
+}

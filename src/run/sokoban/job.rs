@@ -1,0 +1,149 @@
+//! From Sokoban files to tasks.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::files::{self, EXTENSIONS, Group};
+use super::pairing::{Pairing, Scripts};
+use super::replayer::{Replayer, Setup};
+use crate::layouts::cutter::Cutter;
+use crate::layouts::sokoban::{self, LevelFile, LevelRecord, Receiver, ScriptFile, ScriptRecord};
+use crate::puzzles::sokoban::verdict::Verdict;
+use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
+use crate::sinks::describe::sokoban::{SUBJECT, advice, columns};
+use crate::sinks::outcome::Facts;
+use crate::source::walk::Entry;
+use crate::source::{Fault, InputError, Text};
+
+thread_local! {
+    static REPLAYER: RefCell<Replayer> = RefCell::default();
+}
+
+#[derive(Clone)]
+pub struct SokobanJob {
+    pub setup: Arc<Setup>,
+    /// A file or folder of scripts that replace all others.
+    pub moves: Option<PathBuf>,
+}
+
+impl Job for SokobanJob {
+    fn description(&self) -> Description {
+        Description {
+            subject: SUBJECT,
+            columns: columns(self.setup.rules.measures),
+            expected: "Sokoban level or script",
+            extensions: EXTENSIONS,
+            is_slow_work: false,
+            advice,
+        }
+    }
+
+    fn inputs(&self, sources: Sources) -> Result<Inputs> {
+        if let Some(file) = self.moves.as_deref().filter(|path| !path.is_dir()) {
+            return self.sharing(sources, file);
+        }
+        let job = self.clone();
+        Ok(Box::new(files::groups(sources.clone(), self.moves.as_deref()).map(move |group| job.input(group, &sources))))
+    }
+
+    fn files(&self, sources: Sources) -> Box<dyn Iterator<Item = Entry> + Send> {
+        Box::new(files::groups(sources, self.moves.as_deref()).flat_map(Group::into_files))
+    }
+}
+
+impl SokobanJob {
+    /// Starts on a file of levels.
+    pub fn open(&self, text: Text, name: Arc<str>, scripts: Scripts) -> Result<Box<dyn Cutter<Task>>, InputError> {
+        let settings = &self.setup.settings;
+        let chunk_bytes = text.reading().chunk_bytes;
+        let file = LevelFile::open(text, settings)?;
+        Ok(self.judged(if file.is_table() && scripts.files.is_empty() && scripts.reads_own {
+            file.into_rows(name, settings)?
+        } else {
+            Box::new(Pairing::new(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()))
+        }))
+    }
+
+    fn judged(&self, cutter: Box<dyn Cutter<sokoban::Task>>) -> Box<dyn Cutter<Task>> {
+        let setup = self.setup.clone();
+        judged_by(cutter, move |read: sokoban::Task, recorder| {
+            REPLAYER.with_borrow_mut(|replayer| {
+                replayer.forget_level();
+                read(&mut Judging { setup: &setup, replayer, recorder })
+            })
+        })
+    }
+
+    fn input(&self, group: Group, sources: &Sources) -> Input {
+        let job = self.clone();
+        let actions = self.setup.settings.actions;
+        match group {
+            Group::Level(level, scripts) => {
+                let name = level.name.clone();
+                let opener = sources.opener.clone();
+                let script_bytes = scripts.iter().map(|script| script.size).sum::<Option<u64>>();
+                let input = Input::of_file(level, sources, move |text| {
+                    let files = scripts.into_iter().map(|entry| files::open_scripts(entry, &opener, actions));
+                    job.open(text, name, Scripts::of_one_file(files.collect::<Result<_, _>>()?, job.moves.is_none()))
+                });
+                Input { size: input.size.zip(script_bytes).map(|(own, others)| own + others), ..input }
+            }
+            Group::Orphan(script) => {
+                let name = script.name.clone();
+                Input::of_file(script, sources, move |text| {
+                    let chunk_bytes = text.reading().chunk_bytes;
+                    let scripts = Scripts::of_one_file(vec![ScriptFile::new(text, name.clone(), actions)], false);
+                    Ok(job.judged(Box::new(Pairing::new(None, name, scripts, chunk_bytes, job.setup.clone()))))
+                })
+            }
+        }
+    }
+
+    /// One file of scripts for all files of levels, which are therefore read in turn.
+    fn sharing(&self, sources: Sources, moves: &Path) -> Result<Inputs> {
+        let entry = Entry::new(moves.to_owned());
+        if entry.is_stdin() && sources.paths.contains(&entry.path) {
+            bail!("the levels and --moves cannot both come from standard input");
+        }
+        let name = entry.name.clone();
+        let file = files::open_scripts(entry, &sources.opener, self.setup.settings.actions);
+        let file = Arc::new(Mutex::new(file.map_err(|error| anyhow!("{name}: {}", error.cause))?));
+        let mut levels = files::levels_only(&sources, moves).peekable();
+        if levels.peek().is_none() {
+            bail!("{}", Fault::NoRecords("Sokoban level"));
+        }
+        let job = self.clone();
+        Ok(Box::new(std::iter::from_fn(move || {
+            let level = levels.next()?;
+            let job = job.clone();
+            let name = level.name.clone();
+            let scripts = Scripts { files: vec![file.clone()], reads_own: false, is_last: levels.peek().is_none() };
+            Some(Input { size: None, ..Input::of_file(level, &sources, move |text| job.open(text, name, scripts)) })
+        })))
+    }
+}
+
+struct Judging<'a, 'r> {
+    setup: &'a Setup,
+    replayer: &'a mut Replayer,
+    recorder: &'a mut Recorder<'r>,
+}
+
+impl Receiver for Judging<'_, '_> {
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        if self.recorder.is_stopped() {
+            return;
+        }
+        self.replayer.judge(self.setup, level, script, |facts| {
+            // A bad level has one row, however many scripts it has.
+            let is_repeat = matches!(facts.verdict, Verdict::BadLevel(_)) && script.is_some_and(|it| it.number > 1);
+            let place = facts.script.map(|it| (it.file, it.line)).or(level.map(|it| (it.file, it.line)));
+            if let Some((file, line)) = place.filter(|_| !is_repeat) {
+                self.recorder.record(file, line, Facts::Sokoban(facts), level.map_or(&[], |level| level.kept));
+            }
+        });
+    }
+}

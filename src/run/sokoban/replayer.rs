@@ -1,0 +1,100 @@
+//! From a level's text and a script's to a verdict.
+
+use crate::layouts::sokoban::{self, BadLevel, BadScript, LevelRecord, ScriptRecord, Settings, read_script};
+use crate::puzzles::sokoban::level::Level;
+use crate::puzzles::sokoban::position::Position;
+use crate::puzzles::sokoban::replay::{Replay, Rules};
+use crate::puzzles::sokoban::script::ScriptBuilder;
+use crate::puzzles::sokoban::verdict::Verdict;
+use crate::simd::Simd;
+use crate::sinks::describe::sokoban::{Facts, Played};
+
+/// How levels and scripts are read and played.
+pub struct Setup {
+    pub settings: Settings,
+    pub rules: Rules,
+    pub max_moves: u64,
+    pub simd: Simd,
+}
+
+impl Setup {
+    pub fn usual(simd: Simd, settings: Settings) -> Setup {
+        Setup { settings, rules: Rules::default(), max_moves: sokoban::DEFAULT_MAX_MOVES, simd }
+    }
+}
+
+/// Keeps the last level, so that its further scripts cost only their moves.
+#[derive(Default)]
+pub struct Replayer {
+    /// The level's number, and whether it is sound.
+    loaded: Option<(u64, Result<(), BadLevel>)>,
+    level: Level,
+    position: Position,
+    builder: ScriptBuilder,
+}
+
+impl Replayer {
+    /// Call it before the levels of another file, whose numbers start again.
+    pub fn forget_level(&mut self) {
+        self.loaded = None;
+    }
+
+    #[inline(always)]
+    pub fn judge<T>(
+        &mut self,
+        setup: &Setup,
+        level: Option<&LevelRecord>,
+        script: Option<&ScriptRecord>,
+        take: impl FnOnce(&Facts) -> T,
+    ) -> T {
+        let mut facts =
+            Facts { level, script, verdict: Verdict::Orphan, start: None, played: None, rules: &setup.rules };
+        let mut replay = Replay::default();
+        let script_flaw;
+        'judged: {
+            let Some(level) = level else { break 'judged };
+            self.start(setup.simd, level);
+            if let Some((_, Err(flaw))) = &self.loaded {
+                facts.verdict = Verdict::BadLevel(flaw);
+                facts.script = None;
+                break 'judged;
+            }
+            facts.start = Some(&self.level);
+            facts.verdict = match script.map(|it| {
+                (it.claims, read_script(it.moves, setup.settings.actions, setup.max_moves, &mut self.builder))
+            }) {
+                None => Verdict::Missing,
+                Some((claims, Ok(script))) => {
+                    let verdict = Verdict::of(&mut self.position, script, claims, setup.rules, &mut replay);
+                    facts.played = Some(Played { script, position: &self.position, replay: &replay });
+                    verdict
+                }
+                Some((_, Err(flaw))) => {
+                    script_flaw = flaw;
+                    match script_flaw {
+                        BadScript::Unsupported(_) => Verdict::Unsupported(&script_flaw),
+                        _ => Verdict::Malformed(&script_flaw),
+                    }
+                }
+            };
+        }
+        take(&facts)
+    }
+
+    /// Puts the position at the level's start, if it is sound.
+    #[inline(always)]
+    fn start(&mut self, simd: Simd, level: &LevelRecord) {
+        match self.loaded {
+            Some((number, Ok(()))) if number == level.number => self.position.restart(&self.level),
+            Some((number, Err(_))) if number == level.number => {}
+            _ => {
+                let text = level.board.map_err(Clone::clone);
+                let outcome = text.and_then(|text| sokoban::load(simd, text, level.legend, &mut self.level));
+                if outcome.is_ok() {
+                    self.position.start(&self.level);
+                }
+                self.loaded = Some((level.number, outcome));
+            }
+        }
+    }
+}

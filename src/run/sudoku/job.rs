@@ -1,0 +1,83 @@
+//! From Sudoku files to tasks.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::judging::Judging;
+use super::stride;
+use crate::layouts::cutter::Cutter;
+use crate::layouts::sudoku::{self, Notation, PlainLines, Receiver, Record, Settings};
+use crate::puzzles::sudoku::judge::Judge;
+use crate::run::check::{Description, Input, Inputs, Job, Sources, Task, judged_by};
+use crate::sinks::describe::sudoku::{Appended, SUBJECT, advice, columns};
+use crate::source::walk::Entry;
+use crate::source::{InputError, Text};
+
+#[derive(Clone)]
+pub struct SudokuJob {
+    pub settings: Arc<Settings>,
+    pub judge: Judge,
+    pub echoes: bool,
+}
+
+impl SudokuJob {
+    fn appended(&self) -> Appended {
+        Appended { solution: self.judge.solve.is_some(), grid: self.echoes }
+    }
+
+    pub fn open(&self, text: Text) -> Result<Box<dyn Cutter<Task>>, InputError> {
+        let judge = self.judge;
+        let appended = self.appended();
+        Ok(judged_by(sudoku::open(text, self.settings.clone())?, move |read: sudoku::Task, recorder| {
+            read(&mut Judging { judge, appended, file: recorder.file_name(), recorder })
+        }))
+    }
+
+    fn input(&self, entry: Entry, sources: &Sources) -> Input {
+        let job = self.clone();
+        let Some(grid) = typed_grid(&entry) else { return Input::of_file(entry, sources, move |text| job.open(text)) };
+        let reading = sources.opener.reading;
+        let open = move || job.open(Text::open(Box::new(Cursor::new(grid)), reading)?);
+        Input { name: "<argument>".into(), size: None, is_from_a_folder: false, open: Box::new(open) }
+    }
+}
+
+/// An argument that names no file, and is an attempt at a grid.
+fn typed_grid(entry: &Entry) -> Option<Vec<u8>> {
+    let text = entry.path.as_os_str().as_encoded_bytes();
+    let names_nothing = entry.listing.is_none() && entry.error.is_some() && entry.path.symlink_metadata().is_err();
+    (names_nothing && sudoku::could_be_typed_grid(text)).then(|| text.to_vec())
+}
+
+impl Job for SudokuJob {
+    fn description(&self) -> Description {
+        Description {
+            subject: SUBJECT,
+            columns: columns(self.appended()),
+            expected: "Sudoku grid",
+            extensions: &["sdm", "sdk", "ss", "sudoku", "opensudoku"],
+            is_slow_work: self.judge.solve.is_some(),
+            advice,
+        }
+    }
+
+    fn inputs(&self, sources: Sources) -> Result<Inputs> {
+        let job = self.clone();
+        Ok(Box::new(sources.walk().map(move |entry| job.input(entry, &sources))))
+    }
+}
+
+impl Receiver for Judging<'_, '_> {
+    fn records(&mut self, notation: &Notation, records: &[Record]) {
+        self.judge_all(notation, records);
+    }
+
+    fn plain_lines(&mut self, lines: &mut PlainLines) {
+        // The kernel alone gives no solution, and its rows have no grid.
+        if self.appended == Appended::default() {
+            stride::take_run(self, lines);
+        }
+    }
+}

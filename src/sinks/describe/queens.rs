@@ -1,0 +1,69 @@
+//! N-Queens verdicts as columns, words and pictures.
+
+use crate::layouts::queens::Flaw;
+use crate::puzzles::queens::board::{Board, STATUSES, Verdict};
+use crate::puzzles::queens::problem::{BadPlacement, MOST_ROWS};
+use crate::puzzles::square::Square;
+use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::picture::{Frame, Look, Picture};
+use crate::sinks::totals::Subject;
+
+pub const SUBJECT: Subject = Subject { command: "batch nqueens", noun: "board", statuses: STATUSES };
+
+/// The columns after `file` and `line`.
+pub fn columns() -> Vec<Column> {
+    vec![Column::new("status", Place::Left(10)), Column::new("n", Place::Right(9)), Column::new("detail", Place::Rest)]
+}
+
+pub struct Facts<'a> {
+    pub board: Option<&'a Board>,
+    pub verdict: Verdict<&'a Flaw>,
+}
+
+impl Facts<'_> {
+    #[inline(always)]
+    pub fn write(&self, status: Value, row: &mut impl Fields) {
+        row.add(status);
+        row.add(Value::measured(self.board.map(|board| board.n() as u64)));
+        row.add(Value::Text(&self.detail()));
+        row.illustrate(|| self.picture().filter(|picture| fits_a_row(picture.width())));
+    }
+
+    pub fn detail(&self) -> String {
+        match self.verdict {
+            Verdict::Solved => String::new(),
+            Verdict::Invalid([first, second]) => attack(first, second),
+            Verdict::Incomplete { queens, n } => format!("{queens} of {n} queens"),
+            Verdict::Malformed(flaw) => flaw.to_string(),
+        }
+    }
+
+    pub fn picture(&self) -> Option<Picture> {
+        let board = self.board?;
+        let marks = if let Verdict::Invalid(clash) = &self.verdict { &clash[..] } else { &[] };
+        let focus = marks.first().copied().unwrap_or_default();
+        Some(draw(board.n(), focus, |square| board.has_queen(square)).marking(marks))
+    }
+}
+
+/// Whether a board is drawn whole under its row.
+pub fn fits_a_row(n: usize) -> bool {
+    n <= MOST_ROWS as usize
+}
+
+pub fn draw(n: usize, focus: Square, has_queen: impl Fn(Square) -> bool) -> Picture {
+    Picture::new(Frame::Chequered, (n, n), focus, |square| {
+        if has_queen(square) { ("Q".to_owned(), Look::Given) } else { (".".to_owned(), Look::Empty) }
+    })
+}
+
+fn attack(first: Square, second: Square) -> String {
+    format!("the queens on {first} and {second} attack each other")
+}
+
+pub fn bad_placement(placement: BadPlacement) -> String {
+    match placement {
+        BadPlacement::OffTheBoard(queen, n) => format!("the queen on {queen} is off a board of size {n}"),
+        BadPlacement::Clash(first, second) => attack(first, second),
+    }
+}

@@ -1,0 +1,230 @@
+//! Sokoban verdicts as columns, words and pictures.
+
+use std::sync::Arc;
+
+use crate::layouts::sokoban::{BadLevel, BadScript, LevelRecord, ScriptRecord, sketch};
+use crate::puzzles::sokoban::level::{Defect, Level, Piece};
+use crate::puzzles::sokoban::moves::Direction;
+use crate::puzzles::sokoban::position::{Barrier, Obstacle, Position};
+use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Offence, Replay, Rules};
+use crate::puzzles::sokoban::script::Script;
+use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
+use crate::puzzles::square::Square;
+use crate::puzzles::status::Status;
+use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::picture::{Frame, Look, Picture};
+use crate::sinks::totals::{Counts, Subject};
+use crate::sinks::wording::counted;
+use crate::source::lines;
+
+pub const SUBJECT: Subject = Subject { command: "batch sokoban", noun: "replay", statuses: STATUSES };
+
+const METRICS: [&str; 7] =
+    ["box_lines", "box_changes", "pushing_sessions", "player_lines", "boxes", "boxes_on_goals", "first_solved_at"];
+const MOST_MARKS: usize = 200;
+const STEPS_SHOWN: usize = 12;
+
+/// The columns after `file` and `line`.
+pub fn columns(has_metrics: bool) -> Vec<Column> {
+    let own = [
+        ("level", Place::Right(7)),
+        ("title", Place::Left(18)),
+        ("script", Place::Right(6)),
+        ("status", Place::Left(11)),
+        ("moves", Place::Right(7)),
+        ("pushes", Place::Right(7)),
+        ("detail", Place::Rest),
+    ];
+    let metrics = METRICS.into_iter().filter(|_| has_metrics).map(|name| (name, Place::Below));
+    own.into_iter().chain(metrics).map(|(name, place)| Column::new(name, place)).collect()
+}
+
+pub fn advice(counts: &Counts) -> Option<&'static str> {
+    (counts.total() > 0 && counts.by_status[Status::Missing] == counts.total())
+        .then_some("no level has a script; --moves PATH takes them from another file or folder")
+}
+
+/// A script that was played, and where it ended.
+#[derive(Clone, Copy)]
+pub struct Played<'a> {
+    pub script: Script<'a>,
+    pub position: &'a Position,
+    pub replay: &'a Replay,
+}
+
+pub struct Facts<'a> {
+    pub level: Option<&'a LevelRecord<'a>>,
+    pub script: Option<&'a ScriptRecord<'a>>,
+    pub verdict: Verdict<&'a BadLevel, &'a BadScript>,
+    /// The level, if it is sound.
+    pub start: Option<&'a Level>,
+    pub played: Option<Played<'a>>,
+    pub rules: &'a Rules,
+}
+
+impl Facts<'_> {
+    #[inline(always)]
+    pub fn write(&self, status: Value, row: &mut impl Fields) {
+        let replay = self.played.map(|played| played.replay);
+        row.add(Value::measured(self.level.map(|level| level.number)));
+        row.add(Value::Label(self.level.map_or(&[], |level| level.title)));
+        row.add(Value::measured(self.level.and(self.script).map(|script| script.number)));
+        row.add(status);
+        row.add(Value::measured(replay.map(|replay| replay.moves)));
+        row.add(Value::measured(replay.map(|replay| replay.pushes)));
+        if matches!(self.verdict, Verdict::Solved) && self.other_file().is_none() {
+            row.add(Value::Text(""));
+        } else {
+            row.add(Value::Text(&self.detail()));
+        }
+        if self.rules.measures {
+            self.metrics().into_iter().for_each(|metric| row.add(Value::measured(metric)));
+        }
+    }
+
+    fn metrics(&self) -> [Option<u64>; METRICS.len()] {
+        let counts = self.played.map(|played| in_order(played.replay.metrics));
+        let [box_lines, box_changes, sessions, player_lines] = counts.map_or([None; 4], |counts| counts.map(Some));
+        let boxes = self.start.map(|level| level.boxes() as u64);
+        let placed = boxes.zip(self.played).map(|(boxes, played)| boxes - played.position.boxes_off_goals() as u64);
+        let first_solved_at = self.played.and_then(|played| played.replay.first_solved_at);
+        [box_lines, box_changes, sessions, player_lines, boxes, placed, first_solved_at]
+    }
+
+    /// The level's file, if the script came from another.
+    #[inline]
+    fn other_file(&self) -> Option<&str> {
+        let (level, script) = self.level.zip(self.script)?;
+        (!Arc::ptr_eq(level.file, script.file)).then_some(level.file)
+    }
+
+    pub fn detail(&self) -> String {
+        let detail = match self.verdict {
+            Verdict::Solved => String::new(),
+            Verdict::Saved { boxes_off_goals: 0 } | Verdict::Unsolved { boxes_off_goals: 0 } => {
+                "0 boxes off their goals but none was pushed".to_owned()
+            }
+            Verdict::Saved { boxes_off_goals } | Verdict::Unsolved { boxes_off_goals } => {
+                let [mut off, mut all] = [itoa::Buffer::new(); 2];
+                let boxes = self.start.map_or(0, Level::boxes);
+                [off.format(boxes_off_goals), " of ", all.format(boxes), " boxes off their goals"].concat()
+            }
+            Verdict::Illegal(illegal) => illegal_move(&illegal),
+            Verdict::Mismatch { stated, made } => {
+                format!("the title states {} but the script makes {}", score(stated), score(made))
+            }
+            Verdict::Missing => "the level has no script".to_owned(),
+            Verdict::Orphan => "the script has no level".to_owned(),
+            Verdict::BadLevel(flaw) => bad_level(flaw),
+            Verdict::Malformed(flaw) | Verdict::Unsupported(flaw) => flaw.to_string(),
+        };
+        match self.other_file() {
+            None => detail,
+            Some(file) if detail.is_empty() => ["level from ", file].concat(),
+            Some(file) => format!("{detail} (level from {file})"),
+        }
+    }
+
+    pub fn label(&self) -> String {
+        let Some(level) = self.level else { return String::new() };
+        let title = if level.title.is_empty() { String::new() } else { format!(" {}", lines::excerpt(level.title)) };
+        let script = self.script.filter(|script| script.number > 1).map(|script| format!(", script {}", script.number));
+        format!("level {}{title}{}", level.number, script.unwrap_or_default())
+    }
+
+    pub fn picture(&self) -> Option<Picture> {
+        let Some(start) = self.start else { return draw_bad_level(self.level?) };
+        let Some(Played { script, position, .. }) = self.played else { return Some(draw(&Position::new(start), &[])) };
+        let marks: Vec<Square> = match self.verdict {
+            Verdict::Illegal(IllegalMove { from, offence: Offence::Blocked(Obstacle { ahead, behind }), .. }) => {
+                let barriers = [ahead].into_iter().chain(behind).filter_map(|barrier| match barrier {
+                    Barrier::Edge => None,
+                    Barrier::Wall(square) | Barrier::Box(square) => Some(square),
+                });
+                [from].into_iter().chain(barriers).collect()
+            }
+            Verdict::Illegal(IllegalMove { from, .. }) => vec![from],
+            Verdict::Unsolved { .. } => position.misplaced_boxes().take(MOST_MARKS).collect(),
+            _ => Vec::new(),
+        };
+        Some(draw(position, &marks).with_steps(&replay::last_steps(start, script, self.rules, STEPS_SHOWN)))
+    }
+}
+
+fn tile(piece: Option<Piece>) -> (String, Look) {
+    piece.map_or((" ".to_owned(), Look::Empty), |piece| (piece.xsb().to_string(), Look::Piece(piece)))
+}
+
+fn draw(position: &Position, marks: &[Square]) -> Picture {
+    let focus = marks.first().copied().unwrap_or(position.player());
+    Picture::new(Frame::Map, position.size(), focus, |square| tile(position.piece(square))).marking(marks)
+}
+
+/// Marks what is no symbol, and the players if there are several.
+fn draw_bad_level(level: &LevelRecord) -> Option<Picture> {
+    let rows = sketch(level.board.ok()?, level.legend);
+    let find = |is_wanted: fn(Option<Piece>) -> bool| -> Vec<Square> {
+        let squares =
+            rows.iter().enumerate().flat_map(|(row, it)| (0..it.len()).map(move |column| Square { row, column }));
+        squares.filter(|square| is_wanted(rows[square.row][square.column])).take(MOST_MARKS).collect()
+    };
+    let mut marks = find(|piece| piece.is_none());
+    let players = find(|piece| matches!(piece, Some(Piece::Player | Piece::PlayerOnGoal)));
+    if marks.is_empty() && players.len() > 1 {
+        marks = players;
+    }
+    let size = (rows.len(), rows.iter().map(Vec::len).max().filter(|&width| width > 0)?);
+    let focus = marks.first().copied().unwrap_or_default();
+    let picture = Picture::new(Frame::Map, size, focus, |square| match rows[square.row].get(square.column) {
+        Some(None) => ("?".to_owned(), Look::Foreign),
+        piece => tile(piece.copied().flatten()),
+    });
+    Some(picture.marking(&marks))
+}
+
+fn in_order(Metrics { box_lines, box_changes, pushing_sessions, player_lines }: Metrics) -> [u64; 4] {
+    [box_lines, box_changes, pushing_sessions, player_lines]
+}
+
+fn score(Score { moves, pushes, metrics }: Score) -> String {
+    let counts = [moves, pushes].into_iter().chain(metrics.into_iter().flat_map(in_order));
+    counts.map(|count| count.to_string()).collect::<Vec<_>>().join("/")
+}
+
+pub fn illegal_move(IllegalMove { number, direction, from, offence }: &IllegalMove) -> String {
+    let name = |barrier: Barrier| match barrier {
+        Barrier::Edge => "the edge of the board".to_owned(),
+        Barrier::Wall(square) => format!("the wall at {square}"),
+        Barrier::Box(square) => format!("the box at {square}"),
+    };
+    let cause = match *offence {
+        Offence::Blocked(Obstacle { ahead, behind: None }) => format!("is blocked by {}", name(ahead)),
+        Offence::Blocked(Obstacle { ahead, behind: Some(behind) }) => {
+            format!("is blocked by {} with {} behind it", name(ahead), name(behind))
+        }
+        Offence::MayNotPush => "is blocked by a box that this action may not push".to_owned(),
+        Offence::UnmarkedPush => "pushes a box but is in lower case".to_owned(),
+        Offence::MarkedWalk => "pushes nothing but is in upper case".to_owned(),
+    };
+    let direction = match direction {
+        Direction::Left => "left",
+        Direction::Up => "up",
+        Direction::Right => "right",
+        Direction::Down => "down",
+    };
+    format!("move {number} ({direction}) from {from} {cause}")
+}
+
+pub fn bad_level(flaw: &BadLevel) -> String {
+    match flaw {
+        BadLevel::Unreadable(cause) => cause.to_string(),
+        BadLevel::Defect(Defect::Empty) => "found no board".to_owned(),
+        BadLevel::Defect(Defect::ForeignSymbol) => "found a symbol that is not in the legend (see --legend)".to_owned(),
+        BadLevel::Defect(Defect::Players(count)) => format!("found {}; expected one", counted(*count as u64, "player")),
+        BadLevel::Defect(Defect::NoBoxes) => "found no boxes".to_owned(),
+        BadLevel::Defect(Defect::Unbalanced { boxes, goals }) => {
+            format!("found {} and {}", counted(*boxes as u64, "box"), counted(*goals as u64, "goal"))
+        }
+        BadLevel::Defect(Defect::TooLarge) => "the board is larger than the limit of 1024 x 1024".to_owned(),
+    }
+}

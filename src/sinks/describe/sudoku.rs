@@ -1,0 +1,139 @@
+//! Sudoku verdicts as columns, words and pictures.
+
+use crate::layouts::sudoku::{Flaw, Notation};
+use crate::puzzles::square::Square;
+use crate::puzzles::status::Status;
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::judge::Attempt;
+use crate::puzzles::sudoku::rules::{Clash, Mistake};
+use crate::puzzles::sudoku::shape::Unit;
+use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
+use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::picture::{Frame, Look, Picture};
+use crate::sinks::totals::{Counts, Subject};
+
+pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
+
+/// The columns that flags add.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Appended {
+    pub solution: bool,
+    pub grid: bool,
+}
+
+/// The columns after `file` and `line`.
+pub fn columns(appended: Appended) -> Vec<Column> {
+    let mut columns = vec![("status", Place::Left(10)), ("clues", Place::Right(5)), ("detail", Place::Rest)];
+    if appended.solution {
+        columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
+    }
+    columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
+    columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
+}
+
+pub fn advice(counts: &Counts) -> Option<&'static str> {
+    (counts.by_status[Status::Valid] > 0)
+        .then_some("valid grids break no rule; --solve would test whether each has one solution")
+}
+
+pub struct Facts<'a> {
+    pub notation: &'a Notation,
+    pub attempt: &'a Attempt<'a, Flaw>,
+    pub judgement: &'a Judgement<'a, Flaw>,
+    pub appended: Appended,
+}
+
+impl Facts<'_> {
+    #[inline(always)]
+    pub fn write(&self, status: Value, row: &mut impl Fields) {
+        let Judgement { verdict, clues, count, solution } = self.judgement;
+        let puzzle = self.attempt.puzzle.as_ref().ok();
+        row.add(status);
+        row.add(Value::measured(clues.map(|clues| clues as u64)));
+        if verdict.status().passes() {
+            row.add(Value::Text(""));
+        } else {
+            row.add(Value::Text(&self.detail()));
+        }
+        if self.appended.solution {
+            row.add(Value::measured(count.filter(|count| !count.gave_up).map(|count| count.solutions)));
+            self.write_grid(solution.as_ref(), row);
+        }
+        if self.appended.grid {
+            self.write_grid(puzzle, row);
+        }
+        row.illustrate(|| self.draw(solution.as_ref().or(puzzle.filter(|_| self.appended.grid))?));
+    }
+
+    #[inline(always)]
+    fn write_grid(&self, grid: Option<&Grid>, row: &mut impl Fields) {
+        match grid {
+            Some(grid) => row.add(Value::Spelled(&|out| self.notation.write(grid, out))),
+            None => row.add(Value::Nothing),
+        }
+    }
+
+    pub fn detail(&self) -> String {
+        match self.judgement.verdict {
+            Verdict::Malformed(flaw) => flaw.to_string(),
+            Verdict::Invalid(clash) => self.clash(clash),
+            Verdict::UnreadableAnswer(Flaw::Empty(_)) => "the answer is empty".to_owned(),
+            Verdict::UnreadableAnswer(flaw) => format!("the answer is not a grid: {flaw}"),
+            Verdict::WrongAnswer(Mistake::Clash(clash)) => format!("the answer has {}", self.clash(clash)),
+            Verdict::WrongAnswer(Mistake::Blank(square)) => format!("the answer leaves {square} blank"),
+            Verdict::WrongAnswer(Mistake::ChangedClue { square, clue, given }) => {
+                let [clue, given] = [clue, given].map(|digit| self.notation.symbol(Some(digit)));
+                format!("the answer has {given} at {square} where the clue is {clue}")
+            }
+            Verdict::Incomplete { blanks, first } => {
+                format!("{blanks} of {} cells blank; the first is {first}", self.notation.shape.cells())
+            }
+            Verdict::GaveUp { guesses, found } => {
+                format!("past the limit of {guesses} guesses (--max-steps) with {found} found")
+            }
+            Verdict::Unsolvable => "no clues clash but there is no solution".to_owned(),
+            Verdict::Multiple { solutions, may_be_more: true } => format!("at least {solutions} solutions"),
+            Verdict::Multiple { solutions, may_be_more: false } => format!("{solutions} solutions"),
+            Verdict::Solvable | Verdict::Unique | Verdict::Correct | Verdict::Solved | Verdict::Valid => String::new(),
+        }
+    }
+
+    fn clash(&self, Clash { digit, unit, squares: [first, second] }: Clash) -> String {
+        let (kind, index) = match unit {
+            Unit::Row(index) => ("row", index),
+            Unit::Column(index) => ("column", index),
+            Unit::Box(index) => ("box", index),
+        };
+        format!("{} twice in {kind} {}: {first} and {second}", self.notation.symbol(Some(digit)), index + 1)
+    }
+
+    pub fn picture(&self) -> Option<Picture> {
+        let verdict = self.judgement.verdict;
+        let shown = match verdict {
+            Verdict::WrongAnswer(_) => self.attempt.answer.as_ref()?,
+            _ => &self.attempt.puzzle,
+        };
+        let marks = match verdict {
+            Verdict::Invalid(clash) | Verdict::WrongAnswer(Mistake::Clash(clash)) => clash.squares.to_vec(),
+            Verdict::WrongAnswer(Mistake::Blank(square) | Mistake::ChangedClue { square, .. }) => vec![square],
+            Verdict::Incomplete { first, .. } => vec![first],
+            _ => Vec::new(),
+        };
+        Some(self.draw(shown.as_ref().ok()?)?.marking(&marks))
+    }
+
+    /// A grid with the puzzle's clues set apart.
+    fn draw(&self, grid: &Grid) -> Option<Picture> {
+        let puzzle = self.attempt.puzzle.as_ref().ok()?;
+        let shape = grid.shape();
+        let frame = Frame::Boxes { height: shape.box_height(), width: shape.box_width() };
+        Some(Picture::new(frame, (shape.size(), shape.size()), Square::default(), |square| {
+            let look = match (grid.digit(square), puzzle.digit(square)) {
+                (None, _) => Look::Empty,
+                (Some(_), Some(_)) => Look::Given,
+                (Some(_), None) => Look::Filled,
+            };
+            (self.notation.symbol(grid.digit(square)), look)
+        }))
+    }
+}

@@ -1,0 +1,69 @@
+//! A row's columns and values, before any format has written them.
+
+use super::picture::Picture;
+use super::totals::Standing;
+use crate::puzzles::status::Status;
+use crate::source::table::Field;
+
+/// Where a format for people puts a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Above each run of rows that share it.
+    Heading,
+    Left(usize),
+    Right(usize),
+    /// After the aligned columns, or wrapped under them.
+    Rest,
+    /// Under the row, with its name.
+    Below,
+    /// Nowhere, since the row's picture shows it.
+    Drawn,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    pub place: Place,
+}
+
+impl Column {
+    pub fn new(name: &str, place: Place) -> Column {
+        Column { name: name.to_owned(), place }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    /// It was not measured.
+    Nothing,
+    Number(u64),
+    /// A number that may pass 2^53.
+    Count(u128),
+    /// A number, and how many decimals it has.
+    Decimal(f64, usize),
+    Status(Status, Standing),
+    /// Text that starts with the program's own words.
+    Text(&'a str),
+    /// The user's text.
+    Label(&'a [u8]),
+    /// A field of the input.
+    Kept(&'a Field<'a>),
+    /// Writes a grid or a board, which needs no escapes.
+    Spelled(&'a dyn Fn(&mut Vec<u8>)),
+}
+
+impl Value<'_> {
+    #[inline(always)]
+    pub fn measured(number: Option<u64>) -> Self {
+        number.map_or(Value::Nothing, Value::Number)
+    }
+}
+
+/// Takes a row's values, column after column.
+pub trait Fields {
+    fn add(&mut self, value: Value);
+
+    /// Offers a picture of the row, which only some formats show.
+    #[inline(always)]
+    fn illustrate(&mut self, _draw: impl FnOnce() -> Option<Picture>) {}
+}

@@ -1,0 +1,123 @@
+//! A judged record, as every sink gets it.
+
+use std::sync::Arc;
+
+use super::describe::{queens, sokoban, sudoku};
+use super::fields::{Fields, Value};
+use super::picture::Picture;
+use super::totals::Standing;
+use crate::layouts::sudoku::Notation;
+use crate::puzzles::status::Status;
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::judge::Attempt;
+use crate::puzzles::sudoku::shape::Shape;
+use crate::puzzles::sudoku::verdict::{Judgement, Verdict};
+use crate::source::table::Field;
+
+/// A record and its verdict.
+#[derive(Clone, Copy)]
+pub enum Facts<'a> {
+    Sudoku(&'a sudoku::Facts<'a>),
+    Queens(&'a queens::Facts<'a>),
+    Sokoban(&'a sokoban::Facts<'a>),
+}
+
+impl Facts<'_> {
+    #[inline(always)]
+    pub fn status(self) -> Status {
+        match self {
+            Facts::Sudoku(facts) => facts.judgement.verdict.status(),
+            Facts::Queens(facts) => facts.verdict.status(),
+            Facts::Sokoban(facts) => facts.verdict.status(),
+        }
+    }
+
+    /// What is wrong, in words.
+    pub fn detail(self) -> String {
+        match self {
+            Facts::Sudoku(facts) => facts.detail(),
+            Facts::Queens(facts) => facts.detail(),
+            Facts::Sokoban(facts) => facts.detail(),
+        }
+    }
+
+    /// The grid or board with the fault marked.
+    pub fn picture(self) -> Option<Picture> {
+        match self {
+            Facts::Sudoku(facts) => facts.picture(),
+            Facts::Queens(facts) => facts.picture(),
+            Facts::Sokoban(facts) => facts.picture(),
+        }
+    }
+
+    /// What the record is, where its line does not say enough.
+    pub fn label(self) -> String {
+        match self {
+            Facts::Sokoban(facts) => facts.label(),
+            Facts::Sudoku(_) | Facts::Queens(_) => String::new(),
+        }
+    }
+}
+
+pub struct Outcome<'a> {
+    pub file: &'a Arc<str>,
+    pub line: u64,
+    pub status: Status,
+    pub standing: Standing,
+    pub facts: Facts<'a>,
+    /// The fields of `--keep`, or none if the record is no row of a table.
+    pub kept: &'a [Field<'a>],
+}
+
+impl Outcome<'_> {
+    /// The values after `file` and `line`, and before those that are kept.
+    #[inline(always)]
+    pub fn write(&self, row: &mut impl Fields) {
+        let status = Value::Status(self.status, self.standing);
+        match self.facts {
+            Facts::Sudoku(facts) => facts.write(status, row),
+            Facts::Queens(facts) => facts.write(status, row),
+            Facts::Sokoban(facts) => facts.write(status, row),
+        }
+    }
+}
+
+/// Plain 9x9 grids on consecutive lines, which all passed with no search. A sink may take them faster than one by one.
+pub struct Streak<'a> {
+    pub file: &'a Arc<str>,
+    pub first_line: u64,
+    /// The lines, each of `stride` bytes.
+    pub text: &'a [u8],
+    pub stride: usize,
+    pub clues: &'a [u8],
+    pub has_answers: bool,
+}
+
+impl Streak<'_> {
+    #[inline]
+    pub fn verdict<Flaw>(&self, is_full: bool) -> Verdict<Flaw> {
+        match (self.has_answers, is_full) {
+            (true, _) => Verdict::Correct,
+            (false, true) => Verdict::Solved,
+            (false, false) => Verdict::Valid,
+        }
+    }
+
+    pub fn with_outcome<T>(&self, index: usize, take: impl FnOnce(&Outcome) -> T) -> T {
+        let grid = |start: usize| Ok(Grid::new(Shape::NINE, &self.text[index * self.stride + start..][..81]));
+        let clues = self.clues[index].into();
+        let facts = Facts::Sudoku(&sudoku::Facts {
+            notation: &Notation::usual(Shape::NINE),
+            attempt: &Attempt { puzzle: grid(0), answer: self.has_answers.then(|| grid(82)) },
+            judgement: &Judgement {
+                verdict: self.verdict(clues == 81),
+                clues: Some(clues),
+                count: None,
+                solution: None,
+            },
+            appended: sudoku::Appended::default(),
+        });
+        let line = self.first_line + index as u64;
+        take(&Outcome { file: self.file, line, status: facts.status(), standing: Standing::Passed, facts, kept: &[] })
+    }
+}

@@ -1,0 +1,119 @@
+//! The first failures of a run, which is all that a report keeps of its records.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use strum::EnumCount;
+
+use crate::puzzles::status::Status;
+use crate::sinks::drawing;
+use crate::sinks::escape;
+use crate::sinks::outcome::Outcome;
+use crate::sinks::palette::{Palette, Tone};
+use crate::sinks::picture::{Picture, Tile};
+use crate::sinks::sink::Part;
+use crate::sinks::totals::Standing;
+
+/// Each rank has room of its own, so that levels with no script cannot crowd out an illegal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumCount)]
+pub enum Rank {
+    Fault,
+    Missing,
+    Skipped,
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub file: Arc<str>,
+    pub line: u64,
+    pub status: Status,
+    pub rank: Rank,
+    /// What the record is, if its line does not say enough: `level 3 'Title'`.
+    pub label: String,
+    pub detail: String,
+    pub picture: Option<Picture>,
+}
+
+impl Failure {
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file, self.line)
+    }
+
+    /// The label and the detail.
+    pub fn message(&self) -> String {
+        let parts = [self.label.as_str(), &self.detail].into_iter().filter(|part| !part.is_empty());
+        parts.collect::<Vec<_>>().join(": ")
+    }
+
+    /// A line about it, and its picture.
+    pub fn to_text(&self, palette: Palette) -> String {
+        let place = palette.paint(Tone::Strong, &self.place());
+        let status = palette.paint(Tone::Bad, self.status.name());
+        let picture = self.picture.as_ref().map(|picture| drawing::with_marks(picture, palette)).unwrap_or_default();
+        format!("{place}: {status}: {}\n{picture}", escape::for_terminal(&self.message()))
+    }
+}
+
+/// How many of each rank a report keeps, and how many of those with a picture.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub kept: usize,
+    pub drawn: usize,
+    pub keeps_skipped: bool,
+}
+
+/// As a part, the failures that may be among the first. A report holds a blank one, through which it admits them.
+#[derive(Clone)]
+pub struct FirstFailures {
+    quota: Quota,
+    /// By rank, how many were admitted in order, and how many more this part holds.
+    admitted: Arc<[AtomicUsize; Rank::COUNT]>,
+    held: [usize; Rank::COUNT],
+    failures: Vec<Failure>,
+}
+
+impl FirstFailures {
+    pub fn new(quota: Quota) -> FirstFailures {
+        FirstFailures { quota, admitted: Arc::default(), held: [0; Rank::COUNT], failures: Vec::new() }
+    }
+
+    /// Those that are among the first, now that every earlier part has been admitted.
+    pub fn admit(self) -> impl Iterator<Item = Failure> {
+        self.failures.into_iter().filter_map(move |mut failure| {
+            let earlier = self.admitted[failure.rank as usize].fetch_add(1, Relaxed);
+            failure.picture.take_if(|_| earlier >= self.quota.drawn);
+            (earlier < self.quota.kept).then_some(failure)
+        })
+    }
+}
+
+impl Part for FirstFailures {
+    fn add(&mut self, outcome: &Outcome) {
+        let rank = match (outcome.standing, outcome.status) {
+            (Standing::Skipped, _) if self.quota.keeps_skipped => Rank::Skipped,
+            (Standing::Skipped | Standing::Passed, _) => return,
+            (Standing::Failed, Status::Missing) => Rank::Missing,
+            (Standing::Failed, _) => Rank::Fault,
+        };
+        let earlier = self.admitted[rank as usize].load(Relaxed) + self.held[rank as usize];
+        if earlier < self.quota.kept {
+            self.held[rank as usize] += 1;
+            self.failures.push(Failure {
+                file: outcome.file.clone(),
+                line: outcome.line,
+                status: outcome.status,
+                rank,
+                label: outcome.facts.label(),
+                detail: outcome.facts.detail(),
+                picture: (earlier < self.quota.drawn && rank != Rank::Skipped)
+                    .then(|| outcome.facts.picture())
+                    .flatten(),
+            });
+        }
+    }
+
+    fn weight(&self) -> usize {
+        let tiles = |failure: &Failure| failure.picture.as_ref().map_or(0, |it| it.rows.len() * it.width());
+        self.failures.iter().map(|failure| 2 * size_of::<Failure>() + 2 * tiles(failure) * size_of::<Tile>()).sum()
+    }
+}

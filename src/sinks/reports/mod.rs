@@ -1,0 +1,13 @@
+//! The reports of a checking command. Each in the table gets its flag, its file and its records from there.
+
+mod explain;
+mod failures;
+mod files;
+mod github;
+mod html;
+mod html_picture;
+mod junit;
+pub mod report;
+pub mod summary;
+
+pub const REPORTS: &[report::Report] = &[explain::REPORT, junit::REPORT, github::REPORT, html::REPORT];

@@ -1,0 +1,84 @@
+//! `--format csv`.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::format::{Format, Row, Syntax, Table, has_special_byte, is_harmless};
+use super::number::push_number;
+use crate::sinks::escape;
+use crate::sinks::fields::{Fields, Value};
+use crate::source::lines;
+
+pub const FORMAT: Format = Format { name: "csv", extensions: &["csv"], start: |table| Arc::new(Csv(table)) };
+
+struct Csv(Table);
+
+impl Syntax for Csv {
+    const HAS_BARE_NUMBERS: bool = true;
+
+    fn header(&self, out: &mut Vec<u8>) {
+        let mut row = self.fields(0, out);
+        self.0.columns.iter().for_each(|column| row.add(Value::Label(column.name.as_bytes())));
+        row.end();
+    }
+
+    #[inline(always)]
+    fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
+        CsvRow { out, is_first: first == 0, is_for_terminal: self.0.is_for_terminal }
+    }
+}
+
+struct CsvRow<'a> {
+    out: &'a mut Vec<u8>,
+    is_first: bool,
+    is_for_terminal: bool,
+}
+
+impl Fields for CsvRow<'_> {
+    #[inline(always)]
+    fn add(&mut self, value: Value) {
+        if !std::mem::take(&mut self.is_first) {
+            self.out.push(b',');
+        }
+        match value {
+            Value::Nothing | Value::Text("") | Value::Label([]) => {}
+            Value::Number(number) => push_number(self.out, number),
+            Value::Count(count) => self.out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
+            Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
+            Value::Status(status, _) => self.out.extend_from_slice(status.name().as_bytes()),
+            Value::Text(text) => write_text(text, self.is_for_terminal, self.out),
+            Value::Label(text) => write_label(text, self.is_for_terminal, self.out),
+            Value::Kept(field) => write_label(&field.on_one_line(), self.is_for_terminal, self.out),
+            Value::Spelled(write) => write(self.out),
+        }
+    }
+}
+
+impl Row for CsvRow<'_> {
+    #[inline(always)]
+    fn end(self) {
+        self.out.push(b'\n');
+    }
+}
+
+#[inline]
+fn write_label(bytes: &[u8], is_for_terminal: bool, out: &mut Vec<u8>) {
+    if is_harmless(bytes) {
+        return out.extend_from_slice(bytes);
+    }
+    let text = lines::decode(bytes);
+    let text = if escape::is_formula(&text) { Cow::Owned(format!("'{text}")) } else { text };
+    write_text(&text, is_for_terminal, out);
+}
+
+fn write_text(text: &str, is_for_terminal: bool, out: &mut Vec<u8>) {
+    let text = if is_for_terminal { escape::for_terminal(text) } else { Cow::Borrowed(text) };
+    if !has_special_byte(&text) {
+        return out.extend_from_slice(text.as_bytes());
+    }
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut *out);
+    writer.write_record([text.as_bytes()]).and_then(|()| Ok(writer.flush()?)).expect("memory takes any bytes");
+    drop(writer);
+    out.pop();
+}

@@ -1,0 +1,111 @@
+//! What a format of rows is.
+
+use std::sync::Arc;
+
+use crate::sinks::fields::{Column, Fields, Value};
+use crate::sinks::outcome::Outcome;
+use crate::sinks::palette::Palette;
+use crate::sinks::picture::Picture;
+
+pub struct Format {
+    pub name: &'static str,
+    /// The extensions that suggest it.
+    pub extensions: &'static [&'static str],
+    pub start: fn(Table) -> Arc<dyn AnySyntax>,
+}
+
+/// What is written, and who will see it.
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub is_for_terminal: bool,
+    pub palette: Palette,
+}
+
+/// Writes rows. A row may be written in pieces, on different threads.
+pub trait Syntax: Send + Sync + 'static {
+    /// A number's digits are the last bytes written for it, so a row can be put together around any number.
+    const HAS_BARE_NUMBERS: bool;
+
+    fn header(&self, _out: &mut Vec<u8>) {}
+
+    /// What stands above the rows of one file.
+    fn heading(&self, _file: &str, _out: &mut Vec<u8>) {}
+
+    /// A row's fields from the column `first` on.
+    fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a;
+}
+
+pub trait Row: Fields {
+    fn end(self);
+}
+
+/// Any [`Syntax`]. Each call writes as much as it can, since only the call itself is not inlined.
+pub trait AnySyntax: Send + Sync {
+    fn header(&self) -> Vec<u8>;
+    fn heading(&self, file: &str, out: &mut Vec<u8>);
+    /// What stands before the digits in the second column, if it is the same for every number.
+    fn lead(&self, first: Value) -> Option<Vec<u8>>;
+    /// The first two columns.
+    fn start(&self, first: Value, second: u64, out: &mut Vec<u8>);
+    /// The columns from `first` to the row's end.
+    fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>);
+    /// A record's columns from the third to the row's end, of which the last `kept` are kept ones.
+    fn finish_record(&self, outcome: &Outcome, kept: usize, out: &mut Vec<u8>);
+
+    fn row(&self, values: &[Value], out: &mut Vec<u8>) {
+        self.finish(0, values, &|| None, out);
+    }
+}
+
+impl<S: Syntax> AnySyntax for S {
+    fn header(&self) -> Vec<u8> {
+        let mut header = Vec::new();
+        Syntax::header(self, &mut header);
+        header
+    }
+
+    fn heading(&self, file: &str, out: &mut Vec<u8>) {
+        Syntax::heading(self, file, out);
+    }
+
+    fn lead(&self, first: Value) -> Option<Vec<u8>> {
+        S::HAS_BARE_NUMBERS.then(|| {
+            let mut lead = Vec::new();
+            self.start(first, 0, &mut lead);
+            lead.pop();
+            lead
+        })
+    }
+
+    fn start(&self, first: Value, second: u64, out: &mut Vec<u8>) {
+        let mut row = self.fields(0, out);
+        row.add(first);
+        row.add(Value::Number(second));
+    }
+
+    fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>) {
+        let mut row = self.fields(first, out);
+        values.iter().for_each(|&value| row.add(value));
+        row.illustrate(draw);
+        row.end();
+    }
+
+    fn finish_record(&self, outcome: &Outcome, kept: usize, out: &mut Vec<u8>) {
+        let mut row = self.fields(2, out);
+        outcome.write(&mut row);
+        (0..kept).for_each(|index| row.add(outcome.kept.get(index).map_or(Value::Nothing, Value::Kept)));
+        row.end();
+    }
+}
+
+/// Whether the user's text needs no escape in any format.
+#[inline]
+pub fn is_harmless(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_alphanumeric() | b" ._/".contains(byte))
+}
+
+/// Whether text has a byte that CSV or JSON may need to escape.
+#[inline]
+pub fn has_special_byte(text: &str) -> bool {
+    text.bytes().fold(false, |any, byte| any | (byte < b' ') | (byte == b'"') | (byte == b',') | (byte == b'\\'))
+}

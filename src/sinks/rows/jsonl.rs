@@ -1,0 +1,114 @@
+//! `--format jsonl`.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use super::format::{Format, Row, Syntax, Table, has_special_byte};
+use super::number::push_number;
+use crate::sinks::escape;
+use crate::sinks::fields::{Column, Fields, Value};
+use crate::source::lines;
+use crate::source::table::{Field, Kind};
+
+pub const FORMAT: Format =
+    Format { name: "jsonl", extensions: &["jsonl", "ndjson", "json"], start: |table| Arc::new(JsonLines::new(table)) };
+
+struct JsonLines {
+    /// What stands before each value.
+    keys: Vec<String>,
+    is_for_terminal: bool,
+}
+
+impl JsonLines {
+    fn new(table: Table) -> JsonLines {
+        let key = |(index, column): (usize, &Column)| {
+            format!("{}{}:", if index == 0 { '{' } else { ',' }, serde_json::Value::from(column.name.as_str()))
+        };
+        JsonLines { keys: table.columns.iter().enumerate().map(key).collect(), is_for_terminal: table.is_for_terminal }
+    }
+}
+
+impl Syntax for JsonLines {
+    const HAS_BARE_NUMBERS: bool = true;
+
+    #[inline(always)]
+    fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
+        Object { out, syntax: self, column: first }
+    }
+}
+
+struct Object<'a> {
+    out: &'a mut Vec<u8>,
+    syntax: &'a JsonLines,
+    column: usize,
+}
+
+impl Fields for Object<'_> {
+    #[inline(always)]
+    fn add(&mut self, value: Value) {
+        self.out.extend_from_slice(self.syntax.keys[self.column].as_bytes());
+        self.column += 1;
+        match value {
+            Value::Nothing => self.out.extend_from_slice(b"null"),
+            Value::Text("") | Value::Label([]) => self.out.extend_from_slice(b"\"\""),
+            Value::Number(number) => push_number(self.out, number),
+            Value::Count(count) => self.word(itoa::Buffer::new().format(count)),
+            Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
+            Value::Status(status, _) => self.word(status.name()),
+            Value::Text(text) => self.text(text),
+            Value::Label(text) => self.text(&lines::decode(text)),
+            Value::Kept(field) => self.kept(field),
+            Value::Spelled(write) => self.quoted(write),
+        }
+    }
+}
+
+impl Row for Object<'_> {
+    #[inline(always)]
+    fn end(self) {
+        self.out.extend_from_slice(b"}\n");
+    }
+}
+
+impl Object<'_> {
+    #[inline(always)]
+    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.out.push(b'"');
+        write(self.out);
+        self.out.push(b'"');
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: &str) {
+        self.quoted(|out| out.extend_from_slice(word.as_bytes()));
+    }
+
+    fn text(&mut self, text: &str) {
+        let text = if self.syntax.is_for_terminal { escape::for_terminal(text) } else { Cow::Borrowed(text) };
+        if has_special_byte(&text) {
+            serde_json::to_writer(&mut *self.out, &text).expect("memory takes any bytes");
+        } else {
+            self.word(&text);
+        }
+    }
+
+    /// A field of JSON keeps its type.
+    fn kept(&mut self, field: &Field) {
+        let text = field.on_one_line();
+        let is_safe_json = || {
+            if self.syntax.is_for_terminal {
+                serde_json::from_slice::<serde_json::Number>(&text).is_ok()
+            } else {
+                serde_json::from_slice::<&RawValue>(&text).is_ok()
+            }
+        };
+        match field.kind {
+            Kind::Null => self.out.extend_from_slice(b"null"),
+            Kind::Json if is_safe_json() => self.out.extend_from_slice(&text),
+            Kind::Json | Kind::Text => self.text(&lines::decode(&text)),
+        }
+    }
+}

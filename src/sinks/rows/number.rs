@@ -1,0 +1,39 @@
+//! Writing numbers, which is much of the time that a row takes.
+
+/// Appends a number in decimal.
+#[inline(always)]
+pub fn push_number(out: &mut Vec<u8>, number: u64) {
+    match number {
+        0..10 => out.push(b'0' + number as u8),
+        10..100 => out.extend_from_slice(&[b'0' + number as u8 / 10, b'0' + number as u8 % 10]),
+        100..100_000_000 => push_eight_digits(out, number),
+        _ => out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+/// Splits all digits at once in one word, with no branch and no call.
+#[inline]
+fn push_eight_digits(out: &mut Vec<u8>, number: u64) {
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    let twos = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    let digits = tens | ((twos - 10 * tens) << 8);
+    let zeros = digits.trailing_zeros() / 8;
+    let len = out.len() + 8 - zeros as usize;
+    out.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (8 * zeros)).to_le_bytes());
+    out.truncate(len);
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_written_as_the_standard_library_writes_them() {
+        let near_powers = (5..19).flat_map(|power| 10u64.pow(power) - 2..10u64.pow(power) + 2);
+        for number in (0..20_000).chain((0..100_000_000).step_by(9973)).chain(near_powers) {
+            let mut text = Vec::new();
+            super::push_number(&mut text, number);
+            assert_eq!(text, number.to_string().as_bytes());
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! `--format pretty`: rows for a person. Every width is set beforehand, so that they stream.
+
+use std::sync::Arc;
+
+use console::{Alignment, measure_text_width, pad_str};
+
+use super::format::{Format, Row, Syntax, Table};
+use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::palette::Tone;
+use crate::sinks::picture::Picture;
+use crate::sinks::wording::grouped;
+use crate::sinks::{drawing, escape};
+use crate::source::lines;
+
+pub const FORMAT: Format = Format { name: "pretty", extensions: &[], start: |table| Arc::new(Pretty(table)) };
+
+const WIDTH: usize = 80;
+const GAP: &str = "  ";
+/// With less room than this beside the aligned columns, the rest goes under them.
+const LEAST_REST: usize = 20;
+
+struct Pretty(Table);
+
+impl Pretty {
+    /// Where the column after these starts.
+    fn width_of(columns: &[Column]) -> usize {
+        let width = |column: &Column| match column.place {
+            Place::Left(width) | Place::Right(width) => width + GAP.len(),
+            _ => 0,
+        };
+        columns.iter().map(width).sum()
+    }
+
+    fn has_room_for_rest(&self) -> bool {
+        Pretty::width_of(&self.0.columns) + LEAST_REST <= WIDTH
+    }
+
+    /// Where the lines under a row start.
+    fn indent(&self) -> usize {
+        self.0.columns.chunks(1).map(Pretty::width_of).find(|&width| width > 0).unwrap_or(0)
+    }
+}
+
+impl Syntax for Pretty {
+    const HAS_BARE_NUMBERS: bool = false;
+
+    fn header(&self, out: &mut Vec<u8>) {
+        let columns = &self.0.columns;
+        let mut line: String = columns.iter().filter_map(|column| aligned(&column.name, column.place)).collect();
+        let rest = columns.iter().find(|column| column.place == Place::Rest && self.has_room_for_rest());
+        line.extend(rest.map(|column| column.name.as_str()));
+        out.extend(self.0.palette.paint(Tone::Faint, line.trim_end()).bytes().chain([b'\n']));
+    }
+
+    fn heading(&self, file: &str, out: &mut Vec<u8>) {
+        for line in wrapped(&escape::for_terminal(file), WIDTH) {
+            out.extend(self.0.palette.paint(Tone::Strong, &line).bytes().chain([b'\n']));
+        }
+    }
+
+    fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
+        PrettyRow { out, syntax: self, column: first, rest: String::new(), below: Vec::new(), picture: None }
+    }
+}
+
+/// Text in its column, with the gap after it. Text that is too long is left whole.
+fn aligned(text: &str, place: Place) -> Option<String> {
+    match place {
+        Place::Left(width) => Some(pad_str(text, width, Alignment::Left, None).into_owned() + GAP),
+        Place::Right(width) => Some(pad_str(text, width, Alignment::Right, None).into_owned() + GAP),
+        _ => None,
+    }
+}
+
+fn wrapped(text: &str, width: usize) -> Vec<String> {
+    textwrap::wrap(text, width).into_iter().map(String::from).collect()
+}
+
+struct PrettyRow<'a> {
+    out: &'a mut Vec<u8>,
+    syntax: &'a Pretty,
+    column: usize,
+    rest: String,
+    below: Vec<String>,
+    picture: Option<Picture>,
+}
+
+impl PrettyRow<'_> {
+    fn text(&self, value: Value) -> String {
+        let safe = |bytes: &[u8]| escape::for_terminal(&lines::decode(bytes)).into_owned();
+        match value {
+            Value::Nothing => String::new(),
+            Value::Number(number) => grouped(number.into()),
+            Value::Count(count) => grouped(count),
+            Value::Decimal(number, decimals) => format!("{number:.decimals$}"),
+            Value::Status(status, standing) => self.syntax.0.palette.paint(standing.tone(), status.name()),
+            Value::Text(text) => safe(text.as_bytes()),
+            Value::Label(text) => safe(text),
+            Value::Kept(field) => safe(&field.on_one_line()),
+            Value::Spelled(write) => {
+                let mut text = Vec::new();
+                write(&mut text);
+                safe(&text)
+            }
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.out.truncate(self.out.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1));
+        self.out.push(b'\n');
+    }
+
+    fn write_under(&mut self, indent: usize, lines: &[String]) {
+        lines.iter().for_each(|line| self.out.extend(format!("{:indent$}{line}\n", "").bytes()));
+    }
+
+    /// The named values, as many on a line as fit.
+    fn below_in_lines(&self, width: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for item in &self.below {
+            match lines.last_mut().filter(|line| measure_text_width(line) + GAP.len() + item.len() <= width) {
+                Some(line) => *line += &[GAP, item].concat(),
+                None => lines.extend(wrapped(item, width)),
+            }
+        }
+        lines
+    }
+}
+
+impl Fields for PrettyRow<'_> {
+    fn add(&mut self, value: Value) {
+        let Column { name, place } = &self.syntax.0.columns[self.column];
+        self.column += 1;
+        if matches!(place, Place::Heading | Place::Drawn) {
+            return;
+        }
+        let mut text = self.text(value);
+        let named = |text: &str| format!("{}: {text}", escape::for_terminal(name));
+        match *place {
+            Place::Rest => self.rest = text,
+            Place::Below => self.below.extend((!text.is_empty()).then(|| named(&text))),
+            _ => {
+                if let Place::Left(width) = *place
+                    && measure_text_width(&text) > width
+                {
+                    self.below.push(named(&text));
+                    text = console::truncate_str(&text, width, "...").into_owned();
+                }
+                self.out.extend(aligned(&text, *place).unwrap_or_default().bytes());
+            }
+        }
+    }
+
+    fn illustrate(&mut self, draw: impl FnOnce() -> Option<Picture>) {
+        self.picture = draw();
+    }
+}
+
+impl Row for PrettyRow<'_> {
+    fn end(mut self) {
+        let indent = self.syntax.indent();
+        let is_beside = self.syntax.has_room_for_rest();
+        let rest_indent = if is_beside { Pretty::width_of(&self.syntax.0.columns) } else { indent };
+        let mut rest = if self.rest.is_empty() { Vec::new() } else { wrapped(&self.rest, WIDTH - rest_indent) };
+        if is_beside && !rest.is_empty() {
+            self.out.extend(rest.remove(0).bytes());
+        }
+        self.end_line();
+        self.write_under(rest_indent, &rest);
+        self.write_under(indent, &self.below_in_lines(WIDTH - indent));
+        if let Some(picture) = &self.picture {
+            self.out.extend(drawing::within(picture, self.syntax.0.palette, indent, WIDTH).bytes().chain([b'\n']));
+        }
+    }
+}

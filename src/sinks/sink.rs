@@ -1,0 +1,93 @@
+//! What every output of a checking command is: parts that the workers prepare, and a sink that commits them in order.
+
+use std::any::Any;
+
+use super::outcome::{Outcome, Streak};
+use super::output::WriteError;
+use super::totals::{FileTotals, Totals};
+
+pub trait Sink: Send + 'static {
+    type Part: Part + Clone;
+
+    /// A part with nothing in it, which the workers clone.
+    fn blank(&self) -> Self::Part;
+
+    /// Takes the next part. It holds records of one input.
+    fn commit(&mut self, part: Self::Part) -> Result<(), WriteError>;
+
+    fn end_file(&mut self, _file: &FileTotals) {}
+
+    /// Writes what was held back, since the next part may be long in coming.
+    fn flush(&mut self) -> Result<(), WriteError> {
+        Ok(())
+    }
+
+    fn finish(self, totals: &Totals) -> Result<(), WriteError>;
+}
+
+/// What a sink makes of some records, on a worker.
+pub trait Part: Any + Send + Sync {
+    /// If not, only records that failed or were skipped are added.
+    fn wants_passes(&self) -> bool {
+        false
+    }
+
+    fn add(&mut self, outcome: &Outcome);
+
+    fn add_streak(&mut self, streak: &Streak) {
+        (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
+    }
+
+    /// The memory that it holds.
+    fn weight(&self) -> usize;
+}
+
+/// For a sink that needs only the totals.
+impl Part for () {
+    fn add(&mut self, _: &Outcome) {}
+
+    fn weight(&self) -> usize {
+        0
+    }
+}
+
+/// Makes the blank parts of one sink.
+pub type Blanks = Box<dyn Fn() -> Box<dyn Part> + Send + Sync>;
+
+/// Any [`Sink`], so that a run can hold a list of them.
+pub trait AnySink: Send {
+    fn blanks(&self) -> Blanks;
+    fn commit(&mut self, part: Box<dyn Part>) -> Result<(), WriteError>;
+    fn end_file(&mut self, file: &FileTotals);
+    fn flush(&mut self) -> Result<(), WriteError>;
+    fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError>;
+}
+
+struct Erased<S>(S);
+
+pub fn boxed(sink: impl Sink) -> Box<dyn AnySink> {
+    Box::new(Erased(sink))
+}
+
+impl<S: Sink> AnySink for Erased<S> {
+    fn blanks(&self) -> Blanks {
+        let blank = self.0.blank();
+        Box::new(move || Box::new(blank.clone()))
+    }
+
+    fn commit(&mut self, part: Box<dyn Part>) -> Result<(), WriteError> {
+        self.0.commit(*(part as Box<dyn Any>).downcast().expect("a part goes back to the sink that it came from"))
+    }
+
+    fn end_file(&mut self, file: &FileTotals) {
+        self.0.end_file(file);
+    }
+
+    fn flush(&mut self) -> Result<(), WriteError> {
+        self.0.flush()
+    }
+
+    fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError> {
+        self.0.finish(totals)
+    }
+}

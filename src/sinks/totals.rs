@@ -1,0 +1,187 @@
+//! What the records add up to, for a file and for the run.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indicatif::HumanCount;
+
+use super::palette::Tone;
+use super::wording::{counted, duration, rate};
+use crate::puzzles::status::{PerStatus, Status};
+use crate::source::InputError;
+
+/// How a status counts in this run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Passed,
+    /// It is allowed, but nothing was checked.
+    Skipped,
+    Failed,
+}
+
+impl Standing {
+    pub fn of(status: Status, allowed: &[Status]) -> Standing {
+        match status {
+            _ if status.passes() => Standing::Passed,
+            _ if !allowed.contains(&status) => Standing::Failed,
+            Status::Missing => Standing::Skipped,
+            _ => Standing::Passed,
+        }
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Standing::Passed => Tone::Good,
+            Standing::Skipped => Tone::Neutral,
+            Standing::Failed => Tone::Bad,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub by_status: PerStatus<u64>,
+    pub skipped: u64,
+    pub failed: u64,
+}
+
+impl Counts {
+    #[inline]
+    pub fn count(&mut self, status: Status, standing: Standing, records: u64) {
+        self.by_status[status] += records;
+        match standing {
+            Standing::Passed => {}
+            Standing::Skipped => self.skipped += records,
+            Standing::Failed => self.failed += records,
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.by_status.iter().map(|(_, count)| count).sum()
+    }
+
+    pub fn passed(&self) -> u64 {
+        self.total() - self.skipped - self.failed
+    }
+
+    pub fn add(&mut self, other: &Counts) {
+        other.by_status.iter().for_each(|(status, count)| self.by_status[status] += count);
+        self.skipped += other.skipped;
+        self.failed += other.failed;
+    }
+}
+
+/// Why a file could not be read whole.
+#[derive(Clone)]
+pub struct FileError {
+    pub file: Arc<str>,
+    pub line: Option<u64>,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn of(InputError { file, line, cause }: InputError, input: &Arc<str>) -> FileError {
+        FileError { file: file.unwrap_or_else(|| input.clone()), line, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}: line {line}: {}", self.file, self.cause),
+            None => write!(f, "{}: {}", self.file, self.cause),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct FileTotals {
+    pub name: Arc<str>,
+    pub counts: Counts,
+    pub error: Option<FileError>,
+}
+
+impl FileTotals {
+    pub fn passed(&self) -> bool {
+        self.counts.failed == 0 && self.error.is_none()
+    }
+}
+
+/// What a checking command is about.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub command: &'static str,
+    /// What one row stands for.
+    pub noun: &'static str,
+    pub statuses: &'static [Status],
+}
+
+pub struct Totals {
+    pub subject: Subject,
+    pub standings: PerStatus<Standing>,
+    pub counts: Counts,
+    pub files: u64,
+    pub file_errors: u64,
+    /// What keeps the run from being whole, besides its files.
+    pub error: Option<String>,
+    pub elapsed: Duration,
+    pub notes: Vec<String>,
+}
+
+impl Totals {
+    pub fn is_whole(&self) -> bool {
+        self.file_errors == 0 && self.error.is_none() && self.counts.total() > 0
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.counts.passed() {
+            _ if self.counts.failed > 0 || !self.is_whole() => Standing::Failed,
+            0 => Standing::Skipped,
+            _ => Standing::Passed,
+        }
+    }
+
+    pub fn verdict(&self) -> String {
+        let judged = counted(self.counts.total() - self.counts.skipped, self.subject.noun);
+        let mut parts = Vec::new();
+        match self.counts.failed {
+            0 if self.counts.total() == 0 => {}
+            0 => parts.push(format!("{judged} passed")),
+            failed => parts.push(format!("{} of {judged} failed", HumanCount(failed))),
+        }
+        if self.counts.skipped > 0 {
+            parts.push(format!("{} skipped with no script", counted(self.counts.skipped, "level")));
+        }
+        if self.file_errors > 0 {
+            parts.push(format!("{} could not be read whole", counted(self.file_errors, "file")));
+        }
+        parts.extend(self.error.clone());
+        parts.join(", ")
+    }
+
+    pub fn effort(&self) -> String {
+        let rate = rate(self.counts.total(), self.elapsed);
+        format!("{} in {}, {rate} {}s/s", counted(self.files, "file"), duration(self.elapsed), self.subject.noun)
+    }
+
+    /// The statuses that occurred.
+    pub fn by_status(&self) -> impl Iterator<Item = (Status, u64, Standing)> {
+        let statuses = self.subject.statuses.iter().filter(|&&status| self.counts.by_status[status] > 0);
+        statuses.map(|&status| (status, self.counts.by_status[status], self.standings[status]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_allowed_level_with_no_script_neither_passes_nor_fails() {
+        let mut counts = Counts::default();
+        for status in [Status::Solved, Status::Missing, Status::Unsolved, Status::Illegal] {
+            counts.count(status, Standing::of(status, &[Status::Missing, Status::Unsolved]), 1);
+        }
+        assert_eq!((counts.passed(), counts.skipped, counts.failed), (2, 1, 1));
+    }
+}
