@@ -3,9 +3,10 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use crate::layouts::cutter::Cutter;
+use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::{self, Actions, Legend, ScriptFile};
 use crate::layouts::sudoku;
+use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::count::Count;
 pub use crate::puzzles::queens::count::Method;
 use crate::puzzles::queens::problem::Problem;
@@ -66,41 +67,49 @@ fn text_of(bytes: &[u8], reading: Reading) -> Result<Text, InputError> {
     Text::open(Box::new(Cursor::new(bytes.to_vec())), reading)
 }
 
-/// Reads some bytes whole on vectors, then in tiny pieces without, and panics unless the rows are the same.
-fn read_both_ways<F>(bytes: &[u8], describe: impl Fn() -> Description, open: F)
+/// Reads some bytes whole on vectors, then in tiny pieces without, and panics unless the rows are the same. It says
+/// whether they all pass.
+fn read_both_ways<F>(bytes: &[u8], describe: impl Fn() -> Description, open: F) -> bool
 where
-    F: Fn(Text) -> Result<Box<dyn Cutter<Task>>, InputError> + Clone + Send + 'static,
+    F: Fn(Text) -> Result<Tasks<Task>, InputError> + Clone + Send + 'static,
 {
-    let tiny =
-        Reading { read_bytes: 1 + bytes.len() % 7, chunk_bytes: 1 + bytes.len() % 97, ..Reading::new(Simd::Scalar) };
-    let [whole, pieces] = [Reading::new(Simd::best()), tiny].map(|reading| {
+    let tiny = Reading {
+        read_bytes: 1 + bytes.len() % 7 + bytes.len() / 16,
+        chunk_bytes: 1 + bytes.len() % 97,
+        ..Reading::new(Simd::Scalar)
+    };
+    // Clearing a buffer of the usual size would cost more than all the rest.
+    let at_once = Reading { read_bytes: bytes.len() + 1, ..Reading::new(Simd::best()) };
+    let [whole, pieces] = [at_once, tiny].map(|reading| {
         let text = text_of(bytes, reading);
         let open = open.clone();
         let input =
             Input { name: "input".into(), size: None, is_from_a_folder: false, open: Box::new(move || open(text?)) };
-        let (rows, is_whole, _) = rows_of(describe(), input);
-        (String::from_utf8(rows).expect("rows are UTF-8"), is_whole)
+        let (rows, is_whole, passed) = rows_of(describe(), input);
+        (String::from_utf8(rows).expect("rows are UTF-8"), is_whole, passed)
     });
     // A damaged archive fails at a point that depends on the size of the reads.
     let is_archive = matches!(bytes, [0x1f, 0x8b, ..] | [0x28, 0xb5, ..] | [_, 0x2a, 0x4d, 0x18, ..]);
     let is_damaged_archive = is_archive && !whole.1 && !pieces.1;
     assert!(is_damaged_archive || whole == pieces, "{whole:?} but in pieces {pieces:?}");
+    whole.2
 }
 
-/// In the fuzz targets, the last byte chooses the flags.
-pub fn fuzz_sudoku(bytes: &[u8]) {
-    let Some((&flags, bytes)) = bytes.split_last() else { return };
+/// `flags` chooses the settings, here and for the other puzzles.
+pub fn sudoku_passes(bytes: &[u8], flags: u8) -> bool {
     let settings = Arc::new(sudoku::Settings {
         solves: flags == 3,
         layout: match flags {
-            4 => Some(sudoku::Layout::Blocks),
-            5 => Some(sudoku::Layout::Lines),
-            6 => Some(sudoku::Layout::Table(TableFormat::Csv)),
-            7 => Some(sudoku::Layout::Table(TableFormat::Json)),
+            4 => Some(sudoku::TextLayout::Blocks),
+            5 => Some(sudoku::TextLayout::Lines),
             _ => None,
         },
         shape: Shape::ALL.get(usize::from(flags.wrapping_sub(16))).copied(),
-        puzzle_column: (flags == 8).then(|| "2".to_owned()),
+        shared: Shared {
+            table_format: [TableFormat::Csv, TableFormat::Json].get(usize::from(flags.wrapping_sub(6))).copied(),
+            record_column: (flags == 8).then(|| "2".to_owned()),
+            ..Shared::default()
+        },
         no_answers: flags == 9,
         ..Default::default()
     });
@@ -111,12 +120,11 @@ pub fn fuzz_sudoku(bytes: &[u8]) {
         echoes: flags == 2,
     };
     let scalar = job(Simd::Scalar);
-    read_both_ways(bytes, || scalar.description(), move |text: Text| job(text.reading().simd).open(text));
+    read_both_ways(bytes, || scalar.description(), move |text: Text| job(text.reading().simd).open(text))
 }
 
 /// What follows a NUL byte is a file of scripts.
-pub fn fuzz_sokoban(bytes: &[u8]) {
-    let Some((&flags, bytes)) = bytes.split_last() else { return };
+pub fn sokoban_passes(bytes: &[u8], flags: u8) -> bool {
     let actions = [Actions::Words, Actions::Gym, Actions::Urdl].get(usize::from(flags)).copied().unwrap_or_default();
     let legend =
         [Legend::Numeric, Legend::Ragen, Legend::ReasoningGym].get(usize::from(flags.wrapping_sub(7))).copied();
@@ -135,16 +143,17 @@ pub fn fuzz_sokoban(bytes: &[u8]) {
     let scripts = parts.next().map(<[u8]>::to_vec);
     let open = move |text: Text| {
         let file = scripts.as_ref().map(|bytes| text_of(bytes, text.reading())).transpose()?;
-        let files = file.map(|file| ScriptFile::new(file, "scripts".into(), actions));
+        let files =
+            file.map(|file| ScriptFile::open(file, "scripts".into(), &job(Simd::Scalar).setup.settings)).transpose()?;
         job(text.reading().simd).open(text, "input".into(), Scripts::of_one_file(files.into_iter().collect(), true))
     };
-    read_both_ways(levels, || job(Simd::Scalar).description(), open);
+    read_both_ways(levels, || job(Simd::Scalar).description(), open)
 }
 
-pub fn fuzz_queens(bytes: &[u8]) {
-    let job = QueensJob(Arc::default());
+pub fn queens_passes(bytes: &[u8], flags: u8) -> bool {
+    let job = QueensJob(Arc::new(Shared { answer_column: (flags == 1).then(|| "2".to_owned()), ..Shared::default() }));
     let reader = job.clone();
-    read_both_ways(bytes, || job.description(), move |text| reader.open(text));
+    read_both_ways(bytes, || job.description(), move |text| reader.open(text))
 }
 
 /// Tries the bytes as they are and with a right checksum. Whatever is accepted must survive being written again.

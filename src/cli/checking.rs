@@ -5,11 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use clap::builder::PossibleValuesParser;
 
 use super::reports::ReportFlags;
+use crate::layouts::settings::Shared;
 use crate::run::check::{self, Job, Options};
 use crate::run::session::{Exit, Session};
 use crate::sinks::rows::records::Shown;
+use crate::source::table::TableFormat;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rows and reports")]
@@ -28,7 +31,13 @@ pub struct Checking {
     fail_fast: bool,
     /// Append these columns or keys of a table to each row
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
-    pub keep: Vec<String>,
+    keep: Vec<String>,
+    /// Fail each line of prose, in place of skipping it
+    #[arg(long)]
+    strict: bool,
+    /// Exit 2 unless exactly N records are judged
+    #[arg(long, value_name = "N")]
+    expect: Option<u64>,
     /// In folders, pass over what matches GLOB
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<glob::Pattern>,
@@ -36,10 +45,36 @@ pub struct Checking {
     reports: ReportFlags,
 }
 
+const TABLE_FORMATS: [(&str, TableFormat); 4] =
+    [("csv", TableFormat::Csv), ("tsv", TableFormat::Tsv), ("json", TableFormat::Json), ("jsonl", TableFormat::Json)];
+
+/// The values of `--input-format`, for a command with these layouts of its own.
+pub fn input_formats(own: &[&'static str]) -> PossibleValuesParser {
+    PossibleValuesParser::new(["auto"].iter().chain(own).copied().chain(TABLE_FORMATS.map(|(name, _)| name)))
+}
+
+pub fn table_format(input_format: &str) -> Option<TableFormat> {
+    TABLE_FORMATS.into_iter().find(|(name, _)| *name == input_format).map(|(_, format)| format)
+}
+
 impl Checking {
     pub fn is_used(&self) -> bool {
-        let Checking { only_failed, summary_only, allow, fail_fast, keep, exclude, reports } = self;
-        *only_failed || *summary_only || *fail_fast || allow.len() + keep.len() + exclude.len() + reports.0.len() > 0
+        let Checking { only_failed, summary_only, allow, fail_fast, keep, strict, expect, exclude, reports } = self;
+        *only_failed
+            || *summary_only
+            || *fail_fast
+            || *strict
+            || expect.is_some()
+            || allow.len() + keep.len() + exclude.len() + reports.0.len() > 0
+    }
+
+    /// The settings for reading, with a command's own flags for its tables.
+    pub fn shared(
+        &self,
+        table_format: Option<TableFormat>,
+        [record_column, answer_column]: [Option<String>; 2],
+    ) -> Shared {
+        Shared { is_strict: self.strict, table_format, record_column, answer_column, keep: self.keep.clone() }
     }
 
     pub fn run(self, session: &Session, mut paths: Vec<PathBuf>, job: &impl Job) -> Result<Exit> {
@@ -64,7 +99,11 @@ impl Checking {
             (false, true) => Shown::Failed,
             (false, false) => Shown::All,
         };
-        let Checking { exclude: excluded, fail_fast, keep, reports, .. } = self;
-        check::run(session, &Options { paths, excluded, shown, allowed, fail_fast, keep, reports: reports.0 }, job)
+        let Checking { exclude: excluded, fail_fast, expect: expected, keep, reports, .. } = self;
+        check::run(
+            session,
+            &Options { paths, excluded, shown, allowed, fail_fast, expected, keep, reports: reports.0 },
+            job,
+        )
     }
 }

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use super::checking::Checking;
-use crate::layouts::queens::Settings;
+use super::checking::{Checking, input_formats, table_format};
 use crate::puzzles::queens::problem::{MOST_ROWS, Problem};
 use crate::puzzles::queens::{self, construct};
 use crate::puzzles::square::Square;
@@ -19,7 +18,6 @@ use crate::run::queens::ledger::{Job, Shard};
 use crate::run::queens::list::{self, Listing};
 use crate::run::session::{Exit, FormatChoice, Session};
 use crate::sinks::describe::queens::bad_placement;
-use crate::source::table::TableFormat;
 
 /// Count, list or check N-Queens solutions
 #[derive(Args)]
@@ -80,8 +78,11 @@ pub struct Flags {
     #[arg(long, help_heading = CHECKING)]
     check: bool,
     /// The files' layout
-    #[arg(long, value_enum, value_name = "LAYOUT", help_heading = CHECKING)]
-    input_format: Option<InputFormat>,
+    #[arg(long, value_parser = input_formats(&[]), value_name = "LAYOUT", help_heading = CHECKING)]
+    input_format: Option<String>,
+    /// The table's column of boards, by name or number
+    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
+    answer_column: Option<String>,
     #[command(flatten)]
     checking: Checking,
 }
@@ -96,15 +97,6 @@ enum Method {
     #[value(alias = "color")]
     Colour,
     Branches,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum InputFormat {
-    Auto,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u32>> {
@@ -137,6 +129,11 @@ impl Flags {
         self.place.sort_unstable();
         self.place.dedup();
         let sizes = self.sizes()?;
+        let is_pretty = matches!(session.format, FormatChoice::Rows(format) if format.name == "pretty");
+        ensure!(
+            !(self.boards && is_pretty) || *sizes.end() <= MOST_ROWS,
+            "--format pretty draws boards up to size {MOST_ROWS}"
+        );
         if self.one {
             let is_drawn = self.boards || is_leetcode;
             ensure!(
@@ -196,13 +193,8 @@ impl Flags {
     }
 
     fn check(self, session: &Session) -> Result<Exit> {
-        let format = match self.input_format {
-            None | Some(InputFormat::Auto) => None,
-            Some(InputFormat::Csv) => Some(TableFormat::Csv),
-            Some(InputFormat::Tsv) => Some(TableFormat::Tsv),
-            Some(InputFormat::Json | InputFormat::Jsonl) => Some(TableFormat::Json),
-        };
-        let job = QueensJob(Arc::new(Settings { format, keep: self.checking.keep.clone() }));
+        let format = self.input_format.as_deref().and_then(table_format);
+        let job = QueensJob(Arc::new(self.checking.shared(format, [None, self.answer_column])));
         self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job)
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
-use super::checking::Checking;
-use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Layout, Settings};
+use super::checking::{Checking, input_formats, table_format};
+use crate::layouts::settings::Shared;
+use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
 use crate::puzzles::sokoban::replay::Rules;
 use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
 use crate::run::sokoban::replayer::Setup;
-use crate::source::table::TableFormat;
 
 /// Replay Sokoban scripts to prove that they solve their levels
 #[derive(Args)]
@@ -44,8 +44,8 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_MOVES, value_parser = clap::value_parser!(u64).range(1..u64::MAX))]
     max_moves: u64,
     /// The files' layout
-    #[arg(long, value_enum, default_value_t = InputFormat::Auto, value_name = "LAYOUT")]
-    input_format: InputFormat,
+    #[arg(long, default_value = "auto", value_parser = input_formats(&["sok", "slc"]), value_name = "LAYOUT")]
+    input_format: String,
     /// What a move into a wall or a stuck box does
     #[arg(long, value_enum, default_value_t = Blocked::Fail, help_heading = AGENTS)]
     blocked: Blocked,
@@ -62,8 +62,9 @@ pub struct Flags {
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub struct Symbols {
-    /// The board's symbols [default: xsb, or numeric where detected]
-    #[arg(long, value_enum, help_heading = AGENTS)]
+    /// The board's symbols: xsb, numeric, reasoning-gym, ragen, or seven characters for wall, floor, goal, box, box on
+    /// goal, player and player on goal [default: xsb, or numeric where detected]
+    #[arg(long, value_parser = parse_legend, help_heading = AGENTS)]
     legend: Option<Legend>,
     /// How moves are written
     #[arg(long, value_enum, default_value_t = Actions::Lurd, help_heading = AGENTS)]
@@ -78,40 +79,23 @@ pub struct Symbols {
 
 const AGENTS: &str = "Scoring agents";
 
-#[derive(Clone, Copy, ValueEnum)]
-enum InputFormat {
-    Auto,
-    Sok,
-    Slc,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Blocked {
     Fail,
     Skip,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Legend {
-    Xsb,
-    Numeric,
-    ReasoningGym,
-    Ragen,
-}
-
-impl From<Legend> for sokoban::Legend {
-    fn from(legend: Legend) -> sokoban::Legend {
-        match legend {
-            Legend::Xsb => sokoban::Legend::Xsb,
-            Legend::Numeric => sokoban::Legend::Numeric,
-            Legend::ReasoningGym => sokoban::Legend::ReasoningGym,
-            Legend::Ragen => sokoban::Legend::Ragen,
-        }
-    }
+fn parse_legend(text: &str) -> Result<Legend> {
+    let symbols: Vec<char> = text.chars().collect();
+    let are_distinct = (0..symbols.len()).all(|at| !symbols[..at].contains(&symbols[at]) && !symbols[at].is_control());
+    Ok(match (text, symbols.try_into()) {
+        ("xsb" | "# .$*@+" | "#-.$*@+" | "#_.$*@+", _) => Legend::Xsb,
+        ("numeric", _) => Legend::Numeric,
+        ("reasoning-gym", _) => Legend::ReasoningGym,
+        ("ragen", _) => Legend::Ragen,
+        (_, Ok(symbols)) if are_distinct => Legend::Own(symbols),
+        _ => bail!("expected xsb, numeric, reasoning-gym, ragen, or seven different symbols"),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -130,8 +114,8 @@ impl Symbols {
             Actions::Gym => sokoban::Actions::Gym,
             Actions::Urdl => sokoban::Actions::Urdl,
         };
-        let Symbols { level_column, moves_column, .. } = self;
-        Settings { actions, legend: self.legend.map(Into::into), level_column, moves_column, ..Settings::default() }
+        let shared = Shared { record_column: self.level_column, answer_column: self.moves_column, ..Shared::default() };
+        Settings { shared, layout: None, legend: self.legend, actions }
     }
 }
 
@@ -146,15 +130,15 @@ impl Flags {
             stops_at_solve: self.stop_at_solve,
             measures: self.metrics,
         };
-        let layout = match self.input_format {
-            InputFormat::Auto => None,
-            InputFormat::Sok => Some(Layout::Sok),
-            InputFormat::Slc => Some(Layout::Slc),
-            InputFormat::Csv => Some(Layout::Table(TableFormat::Csv)),
-            InputFormat::Tsv => Some(Layout::Table(TableFormat::Tsv)),
-            InputFormat::Json | InputFormat::Jsonl => Some(Layout::Table(TableFormat::Json)),
+        let layout = match self.input_format.as_str() {
+            "sok" => Some(TextLayout::Sok),
+            "slc" => Some(TextLayout::Slc),
+            _ => None,
         };
-        let settings = Settings { layout, keep: self.checking.keep.clone(), ..self.symbols.into_settings() };
+        let settings = self.symbols.into_settings();
+        let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
+        let settings =
+            Settings { shared: self.checking.shared(table_format(&self.input_format), columns), layout, ..settings };
         let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd });
         self.checking.run(session, self.paths, &SokobanJob { setup, moves: self.moves })
     }

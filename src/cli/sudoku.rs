@@ -4,17 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
-use super::checking::Checking;
-use crate::layouts::sudoku::{Layout, Notation, Settings};
+use super::checking::{Checking, input_formats, table_format};
+use crate::layouts::sudoku::{Notation, Settings, TextLayout};
 use crate::puzzles::sudoku::judge::Judge;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
 use crate::run::session::{Exit, Session};
 use crate::run::sudoku::SudokuJob;
-use crate::source::table::TableFormat;
 
 /// Check Sudoku grids and their answers, or solve them
 #[derive(Args)]
@@ -54,8 +53,8 @@ pub struct Flags {
     #[arg(long, value_parser = Notation::from_symbols)]
     symbols: Option<Notation>,
     /// The files' layout
-    #[arg(long, value_enum, default_value_t = InputFormat::Auto, value_name = "LAYOUT")]
-    input_format: InputFormat,
+    #[arg(long, default_value = "auto", value_parser = input_formats(&["lines", "blocks", "sdk", "opensudoku", "hodoku"]), value_name = "LAYOUT")]
+    input_format: String,
     /// The table's column of puzzles, by name or number
     #[arg(long, value_name = "COLUMN")]
     puzzle_column: Option<String>,
@@ -69,36 +68,6 @@ pub struct Flags {
     checking: Checking,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum InputFormat {
-    Auto,
-    Lines,
-    Blocks,
-    Sdk,
-    Opensudoku,
-    Hodoku,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
-}
-
-impl InputFormat {
-    fn layout(self) -> Option<Layout> {
-        Some(match self {
-            InputFormat::Auto => return None,
-            InputFormat::Lines => Layout::Lines,
-            InputFormat::Blocks => Layout::Blocks,
-            InputFormat::Sdk => Layout::Sdk,
-            InputFormat::Opensudoku => Layout::OpenSudoku,
-            InputFormat::Hodoku => Layout::HoDoKu,
-            InputFormat::Csv => Layout::Table(TableFormat::Csv),
-            InputFormat::Tsv => Layout::Table(TableFormat::Tsv),
-            InputFormat::Json | InputFormat::Jsonl => Layout::Table(TableFormat::Json),
-        })
-    }
-}
-
 impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let shape = self.size.and_then(Shape::of_size);
@@ -108,13 +77,17 @@ impl Flags {
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
         let settings = Arc::new(Settings {
             solves: self.solve,
-            layout: self.input_format.layout(),
+            shared: self.checking.shared(table_format(&self.input_format), [self.puzzle_column, self.answer_column]),
+            layout: match self.input_format.as_str() {
+                "lines" | "hodoku" => Some(TextLayout::Lines),
+                "blocks" => Some(TextLayout::Blocks),
+                "sdk" => Some(TextLayout::Sdk),
+                "opensudoku" => Some(TextLayout::OpenSudoku),
+                _ => None,
+            },
             shape,
             notation: self.symbols,
-            puzzle_column: self.puzzle_column,
-            answer_column: self.answer_column,
             no_answers: self.no_answers,
-            keep: self.checking.keep.clone(),
         });
         let judge = Judge { simd: session.simd, needs_complete: self.complete, solve: self.solve.then_some(limits) };
         self.checking.run(session, self.paths, &SudokuJob { settings, judge, echoes: self.echo })

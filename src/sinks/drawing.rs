@@ -70,7 +70,7 @@ pub fn within(picture: &Picture, palette: Palette, indent: usize, room: usize) -
             _ if tile.is_marked => Tone::Bad,
             Look::Given => Tone::Strong,
             Look::Filled => Tone::Filled,
-            _ => Tone::Faint,
+            _ => return format!("{before}{:>width$}{after}", tile.text),
         };
         format!("{before}{}{after}", palette.paint(tone, &format!("{:>width$}", tile.text)))
     };

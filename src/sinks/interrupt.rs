@@ -38,8 +38,8 @@ pub fn install(others: &[i32]) -> io::Result<()> {
         if let Some(Origin { signal, cause, .. }) = signals.forever().find(|origin| origin.signal != SIGXFSZ) {
             let _writing = wait_for(&WRITING);
             tidy_up();
-            // After Ctrl-C, a shell leaves its loop only if the program died of the signal.
-            if signal == SIGINT && (!matches!(cause, Cause::Sent(_)) || IS_TYPED.load(SeqCst)) {
+            // After Ctrl-C, a shell leaves its loop only if the program died of the signal, which process 1 cannot.
+            if signal == SIGINT && (!matches!(cause, Cause::Sent(_)) || IS_TYPED.load(SeqCst)) && process::id() != 1 {
                 let _ = emulate_default_handler(signal);
             }
             process::exit(128 + signal);

@@ -45,6 +45,8 @@ pub enum Frame {
 #[derive(Clone)]
 pub struct Picture {
     pub frame: Frame,
+    /// The height and the width of the whole board.
+    pub size: (usize, usize),
     /// The square at the top left.
     pub origin: Square,
     pub rows: Vec<Vec<Tile>>,
@@ -67,7 +69,7 @@ impl Picture {
         };
         let origin = Square { row: rows.start, column: columns.start };
         let rows = rows.map(|row| columns.clone().map(|column| draw(Square { row, column })).collect());
-        Picture { frame, origin, rows: rows.collect() }
+        Picture { frame, size, origin, rows: rows.collect() }
     }
 
     pub fn marking(mut self, squares: &[Square]) -> Picture {

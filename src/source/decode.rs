@@ -1,10 +1,10 @@
 //! Recognising compression and encodings by a stream's first bytes.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::error::{Fault, InputError};
 
@@ -42,13 +42,38 @@ pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {
 pub fn unwrap(layer: Layer, head: Vec<u8>, rest: Reader) -> Result<Reader, InputError> {
     let whole = BufReader::with_capacity(INPUT_BUFFER, Cursor::new(head).chain(rest));
     Ok(match layer {
-        Layer::Gzip => Box::new(Decompressed { format: "gzip", inner: MultiGzDecoder::new(whole) }),
-        Layer::Zstd => Box::new(Decompressed { format: "zstd", inner: zstd::Decoder::with_buffer(whole)? }),
+        Layer::Gzip => Box::new(Decompressed { format: "gzip", inner: Members(Some(GzDecoder::new(whole))) }),
+        Layer::Zstd => {
+            let mut inner = zstd::Decoder::with_buffer(whole)?;
+            // As `zstd --long=31` needs. Memory is taken only as far as the stream fills its window.
+            inner.window_log_max(31)?;
+            Box::new(Decompressed { format: "zstd", inner })
+        }
         // The decoder loses the end of its last character if a read is too small to hold it.
         Layer::Utf16(encoding) => {
             Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)))
         }
     })
+}
+
+/// Every member of a gzip file, and none of the zeros with which tapes and some tools pad it.
+struct Members<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Members<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            if let len @ 1.. = member.read(buffer)? {
+                return Ok(len);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 /// Names the format in a decoder's errors.
@@ -61,6 +86,7 @@ impl<R: Read> Read for Decompressed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.inner.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
+            None if error.get_ref().is_some_and(|cause| cause.is::<Fault>()) => error,
             None => io::Error::other(Fault::Compression { format: self.format, cause: error.to_string() }),
         })
     }

@@ -21,6 +21,14 @@ impl InputError {
         InputError { line: Some(line), ..InputError::new(cause) }
     }
 
+    /// Whether the file seems to be about something else.
+    pub fn means_no_puzzles(&self) -> bool {
+        match self.cause.downcast_ref() {
+            Some(Fault::NoSuchColumn { flag, .. }) => *flag != "--keep",
+            fault => matches!(fault, Some(Fault::Empty | Fault::NoRecords(_) | Fault::NoRecordColumn(_))),
+        }
+    }
+
     pub fn in_file(self, file: &Arc<str>) -> InputError {
         InputError { file: Some(file.clone()), ..self }
     }
@@ -59,12 +67,28 @@ pub enum Fault {
     UnclosedQuote,
     #[error("a quote opens a field and is not closed within the limit of 16 MiB")]
     UnclosedWithinLimit,
+    #[error("found {found} fields; the header has {expected}: a separator may need quotes, or a line end is lost")]
+    Wide { found: usize, expected: usize },
+    #[error("a quoted field holds what looks like whole rows: a stray quote has swallowed them")]
+    SwallowedRows,
+    #[error("found {0}, which looks like a record but not in this file's layout; move it to a file of its own")]
+    Misplaced(String),
+    #[error("found the text {0}; under --strict, expected a record or a comment")]
+    Prose(String),
+    #[error("found {0}; expected a <{1}> element")]
+    StrayInXml(String, &'static str),
+    #[error("an answer could be in {candidates}; choose with {flags}")]
+    UnreadAnswers { candidates: String, flags: &'static str },
+    #[error("the file shrank while it was being read")]
+    Shrank,
     #[error("not valid JSON: {0}")]
     Json(String),
     #[error("not valid XML: {0}")]
     Xml(String),
     #[error("there is no column {name:?} for {flag}; {available}")]
     NoSuchColumn { name: String, flag: &'static str, available: String },
+    #[error("no column holds a puzzle; name one with {0}")]
+    NoRecordColumn(&'static str),
     #[error("several columns are named {0:?}; give its number instead")]
     RepeatedColumn(String),
     #[error("the key {0} is given twice")]
@@ -73,6 +97,13 @@ pub enum Fault {
     NotATable(&'static str),
     #[error("standard output is being added to this file")]
     IsOutput,
+}
+
+impl Fault {
+    /// Whether it lies in text between the records, and not in one of them.
+    pub fn is_stray_text(&self) -> bool {
+        matches!(self, Fault::Misplaced(_) | Fault::Prose(_) | Fault::StrayInXml(..))
+    }
 }
 
 impl From<Fault> for InputError {

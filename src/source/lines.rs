@@ -4,9 +4,6 @@ use std::borrow::Cow;
 
 use super::decode::BOM;
 
-/// Stands in for a line that was longer than the limit. No layout reads it as a puzzle or skips it as a title.
-pub const TOO_LONG: &[u8] = b"\0\xfftoo long\xff\0";
-
 /// The lines of `bytes`, without their LF.
 pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || (!bytes.is_empty()).then(|| take(&mut bytes)))
@@ -75,15 +72,33 @@ pub fn is_comment(line: &[u8]) -> bool {
 
 /// Whether a trimmed line is empty, or is a spreadsheet's empty row with any separator.
 pub fn has_only_separators(line: &[u8]) -> bool {
-    line.iter().all(|byte| b",;\t \"".contains(byte))
+    line.iter().all(|byte| b",;\t \"\xc2\xa0".contains(byte))
 }
 
 /// Whether a line opens or closes a block of Markdown, as a chat's answer has around it.
 #[inline]
 pub fn is_fence(line: &[u8]) -> bool {
-    line.strip_prefix(b"```")
-        .map(trim)
-        .is_some_and(|language| language.len() < 12 && language.iter().all(u8::is_ascii_alphabetic))
+    let language = [b'`', b'~']
+        .iter()
+        .find(|&&mark| line.starts_with(&[mark; 3]))
+        .map(|mark| trim(&line[line.iter().take_while(|&byte| byte == mark).count()..]));
+    language
+        .is_some_and(|it| it.len() < 12 && it.iter().filter(|byte| !byte.is_ascii_alphabetic()).count() <= it.len() / 4)
+}
+
+/// Trimmed, and without a Markdown fence around it.
+pub fn unfenced(text: &[u8]) -> &[u8] {
+    let text = trim(text);
+    let Some(inside) = text.strip_prefix(b"```").and_then(|rest| rest.strip_suffix(b"```")) else { return text };
+    match memchr::memchr(b'\n', text) {
+        Some(end) if is_fence(&text[..end]) => trim(&inside[end - 3..]),
+        _ => trim(inside),
+    }
+}
+
+/// With each no-break space as a plain one.
+pub fn with_plain_spaces(text: &[u8]) -> Cow<'_, [u8]> {
+    if text.contains(&0xa0) { decode(text).replace('\u{a0}', " ").into_bytes().into() } else { text.into() }
 }
 
 /// What follows `prefix`, in either case.
@@ -137,27 +152,4 @@ pub fn excerpt(bytes: &[u8]) -> String {
 /// The character that `bytes` start with, in quotes, for a message.
 pub fn first_character(bytes: &[u8]) -> String {
     format!("{:?}", decode(&bytes[..bytes.len().min(4)]).chars().next().unwrap_or(' '))
-}
-
-/// The lines that a reader passed over as titles or comments.
-#[derive(Clone, Default)]
-pub struct Skipped {
-    pub lines: u64,
-    pub first_title: Option<String>,
-}
-
-impl Skipped {
-    pub fn comment(&mut self) {
-        self.lines += 1;
-    }
-
-    pub fn title(&mut self, line: &[u8]) {
-        self.lines += 1;
-        self.first_title.get_or_insert_with(|| excerpt(line));
-    }
-
-    pub fn add(&mut self, later: Skipped) {
-        self.lines += later.lines;
-        self.first_title = self.first_title.take().or(later.first_title);
-    }
 }

@@ -1,18 +1,26 @@
-//! From paths to whole records: walking folders, decompressing, decoding, and cutting text, tables, JSON and XML.
+//! From paths to whole records: walking folders, decompressing, decoding, and accounting for every line.
 //!
 //! Every reader starts from a [`Text`], so a file saved another way reads like the clean one.
 
+mod ahead;
 mod buffer;
+mod cues;
 mod decode;
 mod error;
+mod ledger;
 mod limits;
 mod line_ends;
 pub mod lines;
+mod stream;
 pub mod table;
 mod text;
 pub mod walk;
 pub mod xml;
 
+pub use ahead::{Ahead, Stop};
+pub use cues::{Cues, Known, Opening};
 pub use error::{Fault, InputError};
+pub use ledger::{Claim, Entry, Layout, Ledger, Skipped};
 pub use limits::{DEPTH_LIMIT, RECORD_LIMIT};
+pub use stream::Stream;
 pub use text::{Chunk, Reading, Text};

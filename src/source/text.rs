@@ -5,12 +5,12 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
+use super::ahead::{Ahead, Stop};
 use super::buffer::Buffer;
 use super::decode::{self, BOM, MAGIC_LEN, Reader};
 use super::error::{Fault, InputError};
 use super::limits::RECORD_LIMIT;
 use super::line_ends;
-use super::lines::TOO_LONG;
 use crate::simd::Simd;
 
 /// An archive of an archive of UTF-16 is the most that is unwrapped.
@@ -54,12 +54,16 @@ fn test_size(_variable: &str) -> Option<usize> {
 pub struct Chunk {
     buffer: Buffer,
     range: Range<usize>,
-    pub first_line: u64,
+    first_line: u64,
 }
 
 impl Chunk {
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.range.clone()]
+    }
+
+    pub fn ahead(&self) -> Ahead<'_> {
+        Ahead::new(self.bytes(), self.first_line, true)
     }
 
     /// The same bytes without the read buffer around them, for keeping.
@@ -84,12 +88,11 @@ pub struct Text {
 impl Text {
     pub fn open(mut reader: Reader, reading: Reading) -> Result<Text, InputError> {
         for _ in 0..=MOST_LAYERS {
-            let (buffer, held) = (Buffer::default(), 0..0);
             let mut text = Text {
                 reader: Some(reader),
                 reading,
-                buffer,
-                held,
+                buffer: Buffer::default(),
+                held: 0..0,
                 held_lines: 0,
                 line: 1,
                 taken: 0,
@@ -137,21 +140,51 @@ impl Text {
     }
 
     /// The number of the line that `bytes` start in.
-    pub fn line(&self) -> u64 {
+    pub(super) fn line(&self) -> u64 {
         self.line
     }
 
-    /// Whether the next line, or the end, can be had without waiting.
-    pub fn is_line_ready(&self) -> bool {
-        self.held_lines > 0 || self.reader.is_none()
+    pub(super) fn ahead(&self) -> Ahead<'_> {
+        Ahead::new(self.bytes(), self.line, self.reader.is_none())
+    }
+
+    /// Looks at the text from `offset` on, and reads as far as the look needs.
+    pub fn look<T>(
+        &mut self,
+        offset: usize,
+        mut look: impl FnMut(&mut Ahead) -> Result<T, Stop>,
+    ) -> Result<T, InputError> {
+        loop {
+            let mut ahead = self.ahead();
+            ahead.start = offset;
+            ahead.at = offset;
+            match look(&mut ahead) {
+                Ok(found) => return Ok(found),
+                Err(stop) => self.wait(stop)?,
+            }
+        }
+    }
+
+    /// Reads what a look stopped for.
+    pub(super) fn wait(&mut self, stop: Stop) -> Result<(), InputError> {
+        let had_a_line = self.held_lines > 0;
+        // A long look is made again only once the text has grown by half, so that the time stays linear.
+        let enough = if self.held.len() > 1 << 20 { self.held.len() / 2 * 3 } else { 0 };
+        match stop {
+            Stop::Error(error) => return Err(error),
+            Stop::NeedsLine(offset) => _ = self.line_at(offset)?,
+            Stop::NeedsBytes | Stop::Oversize => _ = self.fill()?,
+        }
+        while self.held.len() < enough.min(RECORD_LIMIT + 3) && (had_a_line || self.held_lines == 0) && self.fill()? {}
+        Ok(())
     }
 
     pub fn is_empty(&mut self) -> Result<bool, InputError> {
-        Ok(self.byte_at(0)?.is_none())
+        Ok(self.held.is_empty() && !self.fill()?)
     }
 
     /// Reads more. False at the end of the stream.
-    pub fn fill(&mut self) -> Result<bool, InputError> {
+    pub(super) fn fill(&mut self) -> Result<bool, InputError> {
         let before = self.held.len();
         while self.held.len() == before && self.reader.is_some() {
             self.read()?;
@@ -160,55 +193,35 @@ impl Text {
         Ok(self.held.len() > before)
     }
 
-    pub fn byte_at(&mut self, offset: usize) -> Result<Option<u8>, InputError> {
-        while self.held.len() <= offset && self.fill()? {}
-        Ok(self.bytes().get(offset).copied())
-    }
-
     fn starts_with(&mut self, prefix: &[u8]) -> Result<bool, InputError> {
         while self.held.len() < prefix.len() && prefix.starts_with(self.bytes()) && self.fill()? {}
         Ok(self.bytes().starts_with(prefix))
     }
 
-    /// The line that starts at `offset` in `bytes`, without its LF. A line past the limit becomes [`TOO_LONG`].
+    /// The line that starts at `offset` in `bytes`, without its LF. Of a longer one, just over the limit is kept.
     pub fn line_at(&mut self, offset: usize) -> Result<Option<Range<usize>>, InputError> {
-        let (mut searched, mut is_too_long) = (offset, false);
+        let most = offset + RECORD_LIMIT + 3;
+        let mut searched = offset;
         loop {
-            let end = memchr::memchr(b'\n', &self.bytes()[searched..]).map(|found| searched + found);
-            searched = end.unwrap_or(self.held.len());
-            let returns = usize::from(self.bytes()[..searched].ends_with(b"\r"));
-            if is_too_long || searched - offset > RECORD_LIMIT + returns {
-                let at = self.held.start + offset;
-                self.buffer[at..][..TOO_LONG.len()].copy_from_slice(TOO_LONG);
-                self.buffer.copy_within(self.held.start + searched..self.held.end, at + TOO_LONG.len());
-                self.held.end -= searched - offset - TOO_LONG.len();
-                (searched, is_too_long) = (offset + TOO_LONG.len(), true);
+            if let Some(found) = memchr::memchr(b'\n', &self.bytes()[searched..]) {
+                return Ok(Some(offset..searched + found));
             }
-            if end.is_some() {
-                return Ok(Some(offset..searched));
-            }
+            searched = self.held.len().min(most);
+            self.held.end = self.held.start + searched;
             if !self.fill()? {
                 return Ok(None);
             }
         }
     }
 
-    /// Consumes the next line, and gives its number and its bytes.
-    pub fn next_line(&mut self) -> Result<Option<(u64, &[u8])>, InputError> {
-        let Some(line) = self.line_at(0)? else { return Ok(None) };
-        let start = self.held.start;
-        self.advance(line.end + 1, 1);
-        Ok(Some((self.line - 1, &self.buffer[start..start + line.end])))
-    }
-
-    pub fn consume(&mut self, len: usize) {
+    pub(super) fn consume(&mut self, len: usize) {
         let (front, back) = self.bytes().split_at(len);
         let lines = if len < back.len() { line_ends::count(front) } else { self.held_lines - line_ends::count(back) };
         self.advance(len, lines);
     }
 
     /// Consumes `len` bytes that are known to hold `lines` line ends.
-    pub fn advance(&mut self, len: usize, lines: usize) {
+    pub(super) fn advance(&mut self, len: usize, lines: usize) {
         self.held.start += len;
         self.held_lines -= lines;
         self.line += lines as u64;
@@ -216,8 +229,9 @@ impl Text {
     }
 
     /// Consumes `len` bytes as a chunk. Whichever is smaller is copied: the chunk, or what stays.
-    pub fn take(&mut self, len: usize) -> Chunk {
-        let (first_line, range) = (self.line, self.held.start..self.held.start + len);
+    pub(super) fn take(&mut self, len: usize) -> Chunk {
+        let first_line = self.line;
+        let range = self.held.start..self.held.start + len;
         self.consume(len);
         if len < self.held.len() {
             return Chunk { buffer: Buffer::copy_of(&self.buffer[range]), range: 0..len, first_line };
@@ -228,7 +242,7 @@ impl Text {
     }
 
     /// The length of about a chunk of whole lines, or `None` at the end.
-    pub fn whole_lines(&mut self) -> Result<Option<usize>, InputError> {
+    pub(super) fn whole_lines(&mut self) -> Result<Option<usize>, InputError> {
         let Some(first) = self.line_at(0)? else { return Ok(None) };
         let wanted = &self.bytes()[..self.chunk_size().min(self.held.len())];
         Ok(Some(memchr::memrchr(b'\n', wanted).unwrap_or(first.end) + 1))
@@ -287,7 +301,9 @@ impl Text {
         }
         if self.reader.is_none() && !matches!(self.last_byte, b'\n' | b'\r') {
             self.buffer[self.held.end] = b'\n';
-            (self.held.end, self.held_lines, self.last_byte) = (self.held.end + 1, self.held_lines + 1, b'\n');
+            self.held.end += 1;
+            self.held_lines += 1;
+            self.last_byte = b'\n';
         }
     }
 }

@@ -1,6 +1,6 @@
 //! From the paths that the user gave to the files to read.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
@@ -9,6 +9,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use walkdir::WalkDir;
 
 use super::{Fault, InputError, Reading, Text, lines};
 
@@ -82,26 +84,6 @@ impl<'a> FileName<'a> {
     }
 }
 
-/// The names in a folder, in byte order.
-#[derive(Default)]
-pub struct Listing(Vec<OsString>);
-
-impl Listing {
-    pub fn of(folder: &Path) -> io::Result<Listing> {
-        let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-        let mut names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
-        names.sort_unstable();
-        Ok(Listing(names))
-    }
-
-    pub fn with_stem(&self, stem: &[u8]) -> impl Iterator<Item = &OsStr> {
-        let prefix = [stem, b"."].concat();
-        let first = self.0.partition_point(|name| name.as_bytes() < prefix.as_slice());
-        let names = self.0[first..].iter().take_while(move |name| name.as_bytes().starts_with(&prefix));
-        names.map(OsString::as_os_str).filter(move |name| FileName::of(name).stem == stem)
-    }
-}
-
 /// A file to read, or a path that could not be followed.
 pub struct Entry {
     pub path: PathBuf,
@@ -109,8 +91,7 @@ pub struct Entry {
     pub name: Arc<str>,
     /// The path below the folder that the user gave, or else the file's name.
     pub relative: PathBuf,
-    /// The folder in which a walk found it.
-    pub listing: Option<Arc<Listing>>,
+    pub is_from_a_folder: bool,
     /// Known for a regular file.
     pub size: Option<u64>,
     pub id: Option<FileId>,
@@ -128,8 +109,15 @@ impl Entry {
         let name =
             if path == Path::new("-") { "<stdin>".into() } else { lines::decode(path.as_os_str().as_bytes()).into() };
         let file = metadata.as_ref().ok().filter(|metadata| metadata.is_file());
-        let (size, id) = (file.map(Metadata::len), file.map(FileId::of));
-        Entry { path, name, relative, listing: None, size, id, error: metadata.err().map(InputError::from) }
+        Entry {
+            path,
+            name,
+            relative,
+            is_from_a_folder: false,
+            size: file.map(Metadata::len),
+            id: file.map(FileId::of),
+            error: metadata.err().map(InputError::from),
+        }
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -161,103 +149,70 @@ impl Opener {
             None if is_stdin => File::from(io::stdin().as_fd().try_clone_to_owned()?),
             None => File::open(&entry.path)?,
         };
-        Text::open(Box::new(Counted(file, self.bytes_read.clone())), self.reading)
+        let size = entry.size.unwrap_or(0);
+        Text::open(Box::new(Watched { file, size, bytes_read: self.bytes_read.clone() }), self.reading)
     }
 }
 
-struct Counted(File, Arc<AtomicU64>);
+struct Watched {
+    file: File,
+    size: u64,
+    bytes_read: Arc<AtomicU64>,
+}
 
-impl Read for Counted {
+impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&len| _ = self.1.fetch_add(len as u64, Relaxed))
+        let len = self.file.read(buffer)?;
+        self.bytes_read.fetch_add(len as u64, Relaxed);
+        if len == 0 && self.size > 0 && self.file.metadata()?.len() < self.size {
+            return Err(io::Error::other(Fault::Shrank));
+        }
+        Ok(len)
     }
-}
-
-struct Folder {
-    path: PathBuf,
-    relative: PathBuf,
-    id: FileId,
-    listing: Arc<Listing>,
-    next: usize,
 }
 
 /// The files under some paths: depth first, names in byte order, symbolic links followed.
-pub struct Walk {
-    paths: std::vec::IntoIter<PathBuf>,
-    filter: Filter,
-    folders: Vec<Folder>,
-    found_any: bool,
-    passed_over: Arc<AtomicU64>,
+pub fn walk(paths: Vec<PathBuf>, filter: Filter, passed_over: Arc<AtomicU64>) -> impl Iterator<Item = Entry> + Send {
+    paths.into_iter().flat_map(move |path| -> Box<dyn Iterator<Item = Entry> + Send> {
+        if path == Path::new("-") || !path.is_dir() {
+            return Box::new(std::iter::once(Entry::new(path)));
+        }
+        let mut files = files_in(path.clone(), filter.clone(), passed_over.clone()).peekable();
+        let none =
+            files.peek().is_none().then(|| Entry::with(path, PathBuf::new(), Err(io::Error::other(Fault::NoFiles))));
+        Box::new(files.chain(none))
+    })
 }
 
-impl Walk {
-    pub fn new(paths: Vec<PathBuf>, filter: Filter, passed_over: Arc<AtomicU64>) -> Walk {
-        Walk { paths: paths.into_iter(), filter, folders: Vec::new(), found_any: false, passed_over }
-    }
-
-    /// Gives an entry only if the folder cannot be listed.
-    fn enter(&mut self, path: PathBuf, relative: PathBuf, id: FileId) -> Option<Entry> {
-        match Listing::of(&path) {
-            Ok(listing) => self.folders.push(Folder { path, relative, id, listing: Arc::new(listing), next: 0 }),
-            Err(error) => return Some(Entry::with(path, relative, Err(error))),
-        }
-        None
-    }
-
-    fn visit(&mut self, name: &OsStr, listing: &Arc<Listing>) -> Option<Entry> {
-        let folder = self.folders.last()?;
-        let (path, relative) = (folder.path.join(name), folder.relative.join(name));
-        if !self.filter.hides(&path, &relative) {
-            let metadata = fs::metadata(&path);
-            let is_wanted = match &metadata {
-                Ok(it) if it.is_dir() && self.folders.iter().all(|above| above.id != FileId::of(it)) => {
-                    return self.enter(path, relative, FileId::of(it));
-                }
-                Ok(it) => it.is_file() && self.filter.reads(name) && !self.filter.own_files.contains(&FileId::of(it)),
-                // What may not be looked at could be a folder.
-                Err(error) => self.filter.reads(name) || error.kind() == io::ErrorKind::PermissionDenied,
-            };
-            if is_wanted {
-                return Some(Entry { listing: Some(listing.clone()), ..Entry::with(path, relative, metadata) });
-            }
-        }
-        self.passed_over.fetch_add(1, Relaxed);
-        None
-    }
-
-    fn leave(&mut self) -> Option<Entry> {
-        let folder = self.folders.pop()?;
-        (self.folders.is_empty() && !self.found_any)
-            .then(|| Entry::with(folder.path, folder.relative, Err(io::Error::other(Fault::NoFiles))))
-    }
-}
-
-impl Iterator for Walk {
-    type Item = Entry;
-
-    fn next(&mut self) -> Option<Entry> {
+fn files_in(folder: PathBuf, filter: Filter, passed_over: Arc<AtomicU64>) -> impl Iterator<Item = Entry> + Send {
+    let mut walk = WalkDir::new(&folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+    std::iter::from_fn(move || {
         loop {
-            let entry = if let Some(folder) = self.folders.last_mut() {
-                let listing = folder.listing.clone();
-                folder.next += 1;
-                match listing.0.get(folder.next - 1) {
-                    Some(name) => self.visit(name, &listing),
-                    None => self.leave(),
+            let found = walk.next()?;
+            let path = found.as_ref().map_or_else(|error| error.path().unwrap_or(&folder), |it| it.path()).to_owned();
+            let relative = path.strip_prefix(&folder).unwrap_or(&path).to_owned();
+            let is_hidden = path != folder && filter.hides(&path, &relative);
+            let is_read = filter.reads(path.file_name().unwrap_or_default());
+            let metadata = match found {
+                Ok(it) if it.file_type().is_dir() && !is_hidden => continue,
+                Ok(it) if it.file_type().is_dir() => {
+                    walk.skip_current_dir();
+                    None
                 }
-            } else {
-                let path = self.paths.next()?;
-                self.found_any = false;
-                match fs::metadata(&path) {
-                    Ok(it) if it.is_dir() && path != Path::new("-") => {
-                        self.enter(path, PathBuf::new(), FileId::of(&it))
-                    }
-                    _ => Some(Entry::new(path)),
-                }
+                Ok(it) => (it.file_type().is_file() && is_read).then(|| fs::metadata(&path)),
+                // A link that leads back up has no error of its own. What may not be looked at could be a folder.
+                Err(error) => (error.into_io_error())
+                    .filter(|error| is_read || error.kind() == io::ErrorKind::PermissionDenied || path.is_dir())
+                    .map(Err),
             };
-            if entry.is_some() {
-                self.found_any = true;
-                return entry;
+            let is_own =
+                |it: &io::Result<Metadata>| it.as_ref().is_ok_and(|it| filter.own_files.contains(&FileId::of(it)));
+            match metadata.filter(|metadata| !is_hidden && !is_own(metadata)) {
+                Some(metadata) => {
+                    return Some(Entry { is_from_a_folder: true, ..Entry::with(path, relative, metadata) });
+                }
+                None => _ = passed_over.fetch_add(1, Relaxed),
             }
         }
-    }
+    })
 }

@@ -1,22 +1,29 @@
-//! XML as a stream of elements and text, within the limits. Only the five predefined entities are expanded.
-
-use std::io::{self, BufRead, Cursor, Read};
+//! XML in which one kind of element is a record. Only the five predefined entities are expanded.
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::{DEPTH_LIMIT, Fault, InputError, RECORD_LIMIT, Text, line_ends, lines};
+use super::ahead::{Ahead, Stop};
+use super::error::{Fault, InputError};
+use super::ledger::{Claim, Layout};
+use super::limits::{DEPTH_LIMIT, RECORD_LIMIT};
+use super::lines;
+use super::text::Text;
 
-pub enum Node {
-    Open(Element),
-    Text(String),
-    Close(String),
+/// Names are in lower case.
+pub struct Schema {
+    pub record: &'static str,
+    /// Besides the root, the elements that hold records and no text.
+    pub container: &'static str,
+    /// The attributes and the elements that belong to a record alone.
+    pub marks: &'static [&'static str],
 }
 
+#[derive(Default)]
 pub struct Element {
-    pub line: u64,
-    /// In lower case, like the attributes' names.
-    pub name: String,
+    name: String,
     attributes: Vec<(String, String)>,
+    /// The name and the text of each element inside it. Its own text has no name.
+    pub children: Vec<(String, String)>,
 }
 
 impl Element {
@@ -27,73 +34,31 @@ impl Element {
 
 /// Whether the text starts with a tag.
 pub fn is_next(text: &mut Text) -> Result<bool, InputError> {
-    let mut at = 0;
-    while at < RECORD_LIMIT && text.byte_at(at)?.is_some_and(|byte| byte.is_ascii_whitespace()) {
-        at += 1;
-    }
-    let opens_a_tag = |byte: u8| byte.is_ascii_alphabetic() || b"?!".contains(&byte);
-    Ok(text.byte_at(at)? == Some(b'<') && text.byte_at(at + 1)?.is_some_and(opens_a_tag))
+    text.look(0, |ahead| {
+        while ahead.pass_while(|byte| byte.is_ascii_whitespace())? == Some(b'`')
+            && ahead.next_line_if(lines::is_fence)?.is_some()
+        {}
+        Ok(matches!(ahead.rest(), [b'<', ..]) && {
+            ahead.pass(1);
+            ahead.pass_while(|_| false)?.is_some_and(|byte| byte.is_ascii_alphabetic() || b"?!".contains(&byte))
+        })
+    })
 }
 
-pub struct Xml {
-    reader: quick_xml::Reader<Bounded>,
-    buffer: Vec<u8>,
-    depth: usize,
+enum Node {
+    Open {
+        element: Element,
+        is_empty: bool,
+    },
+    Close(String),
+    /// Up to a tag or the end of a line.
+    Text(String),
+    Comment,
+    Declaration,
 }
 
-impl Xml {
-    pub fn new(text: Text) -> Xml {
-        let mut reader = quick_xml::Reader::from_reader(Bounded {
-            line: text.line(),
-            text,
-            decoded: Cursor::default(),
-            event_len: 0,
-            error: None,
-        });
-        reader.config_mut().expand_empty_elements = true;
-        reader.config_mut().allow_dangling_amp = true;
-        Xml { reader, buffer: Vec::new(), depth: 0 }
-    }
-
-    /// Whether another tag has arrived.
-    pub fn is_ready(&self) -> bool {
-        let Bounded { decoded, .. } = self.reader.get_ref();
-        decoded.get_ref()[decoded.position() as usize..].contains(&b'>')
-    }
-
-    pub fn chunk_size(&self) -> usize {
-        self.reader.get_ref().text.chunk_size()
-    }
-
-    pub fn next_node(&mut self) -> Result<Option<Node>, InputError> {
-        loop {
-            self.buffer.clear();
-            self.reader.get_mut().event_len = 0;
-            let line = self.reader.get_ref().line;
-            let invalid = |error: &dyn std::error::Error| InputError::at(line, Fault::Xml(error.to_string()));
-            let event = match self.reader.read_event_into(&mut self.buffer) {
-                Ok(event) => event,
-                Err(error) => return Err(self.reader.get_mut().error.take().unwrap_or_else(|| invalid(&error))),
-            };
-            return Ok(Some(match event {
-                Event::Start(_) if self.depth == DEPTH_LIMIT => return Err(InputError::at(line, Fault::TooDeep)),
-                Event::Start(tag) => {
-                    self.depth += 1;
-                    Node::Open(element(&tag, line).map_err(|error| invalid(&error))?)
-                }
-                Event::End(tag) => {
-                    self.depth -= 1;
-                    Node::Close(tag.local_name().as_ref().to_ascii_lowercase())
-                }
-                Event::Text(text) => Node::Text(text.to_string()),
-                Event::CData(text) => Node::Text(text.to_string()),
-                Event::GeneralRef(name) => Node::Text(unescaped(&format!("&{};", &*name))),
-                Event::Eof if self.depth > 0 => return Err(InputError::at(line, Fault::CutShort("an XML element"))),
-                Event::Eof => return Ok(None),
-                _ => continue,
-            }));
-        }
-    }
+fn invalid(ahead: &Ahead, cause: impl ToString) -> Stop {
+    InputError::at(ahead.line, Fault::Xml(cause.to_string())).into()
 }
 
 /// Text with an unknown entity stays as it is written.
@@ -101,65 +66,136 @@ fn unescaped(text: &str) -> String {
     quick_xml::escape::unescape(text).map_or_else(|_| text.to_owned(), String::from)
 }
 
-fn element(tag: &BytesStart, line: u64) -> Result<Element, quick_xml::events::attributes::AttrError> {
+fn open(tag: &BytesStart, is_empty: bool) -> quick_xml::Result<Node> {
     let attributes =
         tag.attributes().map(|it| it.map(|it| (it.key.as_ref().to_ascii_lowercase(), unescaped(&it.value))));
-    Ok(Element {
-        line,
-        name: tag.local_name().as_ref().to_ascii_lowercase(),
-        attributes: attributes.collect::<Result<_, _>>()?,
+    let name = tag.local_name().as_ref().to_ascii_lowercase();
+    Ok(Node::Open {
+        element: Element { name, attributes: attributes.collect::<Result<_, _>>()?, children: Vec::new() },
+        is_empty,
     })
 }
 
-/// Feeds the parser UTF-8, and stops it where one event would pass the limit.
-struct Bounded {
-    text: Text,
-    decoded: Cursor<Vec<u8>>,
-    line: u64,
-    event_len: usize,
-    error: Option<InputError>,
+/// The markup that `bytes` start with, and its length.
+fn markup(bytes: &[u8]) -> quick_xml::Result<(Node, usize)> {
+    let mut reader = quick_xml::Reader::from_reader(bytes);
+    reader.config_mut().allow_unmatched_ends = true;
+    let node = match reader.read_event()? {
+        Event::Start(tag) => open(&tag, false)?,
+        Event::Empty(tag) => open(&tag, true)?,
+        Event::End(tag) => Node::Close(tag.local_name().as_ref().to_ascii_lowercase()),
+        Event::CData(text) => Node::Text(text.to_string()),
+        Event::Comment(_) => Node::Comment,
+        _ => Node::Declaration,
+    };
+    Ok((node, reader.buffer_position() as usize))
 }
 
-impl Bounded {
-    fn decode_more(&mut self) -> Result<(), InputError> {
-        // After an ASCII byte, no character is cut in two.
-        let mut searched = 0;
-        let len = loop {
-            if let Some(last) = self.text.bytes()[searched..].iter().rposition(u8::is_ascii) {
-                break searched + last + 1;
+/// The same for markup with stray bytes, whose length is found with them masked.
+fn decoded_markup(bytes: &[u8]) -> quick_xml::Result<(Node, usize)> {
+    let masked: Vec<u8> = bytes.iter().take(1 << 16).map(|&byte| if byte.is_ascii() { byte } else { b'_' }).collect();
+    let (_, len) = markup(&masked)?;
+    Ok((markup(lines::decode(&bytes[..len]).as_bytes())?.0, len))
+}
+
+fn next_node(ahead: &mut Ahead) -> Result<Node, Stop> {
+    let rest = ahead.rest();
+    let found = match rest {
+        [b'<', ..] => markup(rest)
+            .or_else(|error| if let quick_xml::Error::Encoding(_) = error { decoded_markup(rest) } else { Err(error) })
+            .map(Some),
+        _ => Ok(memchr::memchr2(b'<', b'\n', rest)
+            .map(|end| end + usize::from(rest[end] == b'\n'))
+            .map(|len| (Node::Text(unescaped(&lines::decode(&rest[..len]))), len))),
+    };
+    match found {
+        Ok(Some((node, len))) if len + ahead.passed().len() <= RECORD_LIMIT => {
+            ahead.pass(len);
+            Ok(node)
+        }
+        _ if rest.len() + ahead.passed().len() > RECORD_LIMIT => Err(InputError::at(ahead.line, Fault::TooLong).into()),
+        Ok(_) => ahead.need_more().and(Err(InputError::at(ahead.line, Fault::CutShort("an XML element")).into())),
+        Err(error) => ahead.need_more().and(Err(invalid(ahead, error))),
+    }
+}
+
+/// Follows a tag in the names of the open elements.
+fn nest(open: &mut Vec<String>, node: &Node, ahead: &Ahead) -> Result<(), Stop> {
+    match node {
+        Node::Open { .. } if open.len() == DEPTH_LIMIT => return Err(InputError::at(ahead.line, Fault::TooDeep).into()),
+        Node::Open { element, is_empty: false } => open.push(element.name.clone()),
+        Node::Close(name) if open.pop_if(|last| last == name).is_none() => {
+            return Err(invalid(
+                ahead,
+                format!("the end tag {} closes no such element", lines::excerpt(name.as_bytes())),
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+pub struct Xml {
+    schema: &'static Schema,
+    open: Vec<String>,
+}
+
+impl Xml {
+    pub fn new(schema: &'static Schema) -> Xml {
+        Xml { schema, open: Vec::new() }
+    }
+
+    fn read_children(&self, element: &mut Element, ahead: &mut Ahead) -> Result<(), Stop> {
+        let mut open = [&self.open[..], std::slice::from_ref(&element.name)].concat();
+        while let depth @ 1.. = open.len() - self.open.len() {
+            let node = next_node(ahead)?;
+            nest(&mut open, &node, ahead)?;
+            match (node, element.children.last_mut()) {
+                (Node::Open { element: child, .. }, _) => element.children.push((child.name, String::new())),
+                (Node::Text(text), Some((_, inside))) if depth > 1 => *inside += &text,
+                (Node::Text(text), _) if !lines::trim(text.as_bytes()).is_empty() => {
+                    element.children.push((String::new(), text))
+                }
+                _ => {}
             }
-            searched = self.text.bytes().len();
-            if searched > RECORD_LIMIT || !self.text.fill()? {
-                break searched;
-            }
-        };
-        self.decoded = Cursor::new(lines::decode(&self.text.bytes()[..len]).into_owned().into_bytes());
-        self.text.consume(len);
+        }
         Ok(())
     }
 }
 
-impl BufRead for Bounded {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.event_len > RECORD_LIMIT {
-            self.error = Some(InputError::at(self.line, Fault::TooLong));
-        } else if self.decoded.fill_buf()?.is_empty() {
-            self.error = self.decode_more().err();
-        }
-        if self.error.is_some() { Err(io::ErrorKind::InvalidData.into()) } else { self.decoded.fill_buf() }
+impl Layout for Xml {
+    type Record<'a> = Element;
+
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<Element>, Stop> {
+        let Schema { record, container, marks } = *self.schema;
+        let node = match next_node(ahead)? {
+            Node::Open { mut element, is_empty } if element.name == record => {
+                if !is_empty {
+                    self.read_children(&mut element, ahead)?;
+                }
+                return Ok(Claim::Record(element));
+            }
+            node => node,
+        };
+        nest(&mut self.open, &node, ahead)?;
+        let text = lines::trim(ahead.passed());
+        let holds_records = self.open.len() < 2 || self.open.last().is_some_and(|name| name == container);
+        let is_marked =
+            |element: &Element| marks.iter().any(|&mark| element.name == mark || element.attribute(mark).is_some());
+        Ok(match node {
+            Node::Comment => Claim::Comment,
+            Node::Text(_) if lines::is_fence(text) => Claim::Comment,
+            Node::Text(_) if holds_records && !text.is_empty() => {
+                Claim::Failure(Fault::StrayInXml(lines::excerpt(text), record))
+            }
+            Node::Open { element, .. } if element.name != container && is_marked(&element) => {
+                Claim::Failure(Fault::StrayInXml(lines::excerpt(text), record))
+            }
+            _ => Claim::Structure,
+        })
     }
 
-    fn consume(&mut self, len: usize) {
-        self.event_len += len;
-        self.line += line_ends::count(&self.decoded.get_ref()[self.decoded.position() as usize..][..len]) as u64;
-        self.decoded.consume(len);
-    }
-}
-
-impl Read for Bounded {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.fill_buf()?.read(buffer)?;
-        self.consume(len);
-        Ok(len)
+    fn end(&self, line: u64) -> Result<(), InputError> {
+        if self.open.is_empty() { Ok(()) } else { Err(InputError::at(line - 1, Fault::CutShort("an XML element"))) }
     }
 }

@@ -22,7 +22,7 @@ fn a_line_past_the_limit_is_one_row() {
     capped("sudoku", "", endless, &lines(["", SOLUTION])).statuses("malformed solved");
     capped("sudoku", &format!("id,puzzle\n1,{PUZZLE}\n"), endless, &format!("\n2,{PUZZLE}"))
         .statuses("valid malformed valid");
-    capped("nqueens --check", "2 4 1 3\n", endless, "\n1").statuses("solved malformed solved");
+    capped("nqueens --check", "2 4 1 3\n", endless, "\n3 1 4 2").statuses("solved malformed solved");
     capped("sokoban", &format!("{CORRIDOR}\n"), ("lr", 400), &format!("\n\n{CORRIDOR}R")).statuses("malformed solved");
     capped("sokoban", "", ("########\n", 40), &format!("\n{CORRIDOR}R")).statuses("bad_level solved");
 }

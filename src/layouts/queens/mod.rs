@@ -1,6 +1,8 @@
 //! The layouts of files of N-Queens boards.
 
 mod board;
+mod cues;
+mod drawing;
 mod open;
 mod record;
 mod table;
@@ -8,4 +10,4 @@ mod text;
 
 pub use board::Flaw;
 pub use open::open;
-pub use record::{Receiver, Record, Settings, Task};
+pub use record::{Receiver, Record, Task};

@@ -1,15 +1,23 @@
 //! Starting the reader of a file's layout.
 
-use super::record::{Settings, Task};
-use super::{table, text};
-use crate::layouts::cutter::Cutter;
-use crate::source::{Fault, InputError, Text};
+use std::sync::Arc;
 
-pub fn open(mut text: Text, settings: &Settings) -> Result<Box<dyn Cutter<Task>>, InputError> {
-    let mut skipped = Default::default();
-    match table::detect(&mut text, settings.format, &mut skipped)? {
-        Some(layout) => table::open(text, layout, settings, skipped),
-        None if settings.keep.is_empty() => Ok(Box::new(text::BoardText::new(text))),
-        None => Err(Fault::NotATable("--keep").into()),
+use super::cues::BoardCues;
+use super::record::{FLAGS, Task};
+use super::{table, text};
+use crate::layouts::settings::Shared;
+use crate::layouts::tasks::Tasks;
+use crate::source::table::{Start, Table};
+use crate::source::{InputError, Ledger, Text};
+
+pub fn open(mut text: Text, settings: &Shared) -> Result<Tasks<Task>, InputError> {
+    let ledger = Ledger::new(Arc::new(BoardCues), settings.is_strict);
+    match settings.search(&mut text, &ledger.cues)? {
+        // With no header and no flag, nothing says which field is the board.
+        Some(Start::Delimited(_, header)) if header.names.is_empty() && settings.answer_column.is_none() => {}
+        Some(start) => return table::open(Table::open(text, start, ledger, true), settings),
+        None => {}
     }
+    settings.refuse_table_flags(FLAGS)?;
+    Ok(text::open(text, ledger))
 }

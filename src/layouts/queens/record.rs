@@ -1,15 +1,12 @@
-//! What the user has said about the files, and what a layout hands on.
+//! What an N-Queens layout hands on.
 
 use super::board::Flaw;
-use crate::layouts::cutter::TaskEnd;
+use crate::layouts::settings::ColumnFlags;
+use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::queens::board::Board;
-use crate::source::table::{Field, TableFormat};
+use crate::source::table::Field;
 
-#[derive(Default)]
-pub struct Settings {
-    pub format: Option<TableFormat>,
-    pub keep: Vec<String>,
-}
+pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column"];
 
 pub struct Record<'a> {
     pub line: u64,

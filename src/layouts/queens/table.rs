@@ -3,135 +3,98 @@
 use std::sync::Arc;
 
 use super::board::{self, Flaw};
-use super::record::{Receiver, Record, Settings, Task};
-use super::text::{Kind, classify};
-use crate::layouts::cutter::{Cutter, FileNotes};
+use super::cues::BoardCues;
+use super::record::{FLAGS, Receiver, Record, Task};
+use crate::layouts::settings::Shared;
+use crate::layouts::tasks::{Notes, Tasks};
 use crate::puzzles::queens::board::Board;
-use crate::source::lines::{self, Skipped};
-use crate::source::table::json::{self, Opening};
-use crate::source::table::{Column, Row, Syntax, Table, TableFormat, delimited};
-use crate::source::{InputError, RECORD_LIMIT, Text};
+use crate::source::table::{Column, Header, Role, Row, Table, unread_answers};
+use crate::source::{Cues, InputError, lines};
 
-const NAMES: [&str; 3] = ["n", "columns", "board"];
-
-/// Finds a header or JSON above the first board, and consumes what stands above that.
-pub fn detect(
-    text: &mut Text,
-    format: Option<TableFormat>,
-    skipped: &mut Skipped,
-) -> Result<Option<Syntax>, InputError> {
-    let (mut offset, mut separators) = (0, delimited::separators(format).to_vec());
-    while offset < RECORD_LIMIT {
-        let mut found = (format == Some(TableFormat::Json) || (format.is_none() && json::opens_at(text, offset)?))
-            .then_some(Syntax::Json);
-        let mut end = offset;
-        if found.is_none() {
-            let Some(range) = text.line_at(offset)? else { break };
-            end = range.end;
-            let line = lines::trim(&text.bytes()[range]);
-            let is_header = |separator: &&u8| {
-                let names =
-                    if delimited::may_be_header(line) { delimited::names(line, **separator) } else { Vec::new() };
-                let is_known = |name: &String| NAMES[1..].iter().any(|it| name.eq_ignore_ascii_case(it));
-                names.iter().any(is_known) && (names.len() > 1 || format.is_some())
-            };
-            found = separators.iter().find(is_header).map(|&separator| Syntax::Delimited(separator));
-            if let Some(separator) = delimited::hinted_separator(line) {
-                separators = vec![separator];
-            } else if found.is_none() && matches!(classify(line), Kind::Row(_) | Kind::Board) {
-                break;
-            }
-        }
-        if found.is_some() {
-            if found == Some(Syntax::Json) {
-                offset = json::titles_len(&text.bytes()[..offset]);
-            }
-            lines::split(&text.bytes()[..offset])
-                .filter(|line| !delimited::is_blank(line, b','))
-                .for_each(|line| skipped.title(line));
-            text.consume(offset);
-            return Ok(found);
-        }
-        offset = end + 1;
-    }
-    Ok(None)
-}
-
-/// An array is one board if it holds numbers, rows as strings, or rows of single squares.
-fn is_list(Opening { depth, inside }: Opening) -> bool {
-    let are_squares =
-        board::tokens(inside).nth(1).is_some() && board::tokens(inside).all(|it| matches!(it, b"Q" | b"q" | b"."));
-    let are_boards = inside.contains(&b'/')
-        || (!inside.first().is_some_and(u8::is_ascii_digit) && inside.iter().any(u8::is_ascii_digit));
-    depth > 2 || (depth == 2 && !are_squares) || are_boards
-}
-
-pub fn open(
-    text: Text,
-    syntax: Syntax,
-    settings: &Settings,
-    skipped: Skipped,
-) -> Result<Box<dyn Cutter<Task>>, InputError> {
-    let mut table = match syntax {
-        Syntax::Json => Table::json(text, is_list),
-        Syntax::Delimited(separator) => Table::delimited(text, separator, true)?,
-    };
-    let own = NAMES.map(|name| {
-        if syntax == Syntax::Json { Some(Column::Key(name.to_owned())) } else { table.optional_column(name) }
-    });
-    let columns = Arc::new(Columns { own, kept: table.kept_columns(&settings.keep)? });
-    Ok(Box::new(TableCutter { table, columns, skipped }))
-}
-
-struct Columns {
-    /// Those of [`NAMES`].
-    own: [Option<Column>; 3],
+struct BoardTable {
+    header: Header,
+    n: Option<Column>,
+    /// The columns of the queens, or the board in any form.
+    listed: Option<Column>,
+    drawn: Option<Column>,
     kept: Vec<Column>,
+    /// No other field can be an answer.
+    is_settled: bool,
 }
 
-impl Columns {
-    fn board(&self, row: &Row) -> Result<Board, Flaw> {
+pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputError> {
+    let [_, answer] = settings.roles(FLAGS, [None; 2]);
+    let is_json = table.separator().is_none();
+    let mut named = |name: &'static str| match is_json {
+        true => Ok(Some(Column::Key(name.to_owned()))),
+        false => table.column(Role::optional(name)),
+    };
+    let n = named("n")?;
+    let mut listed = named("columns")?;
+    let mut drawn = named("board")?;
+    let mut remark = None;
+    if answer.given.is_some() {
+        listed = table.column(answer)?;
+        drawn = None;
+    } else if listed.is_none() && drawn.is_none() {
+        let boards = |row: &Row| {
+            (0..row.cells.len()).filter(|&it| BoardCues.is_record(&row.cells[it].field().text)).collect::<Vec<_>>()
+        };
+        listed = Some(match table.look_ahead(|row| Some(boards(row)).filter(|boards| !boards.is_empty())).as_deref() {
+            Some(&[only]) => Column::Index(only),
+            _ => table.required(Role { usual: Some("columns"), ..answer })?,
+        });
+        remark = listed.as_ref().map(|column| format!("boards from {}", column.label(&table.header)));
+    }
+    table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref()], &settings.given())?;
+    let kept = table.kept_columns(&settings.keep)?;
+    let boards = Arc::new(BoardTable {
+        header: table.header.clone(),
+        n,
+        listed,
+        drawn,
+        kept,
+        is_settled: answer.given.is_some(),
+    });
+    Ok(Box::new(table.map(move |rows| {
+        let rows = rows?;
+        let boards = boards.clone();
+        let remark = remark.clone();
+        Ok(Box::new(move |receiver: &mut dyn Receiver| {
+            let mut reader = rows.reader();
+            let mut is_first = rows.first_number == 1;
+            while let Some(row) = reader.next_row() {
+                if !boards.is_settled && row.fault.is_none() {
+                    let chosen = [boards.drawn.as_ref(), boards.listed.as_ref()];
+                    unread_answers(row, &boards.header, chosen, FLAGS[1], |_, _| false)?;
+                }
+                receiver.record(&Record {
+                    line: row.line,
+                    board: boards.board(row, is_first),
+                    kept: row.kept(&boards.kept),
+                });
+                is_first = false;
+            }
+            Ok(Notes { remark, ..reader.skipped().into() })
+        }) as Task)
+    })))
+}
+
+impl BoardTable {
+    fn board(&self, row: &Row, is_first: bool) -> Result<Board, Flaw> {
         if let Some(fault) = &row.fault {
             return Err(Flaw::Input(fault.clone()));
         }
         if row.is_bare_value {
-            return board::read(&row.fields[0].text, None);
+            return board::read(&row.cells[0].field().text, None, is_first);
         }
-        let [n, columns, drawn] =
-            self.own.each_ref().map(|column| Some(lines::trim(row.text(column.as_ref()?))).filter(|it| !it.is_empty()));
-        if columns.or(drawn).is_none() {
-            Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))
-        } else {
-            board::of_fields(n, columns, drawn)
+        let fields =
+            [&self.n, &self.listed, &self.drawn].map(|column| column.as_ref().map(|column| row.get(column).text));
+        let [n, listed, drawn] =
+            fields.each_ref().map(|text| text.as_deref().map(lines::trim).filter(|text| !text.is_empty()));
+        match listed.or(drawn) {
+            Some(_) => board::of_fields(n, listed, drawn, is_first),
+            None => Err(Flaw::Text(lines::excerpt(lines::trim(row.raw)))),
         }
-    }
-}
-
-struct TableCutter {
-    table: Table,
-    columns: Arc<Columns>,
-    skipped: Skipped,
-}
-
-impl Cutter<Task> for TableCutter {
-    fn next_task(&mut self) -> Result<Option<Task>, InputError> {
-        let Some(rows) = self.table.next_rows()? else { return Ok(None) };
-        let columns = self.columns.clone();
-        Ok(Some(Box::new(move |receiver: &mut dyn Receiver| {
-            let mut reader = rows.reader();
-            let mut skipped = Skipped::default();
-            while let Some(row) = reader.next_row() {
-                match columns.board(row) {
-                    Err(_) if row.raw.starts_with(b"# ") => skipped.comment(),
-                    board => receiver.record(&Record { line: row.line, board, kept: row.kept(&columns.kept) }),
-                }
-            }
-            Ok(skipped)
-        })))
-    }
-
-    fn notes(&mut self) -> FileNotes {
-        self.skipped.add(self.table.skipped());
-        FileNotes { skipped: std::mem::take(&mut self.skipped), ..FileNotes::default() }
     }
 }

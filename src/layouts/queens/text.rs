@@ -1,172 +1,130 @@
 //! Boards as plain text: one on each line, or drawn over several.
 
 use super::board::{self, Flaw};
+use super::cues::{BoardCues, Kind, classify};
+use super::drawing;
 use super::record::{Record, Task};
-use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::layouts::tasks::{Tasks, cut_by};
 use crate::puzzles::queens::board::Board;
-use crate::source::lines::{self, Skipped, TOO_LONG};
-use crate::source::{InputError, RECORD_LIMIT, Text};
+use crate::source::{Ahead, Claim, Cues, Entry, Known, Layout, Ledger, Stop, Stream, Text, lines};
 
-pub enum Kind {
-    Blank,
-    Comment,
-    /// One row of a drawing, of this width.
-    Row(usize),
-    Board,
-    Text,
-}
-
-pub fn classify(line: &[u8]) -> Kind {
-    let count = |symbols: &[u8]| line.iter().filter(|byte| symbols.contains(byte)).count();
-    let (squares, visible) = (count(b"Qq."), line.iter().filter(|byte| !board::is_filler(byte)).count());
-    let numbers = board::tokens(line)
-        .filter(|token| token.iter().all(|it| it.is_ascii_digit() || *it == b'-') && !lines::is_date(token));
-    if lines::has_only_separators(line) {
-        Kind::Blank
-    } else if lines::is_comment(line) {
-        Kind::Comment
-    } else if line == TOO_LONG
-        || numbers.filter(|it| it.iter().any(u8::is_ascii_digit)).count() * 2 > board::tokens(line).count()
-    {
-        Kind::Board
-    } else if squares * 2 > visible {
-        let is_whole = line.contains(&b'/') || board::tokens(line).filter(|token| token.len() > 1).count() > 1;
-        if is_whole { Kind::Board } else { Kind::Row(visible) }
-    } else {
-        Kind::Text
-    }
-}
-
-/// Records that were cut: their lines, and their text end to end.
 #[derive(Default)]
-struct Records {
-    text: Vec<u8>,
-    ends: Vec<(u64, usize)>,
-}
-
-impl Records {
-    fn push(&mut self, line: u64, text: &[u8]) {
-        self.text.extend_from_slice(text);
-        self.ends.push((line, self.text.len()));
-    }
-}
-
-/// Rows with no gap between them. Those of several boards are cut apart once a second board is whole.
-#[derive(Default)]
-struct Run {
-    rows: Vec<(u64, Vec<u8>)>,
-    bytes: usize,
-    width: usize,
-    is_long: bool,
-}
-
-impl Run {
-    fn add(&mut self, line: u64, row: &[u8], width: usize, records: &mut Records) {
-        self.width = if self.rows.is_empty() { width } else { self.width };
-        self.bytes += row.len() + 32;
-        self.rows.push((line, row.to_vec()));
-        self.is_long |= self.rows.len() >= 2 * self.width;
-        if self.is_long && self.rows.len() >= self.width {
-            self.take(self.width, records);
-            if self.rows.len() >= self.width {
-                self.take(self.width, records);
-            }
-        } else if self.bytes > 2 * RECORD_LIMIT {
-            records.push(self.rows[0].0, TOO_LONG);
-            *self = Run::default();
-        }
-    }
-
-    fn take(&mut self, count: usize, records: &mut Records) {
-        let Some(&(line, _)) = self.rows.first() else { return };
-        let drawing: Vec<u8> = self.rows.drain(..count).flat_map(|(_, row)| row.into_iter().chain([b'\n'])).collect();
-        self.bytes = self.rows.iter().map(|(_, row)| row.len() + 32).sum();
-        records.push(line, &drawing);
-    }
-
-    fn end(&mut self, records: &mut Records) {
-        self.take(self.rows.len(), records);
-        self.is_long = false;
-    }
-}
-
-pub struct BoardText {
-    text: Text,
-    run: Run,
+struct BoardText {
     /// The last record was a line, so stray text stands where a board should be.
     is_one_a_line: bool,
-    is_done: bool,
-    skipped: Skipped,
+    /// The line after the last drawing. One that starts there is the next of several with no gap between them.
+    drawing_end: u64,
+}
+
+impl Layout for BoardText {
+    /// A board is its span.
+    type Record<'a> = ();
+
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
+        let start = *ahead;
+        let line = lines::trim(ahead.next_line()?.unwrap_or_default());
+        let is_header = || BoardCues.known(&lines::decode(line)) == Some(Known::Record);
+        Ok(match classify(line) {
+            Kind::Blank => Claim::Structure,
+            Kind::Comment => Claim::Comment,
+            Kind::Drawn if BoardCues.resembles_record(line) || line.contains(&b'.') || self.is_a_row(start)? => {
+                *ahead = self.pass_drawing(start)?;
+                self.drawing_end = ahead.line;
+                self.is_one_a_line = false;
+                Claim::Record(())
+            }
+            Kind::Drawn if !self.is_one_a_line => Claim::Structure,
+            Kind::Text if !self.is_one_a_line => {
+                if is_header() {
+                    Claim::Structure
+                } else {
+                    Claim::Prose
+                }
+            }
+            Kind::Board | Kind::Drawn | Kind::Text => {
+                self.is_one_a_line = true;
+                Claim::Record(())
+            }
+        })
+    }
 }
 
 impl BoardText {
-    pub fn new(text: Text) -> BoardText {
-        BoardText { text, run: Run::default(), is_one_a_line: false, is_done: false, skipped: Skipped::default() }
+    /// Whether a line with no queen is a row of the drawing that it starts, and not a rule.
+    fn is_a_row(&self, mut ahead: Ahead) -> Result<bool, Stop> {
+        let mut drawn = Vec::new();
+        while drawn.len() < 64
+            && let Some(line) = ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
+        {
+            drawn.push(drawing::in_ascii(line));
+        }
+        let rows = drawing::rows(&drawn.iter().map(|line| &**line).collect::<Vec<_>>());
+        Ok(rows.len() > 1 && rows[0].0 == 0)
     }
 
-    fn read(&mut self, records: &mut Records) -> Result<(), InputError> {
-        let next = self.text.next_line()?;
-        self.is_done = next.is_none();
-        let (number, line) = next.map_or((0, &[][..]), |(number, line)| (number, lines::trim(line)));
-        let kind = classify(line);
-        if !matches!(kind, Kind::Row(_)) {
-            self.run.end(records);
-        }
-        match kind {
-            Kind::Blank => {}
-            Kind::Comment => self.skipped.comment(),
-            Kind::Text if !self.is_one_a_line => self.skipped.title(line),
-            Kind::Row(width) => {
-                self.run.add(number, line, width, records);
-                self.is_one_a_line = false;
+    /// Passes rows with no gap between them, or only the first board where there are rows for two.
+    fn pass_drawing<'a>(&self, mut ahead: Ahead<'a>) -> Result<Ahead<'a>, Stop> {
+        let boards = if ahead.line == self.drawing_end { 1 } else { 2 };
+        let mut drawn = Vec::new();
+        let mut ends = Vec::new();
+        let mut wanted = 1;
+        loop {
+            while drawn.len() < wanted
+                && let Some(line) = ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
+            {
+                drawn.push(drawing::in_ascii(line));
+                ends.push(ahead);
             }
-            Kind::Board | Kind::Text => {
-                records.push(number, line);
-                self.is_one_a_line = true;
+            let rows = drawing::rows(&drawn.iter().map(|line| &**line).collect::<Vec<_>>());
+            let width = rows.first().map_or(1, |(_, squares)| squares.len().max(1));
+            // Only a whole board shows whether its outer bars are squares.
+            let needed = if drawn[0].contains(&b'|') { boards * width + 1 } else { boards * width };
+            if rows.len() >= needed || drawn.len() < wanted {
+                return Ok(if rows.len() >= boards * width { ends[rows[width - 1].0] } else { ahead });
             }
+            wanted += (needed - rows.len()).max(wanted / 64);
         }
-        Ok(())
     }
 }
 
-impl Cutter<Task> for BoardText {
-    fn next_task(&mut self) -> Result<Option<Task>, InputError> {
-        if self.is_done {
-            return Ok(None);
-        }
-        let (mut records, mut outcome) = (Records::default(), Ok(()));
-        while !self.is_done
-            && (records.ends.is_empty()
-                || (records.text.len() < self.text.chunk_size() / 4 && self.text.is_line_ready()))
-        {
-            outcome = self.read(&mut records);
-            self.is_done |= outcome.is_err();
-        }
-        Ok(Some(Box::new(move |receiver| {
-            let mut start = 0;
-            for &(line, end) in &records.ends {
-                receiver.record(&Record { line, board: read(&records.text[start..end]), kept: Vec::new() });
-                start = end;
+pub fn open(mut text: Text, ledger: Ledger) -> Tasks<Task> {
+    text.set_chunk_limit(64 << 10);
+    let mut stream = Stream::new(text, BoardText::default(), ledger);
+    let mut records_before = 0;
+    cut_by(move || {
+        let mut entries = Vec::new();
+        let chunk = stream.cut(|entry| {
+            entries.push(entry);
+            true
+        })?;
+        let Some(chunk) = chunk else { return Ok(None) };
+        let first = records_before;
+        records_before += entries.len();
+        let skipped = std::mem::take(&mut stream.ledger.skipped);
+        let task: Task = Box::new(move |receiver| {
+            for (index, Entry { line, span, record }) in (first..).zip(entries) {
+                let board = record.map_err(Flaw::Input).and_then(|()| read(&chunk.bytes()[span], index == 0));
+                receiver.record(&Record { line, board, kept: Vec::new() });
             }
-            outcome.map(|()| Skipped::default())
-        })))
-    }
-
-    fn notes(&mut self) -> FileNotes {
-        FileNotes { skipped: std::mem::take(&mut self.skipped), ..FileNotes::default() }
-    }
+            Ok(skipped.into())
+        });
+        Ok(Some(task))
+    })
 }
 
 /// A record may also be a listed row that has lost its header: `4,1,2 4 1 3`.
-fn read(text: &[u8]) -> Result<Board, Flaw> {
-    let fields: Vec<&[u8]> = text.splitn(5, |byte| b",;\t".contains(byte)).map(lines::trim).collect();
+fn read(text: &[u8], is_first: bool) -> Result<Board, Flaw> {
+    let line = lines::trim(text);
+    if classify(line.split(|&byte| byte == b'\n').next().unwrap_or_default()) == Kind::Drawn {
+        return board::read(text, None, is_first);
+    }
+    let fields: Vec<&[u8]> = line.splitn(5, |byte| b",;\t".contains(byte)).map(lines::trim).collect();
     match fields[..] {
-        [n, index, columns, ref drawn @ ..]
-            if lines::number(index).is_some()
-                && (columns.contains(&b' ') || (n, index, columns) == (b"1", b"1", b"1")) =>
+        [n, index, columns] | [n, index, columns, _] | [n, index, columns, _, b""]
+            if lines::number(index).is_some() && (columns.contains(&b' ') || [n, index, columns] == [b"1"; 3]) =>
         {
-            board::of_fields(Some(n), Some(columns), drawn.first().copied().filter(|it| !it.is_empty()))
+            board::of_fields(Some(n), Some(columns), fields.get(3).copied().filter(|it| !it.is_empty()), is_first)
         }
-        _ => board::read(text, None),
+        _ => board::read(line, None, is_first),
     }
 }

@@ -33,7 +33,8 @@ pub fn sketch(text: &[u8], legend: Option<Legend>) -> Vec<Vec<Option<Piece>>> {
     let legend = legend_of(text, legend);
     let plain = legend.to_plain(text);
     let (text, legend) = plain.as_ref().map_or((text, legend), |plain| (plain, Legend::Xsb));
-    let is_filler = |symbol: &char| legend != Legend::Xsb && " \t,;{}[]".contains(*symbol);
+    let is_filler =
+        |symbol: &char| legend.piece(*symbol).is_none() && legend != Legend::Xsb && " \t,;{}[]".contains(*symbol);
     let row = |row: &[u8]| -> Vec<Option<Piece>> {
         let symbols = lines::decode(lines::trim_end(&row[..row.len().min(MOST_SIDE)]));
         symbols.chars().filter(|it| !is_filler(it)).map(|symbol| legend.piece(symbol)).collect()

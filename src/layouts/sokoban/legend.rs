@@ -1,5 +1,6 @@
 //! The ways of writing a board, each turned into plain XSB.
 
+use super::sok_line::{self, Kinds};
 use crate::puzzles::sokoban::level::{Defect, MOST_SIDE, Piece};
 use crate::source::{DEPTH_LIMIT, Fault, lines};
 
@@ -10,6 +11,8 @@ pub enum Legend {
     Numeric,
     ReasoningGym,
     Ragen,
+    /// The user's symbols, in the order of [`Piece::ALL`].
+    Own([char; 7]),
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +50,7 @@ impl Legend {
             Legend::Numeric => ['2', '0', '4', '3', '7', '1', '5'],
             Legend::ReasoningGym => ['+', '-', 'X', '@', '$', '*', '%'],
             Legend::Ragen => ['#', '_', 'O', 'X', '√', 'P', 'S'],
+            Legend::Own(symbols) => symbols,
         }
     }
 
@@ -63,21 +67,31 @@ impl Legend {
             && text.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || b",;|{}[]".contains(byte))
     }
 
-    /// Whether a line is a row in this legend, perhaps with a typo. Not for XSB, whose rows need their neighbours.
-    pub fn has_row(self, line: &[u8]) -> bool {
+    /// Whether a line without trailing space is a row in this legend. In any but XSB it may have a typo.
+    pub fn is_row(self, line: &[u8]) -> bool {
+        if self == Legend::Xsb {
+            return sok_line::is_sure_row(line, Kinds::of(line));
+        }
         let text = lines::decode(if self == Legend::Numeric { past_declaration(line) } else { line });
-        let cells = text.chars().filter(|&it| !it.is_whitespace() && !",;|{}[]".contains(it));
+        let cells =
+            text.chars().filter(|&it| self.is_visible_symbol(it) || !(it.is_whitespace() || ",;|{}[]".contains(it)));
         let is_symbol = |it: &char| self.symbols().contains(it) || (self == Legend::Numeric && it.is_ascii_digit());
-        let (known, all) = (cells.clone().filter(is_symbol).count(), cells.count());
+        let known = cells.clone().filter(is_symbol).count();
+        let all = cells.count();
+        let is_walled = text.contains(self.symbols()[0]) && known == all && text.trim().len() >= 3;
         let is_apart = text.trim().split([',', ' ', '\t']).filter(|it| !it.is_empty()).count() > 2;
-        all >= 3 && known * 3 >= all * 2 && (self != Legend::Numeric || (is_apart && !text.contains(['/', ':', '-'])))
+        (all >= 3 || is_walled)
+            && known * 3 >= all * 2
+            && (self != Legend::Numeric || (is_apart && !text.contains(['/', ':', '-'])))
+    }
+
+    fn is_visible_symbol(self, symbol: char) -> bool {
+        symbol != ' ' && self.symbols().contains(&symbol)
     }
 
     /// Rows of `# - . $ * @ +` and spaces, each ending in LF or `|`.
     pub fn to_plain(self, text: &[u8]) -> Result<Vec<u8>, BadLevel> {
-        if text == lines::TOO_LONG {
-            return Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong)));
-        }
+        let text = &*lines::with_plain_spaces(text);
         if self == Legend::Xsb { expand(text) } else { self.translate(text) }
     }
 
@@ -85,11 +99,18 @@ impl Legend {
         let mut plain = Vec::new();
         let is_numeric = self == Legend::Numeric;
         let lines = lines::split(text).map(|line| if is_numeric { past_declaration(line) } else { line });
-        let rows = lines.flat_map(|line| line.split(|byte| *byte == b'|' || (is_numeric && b"}]".contains(byte))));
-        for (index, row) in rows.filter(|row| row.iter().any(|byte| !b" \t\r,;{[".contains(byte))).enumerate() {
-            let row = lines::decode(row);
+        let rows = lines.flat_map(|line| {
+            line.split(|byte| (*byte == b'|' && !self.is_visible_symbol('|')) || (is_numeric && b"}]".contains(byte)))
+        });
+        for (index, row) in rows
+            .filter(|row| row.iter().any(|&byte| !b" \t\r,;{[".contains(&byte) || self.is_visible_symbol(byte.into())))
+            .enumerate()
+        {
+            let row = lines::decode(lines::trim_end(row));
             let tokens = row
-                .split(|it: char| it.is_whitespace() || (is_numeric && ",;{[".contains(it)))
+                .split(|it: char| {
+                    (it.is_whitespace() && !self.symbols().contains(&it)) || (is_numeric && ",;{[".contains(it))
+                })
                 .filter(|it| !it.is_empty());
             let bad = |found: &str| {
                 BadLevel::Unreadable(BadBoard::Symbol { found: lines::excerpt(found.as_bytes()), row: index + 1 })
@@ -125,7 +146,8 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
         let line = lines::trim_end(line);
         let line = line.strip_suffix(b"|").unwrap_or(line);
         // Where each open group starts, and its count.
-        let (mut groups, mut count): (Vec<(usize, usize)>, Option<usize>) = (Vec::new(), None);
+        let mut groups: Vec<(usize, usize)> = Vec::new();
+        let mut count: Option<usize> = None;
         let row = |plain: &[u8]| 1 + plain.iter().filter(|byte| b"\n|".contains(byte)).count();
         for (at, &byte) in line.iter().enumerate() {
             let (start, times) = match byte {

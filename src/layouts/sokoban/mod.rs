@@ -1,7 +1,7 @@
 //! The layouts of Sokoban files.
 
 mod board;
-mod detect;
+mod cues;
 mod legend;
 mod notes;
 mod open;
@@ -9,17 +9,19 @@ mod plain_rows;
 mod record;
 mod script;
 mod script_file;
+mod script_lines;
 mod settings;
 mod slc;
 mod sok;
 mod sok_line;
-mod sok_reader;
+mod sok_script;
 mod table;
+mod titles;
 
 pub use board::{load, sketch};
 pub use legend::{BadLevel, Legend};
 pub use open::LevelFile;
-pub use record::{FoundLevel, FoundScript, LevelReader, LevelRecord, Listener, Receiver, ScriptRecord, Task};
+pub use record::{FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
 pub use script::{Actions, BadScript, DEFAULT_MAX_MOVES, read_script};
-pub use script_file::{ReadScript, ScriptFile};
-pub use settings::{Layout, Settings};
+pub use script_file::{Asker, Group, ScriptFile};
+pub use settings::{Settings, TextLayout};

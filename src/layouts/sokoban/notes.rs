@@ -1,8 +1,9 @@
 //! The text around boards and scripts: keys, comment blocks, and what a script's title claims.
 
+use super::legend::Legend;
 use crate::puzzles::sokoban::replay::Metrics;
 use crate::puzzles::sokoban::verdict::{Claims, Score};
-use crate::source::{InputError, RECORD_LIMIT, Text, lines};
+use crate::source::{Ahead, Stop, lines};
 
 /// Keys that Sokoban programs write. A line with one is never a title.
 const KEYS: [&str; 16] = [
@@ -56,21 +57,18 @@ fn closes_comment(line: &[u8]) -> bool {
     lines::after(line, "comment-end").or_else(|| lines::after(line, "comment_end")).is_some()
 }
 
-/// Consumes a `Comment:` line and, if a `Comment-End:` closes it, the block. An unclosed one hides no level.
-pub fn skip_comment(text: &mut Text) -> Result<(), InputError> {
-    text.next_line()?;
-    let mut offset = 0;
-    while offset < RECORD_LIMIT
-        && let Some(range) = text.line_at(offset)?
-    {
-        offset = range.end + 1;
-        let line = lines::trim(&text.bytes()[range]);
+/// After the trimmed line that opens a comment, passes its block if a `Comment-End:` closes it. One that is not closed
+/// hides nothing, and one with text on its first line hides no board.
+pub fn pass_comment(opening: &[u8], ahead: &mut Ahead, legend: Legend) -> Result<(), Stop> {
+    let has_text = key_and_value(opening).is_some_and(|(_, text)| !text.is_empty());
+    let mut block = *ahead;
+    while let Some(raw) = block.next_line()?.filter(|_| !block.is_past_limit()) {
+        let line = lines::trim(raw);
         if closes_comment(line) {
-            text.consume(offset);
-            break;
+            *ahead = block;
         }
-        // A second opening before any end: the first was a note of one line.
-        if opens_comment(line) {
+        let opens_another = opens_comment(line) || lines::after(line, "comments:").is_some();
+        if closes_comment(line) || opens_another || (has_text && legend.is_row(lines::trim_end(raw))) {
             break;
         }
     }
@@ -79,10 +77,22 @@ pub fn skip_comment(text: &mut Text) -> Result<(), InputError> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScriptTitle {
-    /// `Solution 230/97 (solver)`: whatever follows is a script.
+    /// `Solution 230/97 (solver)`.
     Bare,
-    /// `Solution by hand`, which could also be a sentence of the notes.
+    /// `Solution by hand`.
     Worded,
+    /// More words than a title has, which may be the start of a note.
+    Sentence,
+}
+
+/// Whether a script's title with nothing under it is a failure.
+pub fn promises_moves(title: &[u8], kind: ScriptTitle) -> bool {
+    lines::after(past_adjective(title), "solution").is_some_and(|rest| {
+        let is_signed = lines::after(rest, " by ").is_some()
+            || lines::trim(rest).starts_with(b":")
+            || claims(title).score.is_some();
+        !title.starts_with(b";") && (kind == ScriptTitle::Bare || (kind == ScriptTitle::Worded && is_signed))
+    })
 }
 
 /// What follows the words that mark a saved game.
@@ -109,10 +119,14 @@ pub fn script_title(line: &[u8]) -> Option<ScriptTitle> {
     if rest.first().is_some_and(u8::is_ascii_alphabetic) {
         return None;
     }
-    Some(if outside_brackets(rest).any(|byte| byte.is_ascii_alphabetic()) {
-        ScriptTitle::Worded
-    } else {
-        ScriptTitle::Bare
+    if rest.is_empty() {
+        return Some(ScriptTitle::Bare);
+    }
+    let text: Vec<u8> = outside_brackets(rest).collect();
+    Some(match text.split(|&byte| byte == b' ').filter(|word| word.iter().any(u8::is_ascii_alphabetic)).count() {
+        0 => ScriptTitle::Bare,
+        ..=3 if !text.ends_with(b".") => ScriptTitle::Worded,
+        _ => ScriptTitle::Sentence,
     })
 }
 
@@ -156,41 +170,4 @@ fn stated_counts(title: &[u8]) -> Option<Score> {
             _ => None,
         }
     })
-}
-
-/// Lines being joined into a board or a script, up to a limit.
-#[derive(Default)]
-pub struct Joined {
-    /// The first line's number, or 0 while there is none.
-    pub line: u64,
-    bytes: Vec<u8>,
-    is_too_long: bool,
-}
-
-impl Joined {
-    pub fn is_open(&self) -> bool {
-        self.line > 0
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, number: u64, line: &[u8], joint: Option<u8>) {
-        self.line = if self.is_open() { self.line } else { number };
-        self.is_too_long |= self.bytes.len() + line.len() > RECORD_LIMIT || line == lines::TOO_LONG;
-        if !self.is_too_long {
-            self.bytes.extend_from_slice(line);
-            if let Some(joint) = joint {
-                self.bytes.push(joint);
-            }
-        }
-    }
-
-    /// The text, or the stand-in for text that is too long.
-    pub fn text(&self) -> &[u8] {
-        if self.is_too_long { lines::TOO_LONG } else { &self.bytes }
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        (self.line, self.is_too_long) = (0, false);
-    }
 }

@@ -1,47 +1,83 @@
-//! Starting the reader of a file's layout.
+//! Finding a file's layout, and starting its reader.
 
 use std::sync::Arc;
 
-use super::detect::{self, Found};
+use super::board::load;
+use super::cues::LevelCues;
 use super::legend::Legend;
 use super::record::{LevelReader, Task};
-use super::settings::Settings;
-use super::{slc, sok_reader, table};
-use crate::layouts::cutter::Cutter;
-use crate::source::{Fault, InputError, Text};
+use super::settings::{FLAGS, Settings, TextLayout};
+use super::sok::Sok;
+use super::{slc, table};
+use crate::layouts::tasks::Tasks;
+use crate::source::table::Table;
+use crate::source::xml::{self, Xml};
+use crate::source::{InputError, Ledger, Stream, Text, lines};
 
 /// A file whose layout is known.
-pub struct LevelFile {
-    text: Text,
-    found: Found,
+pub enum LevelFile {
+    Sok(Box<Stream<Sok>>),
+    Slc(Box<Stream<Xml>>),
+    Table(Box<Table>),
+}
+
+pub fn ledger(settings: &Settings) -> Ledger {
+    Ledger::new(Arc::new(LevelCues { legend: settings.legend.unwrap_or_default() }), settings.shared.is_strict)
 }
 
 impl LevelFile {
     pub fn open(mut text: Text, settings: &Settings) -> Result<LevelFile, InputError> {
-        Ok(LevelFile { found: detect::detect(&mut text, settings)?, text })
-    }
-
-    pub fn is_table(&self) -> bool {
-        matches!(self.found, Found::Table(_))
+        let ledger = ledger(settings);
+        let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
+        let is_slc = settings.layout == Some(TextLayout::Slc) || (is_detected && xml::is_next(&mut text)?);
+        if !is_slc
+            && settings.layout.is_none()
+            && let Some(start) = settings.shared.search(&mut text, &ledger.cues)?
+        {
+            return Ok(LevelFile::Table(Box::new(Table::open(text, start, ledger, true))));
+        }
+        settings.shared.refuse_table_flags(FLAGS)?;
+        if is_slc {
+            return Ok(LevelFile::Slc(Box::new(Stream::new(text, Xml::new(&slc::SCHEMA), ledger))));
+        }
+        let legend = settings.legend.map_or_else(|| legend_of(&mut text), Ok)?;
+        let layout = Sok::new(legend, settings.actions, text.reading().simd);
+        Ok(LevelFile::Sok(Box::new(Stream::new(text, layout, ledger))))
     }
 
     /// Whether levels in XSB can be added to it as text.
     pub fn is_plain_sok(&self) -> bool {
-        matches!(self.found, Found::Sok(Legend::Xsb))
+        matches!(self, LevelFile::Sok(stream) if stream.layout.legend() == Legend::Xsb)
     }
 
     /// Lets the workers read a table's rows, each of which has its script.
-    pub fn into_rows(self, name: Arc<str>, settings: &Settings) -> Result<Box<dyn Cutter<Task>>, InputError> {
-        let Found::Table(syntax) = self.found else { return Err(Fault::NotATable("a row").into()) };
-        Ok(Box::new(table::LevelTable::new(self.text, syntax, settings, true)?.into_cutter(name)))
+    pub fn rows_of(table: Table, name: Arc<str>, settings: &Settings) -> Result<Tasks<Task>, InputError> {
+        Ok(table::LevelTable::new(table, settings, true)?.into_tasks(name))
     }
 
     pub fn into_reader(self, settings: &Settings) -> Result<Box<dyn LevelReader>, InputError> {
-        Ok(match (self.found, settings.table_flag()) {
-            (Found::Table(syntax), _) => Box::new(table::LevelTable::new(self.text, syntax, settings, false)?),
-            (_, Some(flag)) => return Err(Fault::NotATable(flag).into()),
-            (Found::Slc, _) => Box::new(slc::SlcFile::new(self.text, settings.legend)),
-            (Found::Sok(legend), _) => Box::new(sok_reader::SokFile::new(self.text, legend, settings.actions)),
+        Ok(match self {
+            LevelFile::Sok(stream) => stream,
+            LevelFile::Slc(stream) => Box::new(slc::SlcFile { stream: *stream, legend: settings.legend }),
+            LevelFile::Table(table) => Box::new(table::LevelTable::new(*table, settings, false)?),
         })
     }
+}
+
+/// Numeric, if rows of digits make a legal level above any board in XSB.
+fn legend_of(text: &mut Text) -> Result<Legend, InputError> {
+    let simd = text.reading().simd;
+    text.look(0, |ahead| {
+        while ahead
+            .pass_lines_while(|line| !Legend::is_numeric_map(line) && !Legend::Xsb.is_row(lines::trim_end(line)))?
+            .is_some_and(Legend::is_numeric_map)
+        {
+            let start = *ahead;
+            ahead.pass_lines_while(Legend::is_numeric_map)?;
+            if load(simd, ahead.since(&start), Some(Legend::Numeric), &mut Default::default()).is_ok() {
+                return Ok(Legend::Numeric);
+            }
+        }
+        Ok(Legend::Xsb)
+    })
 }

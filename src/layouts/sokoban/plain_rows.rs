@@ -10,7 +10,6 @@ use crate::simd::{ByteLanes, Bytes, Kernel, Simd};
 pub struct Rows {
     pub len: usize,
     pub lines: usize,
-    pub has_returns: bool,
 }
 
 #[inline]
@@ -30,7 +29,8 @@ impl Kernel for Find<'_> {
 
     #[inline(always)]
     fn vector<L: ByteLanes>(self, lanes: L) -> Rows {
-        let (mut rows, mut carry) = (Rows::default(), 0);
+        let mut rows = Rows::default();
+        let mut carry = 0;
         for (index, block) in self.0.chunks_exact(L::BYTES).enumerate() {
             let symbols = lanes.load_bytes(block);
             let walls = symbols.equal_bytes(lanes.splat_byte(b'#'));
@@ -40,7 +40,6 @@ impl Kernel for Find<'_> {
             let faults =
                 (flags_of(lanes, symbols).1 & !returns | (feeds | returns) & !may_end) & u64::MAX >> (64 - L::BYTES);
             let ends = feeds & !faults & faults.wrapping_sub(1);
-            rows.has_returns |= returns != 0;
             rows.lines += ends.count_ones() as usize;
             if ends != 0 {
                 rows.len = index * L::BYTES + 64 - ends.leading_zeros() as usize;

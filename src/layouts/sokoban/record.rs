@@ -1,19 +1,21 @@
 //! What a Sokoban layout hands on: levels and scripts as they are found, and then as they are paired.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::legend::{BadLevel, Legend};
-use crate::layouts::cutter::TaskEnd;
+use super::script::BadScript;
+use crate::layouts::tasks::{Notes, TaskEnd};
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::InputError;
 use crate::source::table::Field;
+use crate::source::{Fault, InputError};
 
 pub struct FoundLevel<'a> {
     pub line: u64,
     /// The line of its title, if that stands above the board.
     pub first_line: u64,
-    pub title: &'a [u8],
-    pub board: Result<&'a [u8], BadLevel>,
+    pub title: Cow<'a, [u8]>,
+    pub board: Result<Cow<'a, [u8]>, BadLevel>,
     pub legend: Option<Legend>,
     pub kept: Vec<Field<'static>>,
 }
@@ -21,20 +23,29 @@ pub struct FoundLevel<'a> {
 pub struct FoundScript<'a> {
     pub line: u64,
     pub claims: Claims,
-    pub moves: &'a [u8],
+    pub moves: Result<Cow<'a, [u8]>, BadScript>,
 }
 
-pub trait Listener {
-    fn level(&mut self, level: FoundLevel);
+impl FoundScript<'_> {
+    /// Text that stands where it should not.
+    pub fn stray(line: u64, fault: Fault) -> Self {
+        FoundScript { line, claims: Claims::default(), moves: Err(BadScript::Input(fault)) }
+    }
+}
+
+pub enum Item<'a> {
+    Level(FoundLevel<'a>),
+    /// The title of the last level, which has had no script yet.
+    Title(Cow<'a, [u8]>),
     /// A script of the last level, or of none if there has been no level.
-    fn script(&mut self, script: FoundScript);
+    Script(FoundScript<'a>),
+    /// A failure that belongs to no level.
+    Stray(FoundScript<'a>),
 }
 
 pub trait LevelReader: Send {
-    /// Reads a little. False at the end.
-    fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError>;
-    /// Whether `read` can go on without waiting for input.
-    fn is_ready(&self) -> bool;
+    /// Gives `take` the items of about a chunk, or fewer if it returns false. `None` after the end.
+    fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError>;
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +68,7 @@ pub struct ScriptRecord<'a> {
     /// Its place among its level's.
     pub number: u64,
     pub claims: &'a Claims,
-    pub moves: &'a [u8],
+    pub moves: Result<&'a [u8], &'a BadScript>,
 }
 
 pub trait Receiver {

@@ -28,6 +28,8 @@ pub enum BadScript {
     Grammar(&'static str),
     #[error("the script is longer than the limit of {} moves (--max-moves)", HumanCount(*.0))]
     TooManyMoves(u64),
+    #[error("the title has no moves under it")]
+    NoMoves,
     #[error("{0} play is not supported")]
     Unsupported(&'static str),
     #[error(transparent)]
@@ -52,10 +54,10 @@ pub fn read_script<'a>(
 #[inline(never)]
 fn build<'a>(text: &[u8], actions: Actions, builder: &'a mut ScriptBuilder) -> Result<(Script<'a>, u64), BadScript> {
     builder.clear();
+    let text = &*lines::with_plain_spaces(text);
     let is_list =
         matches!(text, [b'[', inside @ .., b']'] if inside.is_empty() || inside.iter().any(|it| b",\"'".contains(it)));
     match actions {
-        _ if text == lines::TOO_LONG => return Err(BadScript::Input(Fault::TooLong)),
         Actions::Lurd if !is_list => read_letters(text, builder)?,
         _ => read_actions(text, actions, builder)?,
     }

@@ -1,55 +1,45 @@
 //! SLC: XML with a `Level` element for each level and an `L` for each row. It holds no scripts.
 
-use super::legend::Legend;
-use super::notes::Joined;
-use super::record::{FoundLevel, LevelReader, Listener};
-use crate::source::xml::{Element, Node, Xml};
-use crate::source::{InputError, Text};
+use super::legend::{BadBoard, BadLevel, Legend};
+use super::record::{FoundLevel, FoundScript, Item, LevelReader};
+use crate::layouts::tasks::Notes;
+use crate::source::xml::{Element, Schema, Xml};
+use crate::source::{Cues, Entry, Fault, InputError, Stream, lines};
+
+pub const SCHEMA: Schema = Schema { record: "level", container: "levelcollection", marks: &["l", "width", "height"] };
 
 pub struct SlcFile {
-    xml: Xml,
-    legend: Option<Legend>,
-    level: Option<Element>,
-    rows: Joined,
-    is_in_row: bool,
+    pub stream: Stream<Xml>,
+    pub legend: Option<Legend>,
 }
 
-impl SlcFile {
-    pub fn new(text: Text, legend: Option<Legend>) -> SlcFile {
-        SlcFile { xml: Xml::new(text), legend, level: None, rows: Joined::default(), is_in_row: false }
-    }
-
-    fn end_level(&mut self, listener: &mut dyn Listener) {
-        if let Some(level) = self.level.take() {
-            let (line, title) = (level.line, level.attribute("id").unwrap_or_default().trim().as_bytes());
-            let board = Ok(self.rows.text());
-            listener.level(FoundLevel { line, first_line: line, title, board, legend: self.legend, kept: Vec::new() });
+fn board(level: &Element, cues: &dyn Cues) -> Result<Vec<u8>, BadLevel> {
+    let mut rows = Vec::new();
+    for (name, text) in &level.children {
+        if name == "l" {
+            rows.extend(text.bytes().chain([b'\n']));
+        } else if ["", "level"].contains(&name.as_str()) || cues.resembles_record(lines::trim(text.as_bytes())) {
+            let found = lines::excerpt(format!("{name} {text}").trim().as_bytes());
+            return Err(BadLevel::Unreadable(BadBoard::Input(Fault::StrayInXml(found, "L"))));
         }
-        self.rows.clear();
     }
+    Ok(rows)
 }
 
 impl LevelReader for SlcFile {
-    fn read(&mut self, listener: &mut dyn Listener) -> Result<bool, InputError> {
-        match self.xml.next_node()? {
-            None => return Ok(false),
-            Some(Node::Open(element)) if element.name == "level" => {
-                self.end_level(listener);
-                self.level = Some(element);
-            }
-            Some(Node::Open(element)) if element.name == "l" => self.is_in_row = true,
-            Some(Node::Text(text)) if self.is_in_row => self.rows.add(1, text.as_bytes(), None),
-            Some(Node::Close(name)) if name == "l" => {
-                self.rows.add(1, b"\n", None);
-                self.is_in_row = false;
-            }
-            Some(Node::Close(name)) if name == "level" => self.end_level(listener),
-            Some(_) => {}
-        }
-        Ok(true)
-    }
-
-    fn is_ready(&self) -> bool {
-        self.xml.is_ready()
+    fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
+        let cues = self.stream.ledger.cues.clone();
+        let has_read = self.stream.read(|Entry { line, record, .. }| match record {
+            Ok(level) => take(Item::Level(FoundLevel {
+                line,
+                first_line: line,
+                title: level.attribute("id").unwrap_or_default().trim().as_bytes().into(),
+                board: board(&level, &*cues).map(Into::into),
+                legend: self.legend,
+                kept: Vec::new(),
+            })),
+            Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
+        })?;
+        Ok(has_read.then(|| std::mem::take(&mut self.stream.ledger.skipped).into()))
     }
 }

@@ -95,9 +95,13 @@ fn is_numbering(line: &[u8]) -> bool {
 /// Whether a line is a row if it touches one: it has no wall, but nothing that a board lacks.
 pub fn may_be_row(line: &[u8], kinds: Kinds) -> bool {
     kinds.is_within(WALL | PIECE | LAYOUT | SHARED)
-        && line.iter().any(|byte| b"#@+$.*-_".contains(byte))
+        && (line.iter().any(|byte| b"#@+$.*-_".contains(byte)) || are_boxes(line))
         && !line.last().is_some_and(u8::is_ascii_digit)
         && !(line.iter().any(u8::is_ascii_digit) && line.iter().all(|it| it.is_ascii_digit() || b"#. ".contains(it)))
+}
+
+fn are_boxes(line: &[u8]) -> bool {
+    line.len() > 1 && line.iter().all(|byte| b"Bb ".contains(byte))
 }
 
 /// Whether a line is a row with a typo, which makes its level bad instead of cutting it in two.

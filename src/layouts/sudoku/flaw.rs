@@ -34,15 +34,14 @@ pub enum Ambiguity {
     SeveralAnswers(String),
     #[error("several columns could be the puzzle ({0}); choose with --puzzle-column")]
     SeveralPuzzles(String),
-    #[error("no column holds a puzzle; name one with --puzzle-column")]
-    NoPuzzleColumn,
     #[error("--puzzle-column and --answer-column name the same column")]
     SameColumn,
-    #[error(
-        "{0} turns up here but not in the first record; choose with --puzzle-column and --answer-column, \
-         or check the puzzles alone with --no-answers"
-    )]
-    LateGrid(String),
+    #[error("a second grid turns up here but not in the first record; choose with --answer-column or --no-answers")]
+    LateAnswer,
+    #[error("the line holds several grids besides the puzzle; choose with --answer-column or --no-answers")]
+    ThreeGrids,
+    #[error("every value is a grid ({0}), and no key says which is the puzzle; choose with --puzzle-column")]
+    KeyedGrids(String),
     #[error("lines of 16 cells could be 4x4 grids or the rows of a 16x16; choose with --size")]
     Size,
     #[error("the symbols could be {0} or {1}; choose with --symbols")]

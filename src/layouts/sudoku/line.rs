@@ -1,11 +1,13 @@
 //! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
 
-use super::flaw::Flaw;
+use super::flaw::{Ambiguity, Flaw};
 use super::notation::Notation;
+use super::record::Record;
 use super::scan::{self, Read};
 use crate::puzzles::sudoku::cell::is_grid;
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::lines::{self, TOO_LONG};
+use crate::source::InputError;
+use crate::source::lines;
 
 pub struct Line<'a> {
     pub puzzle: Read<'a>,
@@ -18,6 +20,21 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn of(puzzle: Read<'a>) -> Self {
         Line { puzzle, answer: None, is_counted: false, has_third_grid: false }
+    }
+
+    /// The line as a record of a file that does or does not hold pairs.
+    #[inline(always)]
+    pub fn into_record(self, number: u64, has_pairs: bool, has_answers: bool) -> Result<Record<'a>, InputError> {
+        let answer = match (&self.puzzle, self.answer) {
+            (Err(_), _) => None,
+            _ if !has_answers => None,
+            _ if self.has_third_grid => return Err(InputError::at(number, Ambiguity::ThreeGrids)),
+            (_, answer) if self.is_counted => answer,
+            (Ok(puzzle), None) if has_pairs => Some(Err(Flaw::Empty(puzzle.shape()))),
+            (_, Some(_)) if !has_pairs => return Err(InputError::at(number, Ambiguity::LateAnswer)),
+            (_, answer) => answer,
+        };
+        Ok(Record::answered(number, self.puzzle, answer))
     }
 }
 
@@ -74,6 +91,12 @@ pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
     {
         return Line::of(Ok(grid));
     }
+    if let Some(grid) = library_grid(line) {
+        let mut read = Line::of(scan::grid(&grid, notation).map(Grid::into_owned));
+        read.has_third_grid =
+            line.split(|&byte| byte == b':').skip(4).any(|it| grid_tokens(it, notation).next().is_some());
+        return read;
+    }
     let mut tokens = grid_tokens(line, notation);
     let Some((puzzle, after)) = tokens.next() else { return read_spaced(line, notation) };
     let mut line = Line::of(scan::grid(puzzle, notation));
@@ -86,6 +109,23 @@ pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
         line.answer = line.answer.or_else(|| solution.map(|field| scan::grid(field, notation)));
     }
     line
+}
+
+/// The grid of HoDoKu's `:technique:candidates:grid:...`, where `+5` is a digit that was placed.
+fn library_grid(line: &[u8]) -> Option<Vec<u8>> {
+    let mut fields = line.strip_prefix(b":")?.split(|&byte| byte == b':');
+    let field = (fields.next()?.len() < 20 && fields.next()?.len() < 20).then(|| fields.next())??;
+    let marks_a_digit = |at: usize| field[at] == b'+' && field.get(at + 1).is_some_and(u8::is_ascii_digit);
+    Some((0..field.len()).filter(|&at| !marks_a_digit(at)).map(|at| field[at]).collect())
+}
+
+pub fn is_library_line(line: &[u8]) -> bool {
+    library_grid(line).is_some_and(|grid| grid.len() > 40)
+}
+
+/// Whether a field is an attempt at a grid, and nothing else.
+pub fn is_one_attempt(field: &[u8], notation: &Notation) -> bool {
+    grid_tokens(field, notation).next().is_some_and(|(token, _)| token.len() == field.len())
 }
 
 /// A line whose cells stand apart. Twice as many as a grid has are a puzzle and its answer.
@@ -110,8 +150,7 @@ pub fn is_attempt(line: &[u8], notation: &Notation) -> bool {
     let cells = line.iter().filter(|&&byte| byte.is_ascii_digit() || b"._".contains(&byte)).count();
     let visible = line.iter().filter(|&&byte| !is_separator(byte)).count();
     let is_rule = line.iter().all(|&byte| byte == b'_');
-    line == TOO_LONG
-        || grid_tokens(line, notation).next().is_some()
+    grid_tokens(line, notation).next().is_some()
         || line.split(|&byte| byte == b';').any(scan::is_rounded)
         || (cells >= notation.shape.size().min(9) && cells * 5 >= visible * 4 && !lines::is_date(line) && !is_rule)
 }

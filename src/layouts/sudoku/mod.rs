@@ -2,11 +2,9 @@
 
 mod blocks;
 mod columns;
+mod cues;
 mod detect;
 mod flaw;
-mod header;
-mod hodoku;
-mod in_turn;
 mod line;
 mod lines;
 mod notation;
@@ -15,7 +13,6 @@ mod opensudoku;
 mod record;
 mod row_text;
 mod scan;
-mod sdk;
 mod settings;
 mod table;
 
@@ -24,4 +21,4 @@ pub use line::could_be_typed_grid;
 pub use notation::Notation;
 pub use open::open;
 pub use record::{PlainLines, Receiver, Record, Task};
-pub use settings::{Layout, Settings};
+pub use settings::{Settings, TextLayout};

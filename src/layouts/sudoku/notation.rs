@@ -106,6 +106,7 @@ impl Notation {
     /// The cell that one character stands for.
     pub fn cell_of_character(&self, character: u8) -> Option<u8> {
         let digit = match &self.symbols {
+            _ if self.is_plain => char::from(character).to_digit(10).map(|digit| digit as usize),
             Symbols::Characters { symbols, zero_is_blank } => {
                 let digit = symbols[..self.shape.size()].iter().position(|it| it.eq_ignore_ascii_case(&character));
                 digit.map(|index| index + 1).or((character == b'0' && *zero_is_blank).then_some(0))

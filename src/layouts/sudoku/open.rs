@@ -2,34 +2,88 @@
 
 use std::sync::Arc;
 
+use super::blocks::Blocks;
+use super::cues::GridCues;
 use super::detect::{self, Found};
-use super::in_turn::{InTurn, RecordReader};
-use super::record::Task;
-use super::settings::Settings;
-use super::{blocks, hodoku, line, lines, opensudoku, sdk, table};
-use crate::layouts::cutter::{Cutter, FileNotes};
-use crate::source::{Fault, InputError, Text};
+use super::flaw::Flaw;
+use super::notation::Notation;
+use super::record::{Record, Task};
+use super::settings::{FLAGS, Settings, TextLayout};
+use super::{lines, opensudoku, table};
+use crate::layouts::tasks::{Notes, Tasks, cut_by};
+use crate::puzzles::sudoku::judge::BATCH;
+use crate::source::table::Table;
+use crate::source::xml::{self, Xml};
+use crate::source::{Entry, Fault, InputError, Layout, Ledger, Stream, Text};
 
-pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Box<dyn Cutter<Task>>, InputError> {
-    let mut notes = FileNotes::default();
-    let found = detect::detect(&mut text, &settings, &mut notes)?;
-    if let (Some(flag), false) = (settings.table_flag(), matches!(found, Found::Json | Found::Delimited { .. })) {
-        return Err(Fault::NotATable(flag).into());
+pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, InputError> {
+    let usual = settings.usual();
+    let mut ledger =
+        Ledger::new(Arc::new(GridCues { usual, candidates: settings.candidates() }), settings.shared.is_strict);
+    let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
+    if settings.layout == Some(TextLayout::OpenSudoku) || (is_detected && xml::is_next(&mut text)?) {
+        settings.shared.refuse_table_flags(FLAGS)?;
+        let stream = Stream::new(text, Xml::new(&opensudoku::SCHEMA), ledger);
+        return Ok(in_turn(
+            stream,
+            usual,
+            &settings,
+            move |line, game| vec![opensudoku::read(line, &game, &usual)],
+            |_| None,
+        ));
     }
-    let (reader, notation): (Box<dyn RecordReader>, _) = match found {
-        Found::Lines { notation, has_pairs } => {
-            return Ok(lines::open(text, settings, notation, line::read, has_pairs, notes));
+    let mut count = detect::stated_count(&mut text)?;
+    ledger.count_line = count.map_or(0, |count| count.line);
+    if settings.layout.is_none()
+        && let Some(start) = settings.shared.search(&mut text, &ledger.cues)?
+    {
+        return table::open(Table::open(text, start, ledger, false), settings, count.map(|count| count.records));
+    }
+    settings.shared.refuse_table_flags(FLAGS)?;
+    if settings.shared.table_format.is_some() {
+        return Err(Fault::NotATable("this --input-format").into());
+    }
+    let found = detect::detect(&mut text, &settings, &*ledger.cues, &mut count)?;
+    let stated = count.map(|count| count.records);
+    ledger.count_line = count.map_or(0, |count| count.line);
+    Ok(match found {
+        Found::Lines(layout) => lines::open(text, layout, ledger, settings, stated),
+        Found::Blocks { notation, flow, has_sections } => {
+            let stream = Stream::new(text, Blocks::new(notation, flow, has_sections, settings.no_answers), ledger);
+            in_turn(
+                stream,
+                notation,
+                &settings,
+                |_, records| records,
+                move |blocks| stated.filter(|_| !blocks.is_numbered()),
+            )
         }
-        Found::HoDoKu(notation) => return Ok(lines::open(text, settings, notation, hodoku::read, false, notes)),
-        Found::Json => return table::open_json(text, settings, notes),
-        Found::Delimited { separator, has_header } => {
-            return table::open_delimited(text, separator, has_header, settings, notes);
-        }
-        Found::Blocks { notation, flow } => {
-            (Box::new(blocks::BlockFile::new(text, notation, flow, &settings)), notation)
-        }
-        Found::Sdk(notation) => (Box::new(sdk::SdkFile::new(text, notation, &settings)), notation),
-        Found::OpenSudoku(notation) => (Box::new(opensudoku::Games::new(text, notation)), notation),
-    };
-    Ok(Box::new(InTurn { reader: Some(reader), notation, chunk_limit: settings.chunk_limit(notation.shape), notes }))
+    })
+}
+
+/// For a layout that must be read from the start, and so is read while the file is being cut.
+fn in_turn<L: Layout + Send + 'static>(
+    mut stream: Stream<L>,
+    notation: Notation,
+    settings: &Settings,
+    records_of: impl Fn(u64, L::Record<'_>) -> Vec<Record<'static>> + Send + 'static,
+    stated: impl Fn(&L) -> Option<u64> + Send + 'static,
+) -> Tasks<Task> {
+    stream.text.set_chunk_limit(settings.chunk_limit(notation.shape));
+    cut_by(move || {
+        let mut records = Vec::new();
+        let has_read = stream.read(|Entry { line, record, .. }| {
+            records.extend(
+                record.map_or_else(|fault| vec![Record::new(line, Err(Flaw::Input(fault)))], |it| records_of(line, it)),
+            );
+            records.len() < BATCH
+        })?;
+        let notes =
+            Notes { stated_records: stated(&stream.layout), ..std::mem::take(&mut stream.ledger.skipped).into() };
+        let task: Task = Box::new(move |receiver| {
+            receiver.records(&notation, &records);
+            Ok(notes)
+        });
+        Ok(has_read.then_some(task))
+    })
 }

@@ -1,41 +1,32 @@
 //! OpenSudoku's XML: a puzzle is the `data` of a `game` element.
 
-use super::in_turn::RecordReader;
+use super::flaw::Flaw;
 use super::notation::Notation;
 use super::record::Record;
 use super::scan;
-use crate::source::lines::Skipped;
-use crate::source::xml::{Node, Xml};
-use crate::source::{InputError, Text};
+use crate::source::xml::{Element, Schema};
+use crate::source::{Fault, lines};
 
-pub struct Games {
-    xml: Xml,
-    notation: Notation,
+pub const SCHEMA: Schema = Schema { record: "game", container: "folder", marks: &["data"] };
+
+pub fn read(line: u64, game: &Element, notation: &Notation) -> Record<'static> {
+    if let Some((name, text)) = game.children.first() {
+        let found = lines::excerpt(format!("{name} {text}").trim().as_bytes());
+        return Record::new(line, Err(Flaw::Input(Fault::StrayInXml(found, SCHEMA.record))));
+    }
+    let data = game.attribute("data").unwrap_or_default();
+    let cells = data.strip_prefix("version:").map_or_else(|| data.to_owned(), clues_of_export);
+    Record::new(line, scan::grid(cells.as_bytes(), notation)).into_owned()
 }
 
-impl Games {
-    pub fn new(text: Text, notation: Notation) -> Games {
-        Games { xml: Xml::new(text), notation }
-    }
-}
-
-impl RecordReader for Games {
-    fn read(&mut self, records: &mut Vec<Record<'static>>, _: &mut Skipped) -> Result<bool, InputError> {
-        let node = self.xml.next_node()?;
-        if let Some(Node::Open(element)) = &node
-            && element.name == "game"
-        {
-            let data = element.attribute("data").unwrap_or_default();
-            records.push(Record::new(element.line, scan::grid(data.as_bytes(), &self.notation)).into_owned());
-        }
-        Ok(node.is_some())
-    }
-
-    fn is_ready(&self) -> bool {
-        self.xml.is_ready()
-    }
-
-    fn chunk_size(&self) -> usize {
-        self.xml.chunk_size()
-    }
+/// The app's own export has a value, notes and an editable flag for each cell. The clues are those not editable.
+fn clues_of_export(data: &str) -> String {
+    let cells = data.trim_start().trim_start_matches(|it: char| it.is_ascii_digit()).trim();
+    let fields: Vec<&str> = cells.split_terminator('|').collect();
+    let clue = |cell: &[&str]| match cell {
+        [value, _, "0"] if value.len() == 1 => value.to_string(),
+        [_, _, "1"] => "0".to_owned(),
+        _ => "!".to_owned(),
+    };
+    fields.chunks(3).map(clue).collect()
 }

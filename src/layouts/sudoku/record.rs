@@ -2,10 +2,11 @@
 
 use super::flaw::Flaw;
 use super::notation::Notation;
-use crate::layouts::cutter::TaskEnd;
+use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, BATCH};
 use crate::source::table::Field;
+use crate::source::{Ahead, InputError};
 
 pub struct Record<'a> {
     pub line: u64,
@@ -32,14 +33,20 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Text that may start with lines of a plain 9x9 grid, or of two, and nothing else.
-pub struct PlainLines<'a> {
-    pub text: &'a [u8],
-    pub first_line: u64,
+/// The form of lines that hold a plain 9x9 grid, or two, and nothing else.
+#[derive(Clone, Copy)]
+pub struct Plain {
     /// What stands between the grids, if there are two.
     pub separator: Option<u8>,
     /// The second grid is checked as the answer.
     pub has_answers: bool,
+}
+
+/// Text that may start with such lines.
+pub struct PlainLines<'a> {
+    pub text: &'a [u8],
+    pub first_line: u64,
+    pub form: Plain,
 }
 
 pub trait Receiver {
@@ -51,14 +58,40 @@ pub trait Receiver {
 
 pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;
 
-/// Decides how many records go through a layout's own reader before plain lines are offered again.
-#[derive(Default)]
-pub struct Detour(usize);
+/// A chunk that its worker reads.
+pub trait RecordSource<'a> {
+    fn rest(&mut self) -> &mut Ahead<'a>;
+    fn next_record(&mut self) -> Result<Option<Record<'a>>, InputError>;
+}
 
-impl Detour {
-    /// One after a long run, and more and more while runs stay short.
-    pub fn after_run(&mut self, lines: u64) -> usize {
-        self.0 = if lines >= 16 { 1 } else { (self.0 * 2).clamp(1, BATCH) };
-        self.0
+/// Hands on a chunk's records in batches. Between them, the receiver takes what it can of `plain` lines.
+#[inline(always)]
+pub fn feed<'a>(
+    source: &mut impl RecordSource<'a>,
+    notation: &Notation,
+    plain: Option<Plain>,
+    receiver: &mut dyn Receiver,
+) -> Result<(), InputError> {
+    let mut records = Vec::new();
+    let mut batch = if plain.is_some() { 1 } else { BATCH };
+    loop {
+        if let Some(form) = plain {
+            let rest = source.rest();
+            let mut lines = PlainLines { text: rest.rest(), first_line: rest.line, form };
+            receiver.plain_lines(&mut lines);
+            let taken = lines.first_line - rest.line;
+            rest.pass_lines(rest.rest().len() - lines.text.len(), taken as usize);
+            // While runs stay short, more and more records come the slow way.
+            batch = if taken >= 16 { 1 } else { BATCH.min(batch * 2) };
+        }
+        let mut has_more = Ok(true);
+        while records.len() < batch && matches!(has_more, Ok(true)) {
+            has_more = source.next_record().map(|record| record.map(|record| records.push(record)).is_some());
+        }
+        receiver.records(notation, &records);
+        records.clear();
+        if !has_more? {
+            return Ok(());
+        }
     }
 }

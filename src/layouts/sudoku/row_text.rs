@@ -4,7 +4,7 @@ use super::line;
 use super::notation::Notation;
 use super::scan::{self, Cells};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
-use crate::source::lines::{self, TOO_LONG};
+use crate::source::lines;
 
 /// How a grid's cells run over its lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,18 +27,46 @@ pub enum RowText<'a> {
     Record(&'a [u8]),
 }
 
+/// A section of a `.sdk` file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Puzzle,
+    Other,
+}
+
+impl Section {
+    pub fn of(line: &[u8]) -> Option<Section> {
+        let is = |name: &str| line.eq_ignore_ascii_case(name.as_bytes());
+        let is_other = ["[State]", "[PencilMarks]", "[Colours]", "[Colors]", "[Solution]"].into_iter().any(is);
+        is("[Puzzle]").then_some(Section::Puzzle).or(is_other.then_some(Section::Other))
+    }
+}
+
+/// A whole row before a remark such as the rating `ED=8.4/8.4/3.4`.
+fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
+    let starts_remark = |three: &[u8]| {
+        let is_word = three[1..].iter().all(|&it| it.is_ascii_alphabetic() && notation.cell_of_character(it).is_none());
+        three[0].is_ascii_whitespace() && (is_word || three[1] == b'(')
+    };
+    let (row, remark) = text.split_at(text.windows(3).position(starts_remark)?);
+    let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() < 20;
+    Some(scan::cells(row, notation)).filter(|cells| is_short && cells.holds_exactly(notation.shape.size()))
+}
+
 pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'a> {
-    let (line, shape) = (lines::trim(raw), notation.shape);
+    let line = lines::trim(raw);
+    let shape = notation.shape;
     let is_nine_cells = line.len() == 9 && line.iter().all(|&byte| byte.is_ascii_digit() || byte == BLANK);
     if is_nine_cells && notation.is_plain() && flow == Flow::Rows {
-        let (cells, has_written_blank) = (line.to_vec(), !line.iter().all(|&cell| is_filled(cell)));
+        let cells = line.to_vec();
+        let has_written_blank = !line.iter().all(|&cell| is_filled(cell));
         return RowText::Cells(Cells { cells, has_written_blank, are_touching: true, ..Cells::default() });
     }
     if lines::has_only_separators(line) {
         let separators = raw.iter().filter(|byte| b",;\t".contains(byte)).count();
         return if separators + 1 >= shape.size() && flow == Flow::Rows { RowText::Separators } else { RowText::Blank };
     }
-    if line.starts_with(b"#") {
+    if line.starts_with(b"#") || lines::is_fence(line) {
         return RowText::Comment;
     }
     // Tabs at either end may stand for blanks.
@@ -50,13 +78,19 @@ pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'
     if line.is_empty() {
         return RowText::Comment;
     }
-    if line == TOO_LONG || (!scan::is_frame(line) && line::grid_tokens(line, notation).next().is_some()) {
+    if !scan::is_frame(line) && (line::grid_tokens(line, notation).next().is_some() || line::is_library_line(line)) {
         return if behind_slashes.is_some() { RowText::Comment } else { RowText::Record(line) };
     }
     if scan::is_frame(line) || line.iter().all(|byte| b"[]{},; ".contains(byte)) {
         return RowText::Frame;
     }
     let cells = if flow == Flow::Rows { scan::cells(text, notation) } else { scan::spaced_cells(text, notation) };
+    if flow == Flow::Rows
+        && !cells.holds_exactly(shape.size())
+        && let Some(row) = row_before_remark(text, notation)
+    {
+        return RowText::Cells(row);
+    }
     let is_whole_grid =
         if flow == Flow::Rows { cells.len() * 4 > shape.cells() * 3 } else { cells.len() >= shape.cells() };
     match looks_like_cells(line, &cells, notation) {

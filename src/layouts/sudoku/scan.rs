@@ -4,8 +4,7 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use crate::puzzles::sudoku::cell::{self, BLANK};
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::Fault;
-use crate::source::lines::{self, TOO_LONG};
+use crate::source::lines;
 
 /// A grid's cells, or why there are none.
 pub type Read<'a> = Result<Grid<'a>, Flaw>;
@@ -23,6 +22,8 @@ pub struct Cells {
     pub has_written_blank: bool,
     /// Whether some cells had nothing between them.
     pub are_touching: bool,
+    /// The line has nothing but separators, as a spreadsheet's empty rows do.
+    pub is_padding: bool,
 }
 
 impl Cells {
@@ -42,14 +43,14 @@ impl Cells {
         self.cells.push(cell.unwrap_or(BLANK));
     }
 
-    pub fn append(&mut self, later: &Cells) {
+    fn append(&mut self, later: &Cells) {
         let first_bad = later.first_bad.clone().map(|(index, text)| (self.len() + index, text));
         self.first_bad = self.first_bad.take().or(first_bad);
         self.bad += later.bad;
         self.cells.extend(&later.cells);
     }
 
-    pub fn into_grid(self, notation: &Notation) -> Read<'static> {
+    fn into_grid(self, notation: &Notation) -> Read<'static> {
         let shape = notation.shape;
         match self.first_bad {
             _ if self.len() != shape.cells() => Err(Flaw::Cells { found: self.len(), shape }),
@@ -174,19 +175,31 @@ pub fn is_frame(line: &[u8]) -> bool {
 }
 
 /// Rows as one grid.
-pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells>, notation: &Notation) -> Read<'static> {
+pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells> + Clone, notation: &Notation) -> Read<'static> {
     let shape = notation.shape;
     if rows.len() != shape.size() {
         return Err(Flaw::Rows { found: rows.len(), shape });
     }
-    let mut all = Cells::default();
-    for (row, cells) in rows.enumerate() {
-        if cells.len() != shape.size() {
-            return Err(Flaw::RowWidth { row, found: cells.len(), shape });
-        }
-        all.append(cells);
+    match rows.clone().enumerate().find(|(_, cells)| cells.len() != shape.size()) {
+        Some((row, cells)) => Err(Flaw::RowWidth { row, found: cells.len(), shape }),
+        None => grid_of_cells(rows, notation),
     }
+}
+
+/// Lines of any width as one grid.
+pub fn grid_of_cells<'a>(lines: impl Iterator<Item = &'a Cells>, notation: &Notation) -> Read<'static> {
+    let mut all = Cells { cells: Vec::with_capacity(notation.shape.cells()), ..Cells::default() };
+    lines.for_each(|cells| all.append(cells));
     all.into_grid(notation)
+}
+
+/// Whether some prose has a grid's worth of digits in a row, with no word or blank among them.
+pub fn holds_full_grid(text: &[u8], notation: &Notation) -> bool {
+    let digits = b'1'..=b'0' + notation.shape.size() as u8;
+    let mut stretches =
+        text.split(|byte| !digits.contains(byte) && (byte.is_ascii_alphanumeric() || b"._?".contains(byte)));
+    notation.shape.size() <= 9
+        && stretches.any(|it| it.iter().filter(|byte| digits.contains(byte)).count() >= notation.shape.cells())
 }
 
 /// Text that should be one grid and nothing else: on one line, on several, or as nested lists.
@@ -194,7 +207,7 @@ pub fn grid_of_rows<'a>(rows: impl ExactSizeIterator<Item = &'a Cells>, notation
 pub fn grid<'a>(text: &'a [u8], notation: &Notation) -> Read<'a> {
     match text.try_into() {
         Ok(bytes) if cell::is_grid(bytes) && notation.is_plain() => Ok(Grid::new(notation.shape, text)),
-        _ => any_grid(lines::trim(text), notation),
+        _ => any_grid(lines::unfenced(text), notation),
     }
 }
 
@@ -245,9 +258,7 @@ fn cells_of_list(list: &[u8], notation: &Notation) -> Cells {
 fn flaw_of_line(text: &[u8], cells: &Cells, notation: &Notation) -> Flaw {
     let (found, shape) = (cells.len(), notation.shape);
     let is_all_digits = text.iter().all(u8::is_ascii_digit);
-    if text == TOO_LONG {
-        Flaw::Input(Fault::TooLong)
-    } else if text.is_empty() {
+    if text.is_empty() {
         Flaw::Empty(shape)
     } else if is_rounded(text) {
         Flaw::Rounded(lines::decode(text).into_owned())

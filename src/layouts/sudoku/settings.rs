@@ -1,43 +1,41 @@
 //! What the user has said about the files.
 
 use super::notation::Notation;
+use crate::layouts::settings::{ColumnFlags, Shared};
 use crate::puzzles::sudoku::shape::Shape;
-use crate::source::table::TableFormat;
 
-/// What `--input-format` can name.
+pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column"];
+
+/// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum TextLayout {
     Lines,
     Blocks,
     Sdk,
     OpenSudoku,
-    HoDoKu,
-    Table(TableFormat),
 }
 
 #[derive(Clone, Default)]
 pub struct Settings {
-    pub layout: Option<Layout>,
+    pub shared: Shared,
+    pub layout: Option<TextLayout>,
     pub shape: Option<Shape>,
     /// The symbols that the user named.
     pub notation: Option<Notation>,
-    pub puzzle_column: Option<String>,
-    pub answer_column: Option<String>,
     pub no_answers: bool,
-    pub keep: Vec<String>,
     /// The grids will be solved, which takes longer and needs their symbols to be certain.
     pub solves: bool,
 }
 
 impl Settings {
-    /// A flag that only a table can satisfy.
-    pub fn table_flag(&self) -> Option<&'static str> {
-        let flags = [
-            (self.puzzle_column.is_some(), "--puzzle-column"),
-            (self.answer_column.is_some(), "--answer-column"),
-            (!self.keep.is_empty(), "--keep"),
-        ];
-        flags.into_iter().find(|(is_given, _)| *is_given).map(|(_, flag)| flag)
+    /// The notations to try on a file, in order.
+    pub fn candidates(&self) -> Vec<Notation> {
+        Notation::candidates(self.shape, self.notation)
+    }
+
+    /// The notation of a file that does not show its own.
+    pub fn usual(&self) -> Notation {
+        self.notation.unwrap_or(Notation::usual(self.shape.unwrap_or(Shape::NINE)))
     }
 
     /// How many bytes of input make a chunk of reasonable length to judge.

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::recorder::Segment;
-use crate::layouts::cutter::FileNotes;
+use crate::layouts::tasks::Notes;
 use crate::run::pipeline::InOrder;
 use crate::sinks::console::Console;
 use crate::sinks::output::WriteError;
 use crate::sinks::progress::Meter;
 use crate::sinks::sink::AnySink;
 use crate::sinks::totals::{Counts, FileError, FileTotals};
-use crate::source::lines::Skipped;
-use crate::source::{Fault, InputError};
+use crate::source::{Fault, InputError, Skipped};
 
 /// How many different remarks on files the summary repeats.
 const MOST_REMARKS: usize = 5;
@@ -39,7 +38,7 @@ pub struct Collector {
     pub expected: &'static str,
     pub fail_fast: bool,
     pub tally: Tally,
-    pub open_file: Option<FileTotals>,
+    pub open_file: Option<(FileTotals, Notes)>,
     pub write_error: Option<WriteError>,
 }
 
@@ -50,10 +49,10 @@ impl Collector {
 
     fn add(
         &mut self,
-        Segment { file: source, parts, counts, skipped, error, notes }: Segment,
+        Segment { file: source, parts, counts, notes: new_notes, error, ends_file }: Segment,
     ) -> Result<(), WriteError> {
         let new_file = || FileTotals { name: source.name.clone(), counts: Counts::default(), error: None };
-        let mut file = self.open_file.take().unwrap_or_else(new_file);
+        let (mut file, mut notes) = self.open_file.take().unwrap_or_else(|| (new_file(), Notes::default()));
         // What was judged beyond an error is dropped, so that the rows do not depend on how the file was cut.
         if file.error.is_none() {
             for (sink, part) in self.sinks.iter_mut().zip(parts) {
@@ -65,25 +64,25 @@ impl Collector {
             }
             file.counts.add(&counts);
             self.meter.items.fetch_add(counts.total(), Relaxed);
-            self.tally.skipped.add(skipped);
-            if let Some(error) = error.or_else(|| self.shortfall(&file, notes.as_ref()?)) {
+            new_notes.into_iter().for_each(|later| notes.add(later));
+            if let Some(error) = error.or_else(|| self.shortfall(&file, &notes).filter(|_| ends_file)) {
+                self.tally.has_stray_files |= source.is_from_a_folder && error.means_no_puzzles();
                 let error = FileError::of(error, &source.name);
                 self.flush()?;
                 self.console.error(&error.to_string());
-                self.tally.has_stray_files |= source.is_from_a_folder && file.counts.total() == 0;
                 file.error = Some(error);
             }
         }
         self.tally.is_stopped_early = self.fail_fast && file.counts.failed > 0;
-        match notes {
-            Some(notes) => self.close(&file, notes),
-            None if self.tally.is_stopped_early => self.close(&file, FileNotes::default()),
-            None => self.open_file = Some(file),
+        if ends_file || self.tally.is_stopped_early {
+            self.close(&file, notes);
+        } else {
+            self.open_file = Some((file, notes));
         }
         Ok(())
     }
 
-    fn shortfall(&self, file: &FileTotals, notes: &FileNotes) -> Option<InputError> {
+    fn shortfall(&self, file: &FileTotals, notes: &Notes) -> Option<InputError> {
         match (file.counts.total(), notes.stated_records) {
             (found, Some(stated)) if found < stated => Some(Fault::FewerThanStated { stated, found }.into()),
             (0, _) => Some(Fault::NoRecords(self.expected).into()),
@@ -91,7 +90,7 @@ impl Collector {
         }
     }
 
-    fn close(&mut self, file: &FileTotals, notes: FileNotes) {
+    fn close(&mut self, file: &FileTotals, notes: Notes) {
         let tally = &mut self.tally;
         tally.counts.add(&file.counts);
         tally.files += 1;

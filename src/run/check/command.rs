@@ -38,6 +38,8 @@ pub struct Options {
     pub shown: Shown,
     pub allowed: Vec<Status>,
     pub fail_fast: bool,
+    /// How many records there must be.
+    pub expected: Option<u64>,
     pub keep: Vec<String>,
     pub reports: Vec<ReportChoice>,
 }
@@ -82,13 +84,16 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
 
     let mut notes = notes(&tally, sources.passed_over.load(Relaxed));
     notes.extend((description.advice)(&tally.counts).map(str::to_owned));
-    notes.extend(format_hint);
+    let found = tally.counts.total();
+    let unmet = options.expected.filter(|&expected| expected != found && !tally.is_stopped_early);
+    let error = unmet.map(|expected| format!("found {} but --expect is {expected}", counted(found, "record")));
+    error.iter().for_each(|error| console.error(error));
     let Tally { counts, files, file_errors, .. } = tally;
     let subject = description.subject;
-    let totals =
-        Totals { subject, standings, counts, files, file_errors, error: None, elapsed: start.elapsed(), notes };
+    let totals = Totals { subject, standings, counts, files, file_errors, error, elapsed: start.elapsed(), notes };
     // One output that fails does not cost the others.
     sinks.into_iter().map(|sink| sink.finish(&totals)).reduce(Result::and).transpose()?;
+    format_hint.iter().for_each(|hint| console.note(hint));
     Ok(match counts.failed {
         _ if !totals.is_whole() => Exit::NotDone,
         0 => Exit::Passed,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::recorder::Recorder;
 use super::sources::Sources;
-use crate::layouts::cutter::{Cutter, FileNotes, TaskEnd};
+use crate::layouts::tasks::{TaskEnd, Tasks};
 use crate::sinks::fields::Column;
 use crate::sinks::totals::{Counts, Subject};
 use crate::source::walk::Entry;
@@ -38,7 +38,7 @@ pub trait Job {
 
 /// Reads and judges some records.
 pub type Task = Box<dyn FnOnce(&mut Recorder) -> TaskEnd + Send>;
-pub type Opened = Result<Box<dyn Cutter<Task>>, InputError>;
+pub type Opened = Result<Tasks<Task>, InputError>;
 pub type Inputs = Box<dyn Iterator<Item = Input> + Send>;
 
 pub struct Input {
@@ -55,7 +55,7 @@ impl Input {
         Input {
             name: entry.name.clone(),
             size: entry.size.filter(|_| !opener.reading.is_slow_work && !entry.is_stdin()),
-            is_from_a_folder: entry.listing.is_some(),
+            is_from_a_folder: entry.is_from_a_folder,
             open: Box::new(move || {
                 let mut text = opener.open(entry)?;
                 if text.is_empty()? { Err(Fault::Empty.into()) } else { read(text) }
@@ -71,29 +71,12 @@ impl Input {
 
 /// Makes a layout's tasks the run's: `perform` gives each a receiver that judges.
 pub fn judged_by<Read: Send + 'static>(
-    cutter: Box<dyn Cutter<Read>>,
+    tasks: Tasks<Read>,
     perform: impl Fn(Read, &mut Recorder) -> TaskEnd + Clone + Send + 'static,
-) -> Box<dyn Cutter<Task>> {
-    Box::new(Judged { cutter, perform })
-}
-
-struct Judged<Read, Perform> {
-    cutter: Box<dyn Cutter<Read>>,
-    perform: Perform,
-}
-
-impl<Read, Perform> Cutter<Task> for Judged<Read, Perform>
-where
-    Read: Send + 'static,
-    Perform: Fn(Read, &mut Recorder) -> TaskEnd + Clone + Send + 'static,
-{
-    fn next_task(&mut self) -> Result<Option<Task>, InputError> {
-        let Some(read) = self.cutter.next_task()? else { return Ok(None) };
-        let perform = self.perform.clone();
-        Ok(Some(Box::new(move |recorder| perform(read, recorder))))
-    }
-
-    fn notes(&mut self) -> FileNotes {
-        self.cutter.notes()
-    }
+) -> Tasks<Task> {
+    Box::new(tasks.map(move |read| {
+        let read = read?;
+        let perform = perform.clone();
+        Ok(Box::new(move |recorder: &mut Recorder| perform(read, recorder)) as Task)
+    }))
 }

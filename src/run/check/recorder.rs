@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::layouts::cutter::{FileNotes, TaskEnd};
+use crate::layouts::tasks::{Notes, TaskEnd};
 use crate::puzzles::status::PerStatus;
 use crate::run::pipeline::Outlet;
 use crate::sinks::outcome::{Facts, Outcome, Streak};
 use crate::sinks::sink::{Blanks, Part};
 use crate::sinks::totals::{Counts, Standing};
 use crate::source::InputError;
-use crate::source::lines::Skipped;
 use crate::source::table::Field;
 
 /// Parts are handed on once they hold this much, however many records a task makes.
@@ -37,16 +36,16 @@ pub struct Segment {
     pub file: Arc<File>,
     pub parts: Vec<Box<dyn Part>>,
     pub counts: Counts,
-    pub skipped: Skipped,
+    /// Of the tasks that have ended.
+    pub notes: Option<Notes>,
     pub error: Option<InputError>,
-    /// Present if the file ends here.
-    pub notes: Option<FileNotes>,
+    pub ends_file: bool,
 }
 
 impl Segment {
     fn new(file: Arc<File>, plan: &Plan) -> Segment {
         let parts = plan.blanks.iter().map(|blank| blank()).collect();
-        Segment { file, parts, counts: Counts::default(), skipped: Skipped::default(), error: None, notes: None }
+        Segment { file, parts, counts: Counts::default(), notes: None, error: None, ends_file: false }
     }
 
     pub fn weight(&self) -> usize {
@@ -129,7 +128,7 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn end_task(&mut self, end: TaskEnd) {
         match end {
-            Ok(skipped) => self.segment.skipped.add(skipped),
+            Ok(notes) => self.segment.notes.get_or_insert_default().add(notes),
             Err(_) if self.is_stopped => {}
             Err(error) => {
                 self.segment.file.is_given_up.store(true, Relaxed);
@@ -138,8 +137,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn end_file(&mut self, notes: FileNotes) {
-        self.segment.notes = Some(notes);
+    pub(super) fn end_file(&mut self) {
+        self.segment.ends_file = true;
     }
 
     pub(super) fn into_segments(mut self) -> Vec<Segment> {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use crate::run::same_file::file_id;
 use crate::source::Reading;
-use crate::source::walk::{FileId, Filter, Opener, Walk, stream_metadata};
+use crate::source::walk::{Entry, FileId, Filter, Opener, stream_metadata, walk};
 
 #[derive(Clone)]
 pub struct Sources {
@@ -26,8 +26,8 @@ impl Sources {
         Sources { paths, filter: Filter { own_files, ..filter }, opener, passed_over: Arc::default() }
     }
 
-    pub fn walk(&self) -> Walk {
-        Walk::new(self.paths.clone(), self.filter.clone(), self.passed_over.clone())
+    pub fn walk(&self) -> impl Iterator<Item = Entry> + Send + use<> {
+        walk(self.paths.clone(), self.filter.clone(), self.passed_over.clone())
     }
 
     /// The same sources for a look ahead, which the summary does not count.

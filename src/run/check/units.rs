@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::job::{Input, Inputs, Task};
 use super::recorder::{File, Plan, Recorder, Segment};
-use crate::layouts::cutter::{Cutter, FileNotes};
+use crate::layouts::tasks::Tasks;
 use crate::run::pipeline::Outlet;
 use crate::source::InputError;
 
@@ -17,16 +17,15 @@ const FILES_IN_A_UNIT: usize = 32;
 
 pub enum Step {
     Task(Task),
-    End(Result<FileNotes, InputError>),
+    End(Option<InputError>),
 }
 
 impl Step {
-    fn next(file: &File, cutter: &mut dyn Cutter<Task>) -> Step {
-        let task = if file.is_given_up.load(Relaxed) { Ok(None) } else { cutter.next_task() };
+    fn next(file: &File, tasks: &mut Tasks<Task>) -> Step {
+        let task = if file.is_given_up.load(Relaxed) { None } else { tasks.next() };
         match task {
-            Ok(Some(task)) => Step::Task(task),
-            Ok(None) => Step::End(Ok(cutter.notes())),
-            Err(error) => Step::End(Err(error)),
+            Some(Ok(task)) => Step::Task(task),
+            end => Step::End(end.and_then(Result::err)),
         }
     }
 
@@ -36,15 +35,14 @@ impl Step {
             Step::Task(task) => {
                 let end = task(recorder);
                 recorder.end_task(end);
-                return !recorder.is_stopped();
+                !recorder.is_stopped()
             }
-            Step::End(Ok(notes)) => recorder.end_file(notes),
-            Step::End(Err(error)) => {
-                recorder.end_task(Err(error));
-                recorder.end_file(FileNotes::default());
+            Step::End(error) => {
+                error.into_iter().for_each(|error| recorder.end_task(Err(error)));
+                recorder.end_file();
+                false
             }
         }
-        false
     }
 }
 
@@ -79,8 +77,8 @@ impl Unit {
                 recorder.begin(file.clone());
             }
             match (input.open)() {
-                Ok(mut cutter) => while Step::next(&file, &mut *cutter).take(&mut recorder) {},
-                Err(error) => _ = Step::End(Err(error)).take(&mut recorder),
+                Ok(mut tasks) => while Step::next(&file, &mut tasks).take(&mut recorder) {},
+                Err(error) => _ = Step::End(Some(error)).take(&mut recorder),
             }
         }
         recorder.into_segments()
@@ -89,7 +87,7 @@ impl Unit {
 
 pub struct Units {
     inputs: Peekable<Inputs>,
-    open: Option<(Arc<File>, Box<dyn Cutter<Task>>)>,
+    open: Option<(Arc<File>, Tasks<Task>)>,
 }
 
 impl Units {
@@ -102,7 +100,7 @@ impl Iterator for Units {
     type Item = Unit;
 
     fn next(&mut self) -> Option<Unit> {
-        let (file, mut cutter) = match self.open.take() {
+        let (file, mut tasks) = match self.open.take() {
             Some(open) => open,
             None => {
                 let next_small = || self.inputs.next_if(|input| input.size.is_some_and(|size| size <= SMALL_FILE));
@@ -113,14 +111,14 @@ impl Iterator for Units {
                 let input = self.inputs.next()?;
                 let file = file_of(&input);
                 match (input.open)() {
-                    Ok(cutter) => (file, cutter),
-                    Err(error) => return Some(Unit::Step(file, Step::End(Err(error)))),
+                    Ok(tasks) => (file, tasks),
+                    Err(error) => return Some(Unit::Step(file, Step::End(Some(error)))),
                 }
             }
         };
-        let step = Step::next(&file, &mut *cutter);
+        let step = Step::next(&file, &mut tasks);
         if let Step::Task(_) = step {
-            self.open = Some((file.clone(), cutter));
+            self.open = Some((file.clone(), tasks));
         }
         Some(Unit::Step(file, step))
     }

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::layouts::cutter::Cutter;
-use crate::layouts::sokoban::{self, BadLevel, Legend, LevelFile, LevelRecord, Receiver, ScriptRecord};
+use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelFile, LevelRecord, Receiver, ScriptRecord};
 use crate::puzzles::sokoban::level::Level;
-use crate::run::sokoban::pairing::{Pairing, Scripts};
+use crate::run::sokoban::pairing::{Scripts, pair};
 use crate::run::sokoban::replayer::Setup;
 use crate::simd::Simd;
 use crate::source::{InputError, lines};
@@ -20,7 +19,7 @@ pub struct StoredLevel {
 }
 
 pub struct StoredScript {
-    pub moves: Vec<u8>,
+    pub moves: Result<Vec<u8>, BadScript>,
     pub is_saved_game: bool,
 }
 
@@ -33,18 +32,18 @@ impl StoredLevel {
 }
 
 pub fn read(file: LevelFile, scripts: Scripts, setup: &Arc<Setup>) -> Result<Vec<StoredLevel>, InputError> {
-    let mut pairing =
-        Pairing::new(Some(file.into_reader(&setup.settings)?), "".into(), scripts, 1 << 20, setup.clone());
+    let tasks = pair(Some(file.into_reader(&setup.settings)?), "".into(), scripts, 1 << 20, setup.clone());
     let mut levels = Vec::new();
-    while let Some(task) = pairing.next_task()? {
-        task(&mut levels)?;
+    for task in tasks {
+        task?(&mut levels)?;
     }
     Ok(levels)
 }
 
 impl Receiver for Vec<StoredLevel> {
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let Some(level) = level else { return };
+        // A file of scripts may hold further levels of its own.
+        let Some(level) = level.filter(|level| level.file.is_empty()) else { return };
         if level.number > self.len() as u64 {
             self.push(StoredLevel {
                 first_line: level.first_line,
@@ -54,7 +53,10 @@ impl Receiver for Vec<StoredLevel> {
                 scripts: Vec::new(),
             });
         }
-        let script = script.map(|it| StoredScript { moves: it.moves.to_vec(), is_saved_game: it.claims.is_saved_game });
+        let script = script.map(|it| StoredScript {
+            moves: it.moves.map(<[u8]>::to_vec).map_err(Clone::clone),
+            is_saved_game: it.claims.is_saved_game,
+        });
         self[level.number as usize - 1].scripts.extend(script);
     }
 }

@@ -124,7 +124,8 @@ impl SaveFile {
     fn contents(&self, levels: &[StoredLevel]) -> Vec<Content> {
         let content = |level: &StoredLevel| {
             let rows = level.load(self.setup.simd).ok().map(|level| xsb::rows(&Position::new(&level)));
-            let mut scripts: Vec<Vec<u8>> = level.scripts.iter().map(|script| script.moves.clone()).collect();
+            let mut scripts: Vec<Vec<u8>> =
+                level.scripts.iter().map(|script| script.moves.clone().unwrap_or_default()).collect();
             scripts.sort();
             (level.title.clone(), rows, scripts)
         };

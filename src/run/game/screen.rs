@@ -28,7 +28,9 @@ pub fn render(game: &Game, columns: usize, rows: usize, palette: Palette) -> Vec
         ));
     }
     let outcome = match (&game.round, game.playback()) {
-        (Some(round), _) if round.is_won() => {
+        (Some(round), playback)
+            if round.is_won() && playback.is_none_or(|it| it.moves.len() == round.history.len()) =>
+        {
             let moves = counted(round.history.len() as u64, "move");
             palette.paint(Tone::Good, &format!("Solved in {moves} and {}!", counted(round.pushes as u64, "push")))
         }

@@ -65,17 +65,19 @@ pub fn run(session: &Session, choices: &Choices) -> Result<Exit> {
 
 fn read(choices: &Choices, setup: &Arc<Setup>) -> Result<Vec<StoredLevel>, InputError> {
     let reading = Reading::new(setup.simd);
-    let actions = setup.settings.actions;
     let opener = Opener { reading, bytes_read: Arc::default(), standard_output: None };
     let built_in = |text: &'static str| Text::open(Box::new(text.as_bytes()), reading);
     let entry = choices.file.clone().map(Entry::new);
     let scripts = match (&entry, &choices.moves) {
         _ if !choices.watches => Vec::new(),
-        (None, None) => vec![ScriptFile::new(built_in(BUILT_IN_SOLUTION)?, "".into(), actions)],
+        (None, None) => vec![ScriptFile::open(built_in(BUILT_IN_SOLUTION)?, "".into(), &setup.settings)?],
         (_, moves) => {
             let level = entry.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
             let entries = files::scripts_of(&Entry::new(level), moves.as_deref());
-            entries.into_iter().map(|entry| files::open_scripts(entry, &opener, actions)).collect::<Result<_, _>>()?
+            entries
+                .into_iter()
+                .map(|entry| files::open_scripts(entry, &opener, &setup.settings))
+                .collect::<Result<_, _>>()?
         }
     };
     let text = entry.map_or_else(|| built_in(BUILT_IN_LEVEL), |entry| opener.open(entry))?;

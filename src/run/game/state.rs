@@ -184,7 +184,7 @@ impl Game {
         match stored
             .scripts
             .get(playback.index)
-            .map(|it| read_script(&it.moves, settings.actions, *max_moves, &mut builder))
+            .map(|it| read_script(it.moves.as_ref().map_err(Clone::clone)?, settings.actions, *max_moves, &mut builder))
         {
             None => self.message = "This level has no script.".to_owned(),
             Some(Err(flaw)) => self.message = format!("The script cannot be played: {flaw}"),

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::layouts::cutter::Cutter;
-use crate::layouts::queens::{self, Receiver, Record, Settings};
+use crate::layouts::queens::{self, Receiver, Record};
+use crate::layouts::settings::Shared;
+use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::board::{Board, Verdict};
 use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
 use crate::sinks::describe::queens as describe;
@@ -13,10 +14,10 @@ use crate::sinks::outcome::Facts;
 use crate::source::{InputError, Text};
 
 #[derive(Clone)]
-pub struct QueensJob(pub Arc<Settings>);
+pub struct QueensJob(pub Arc<Shared>);
 
 impl QueensJob {
-    pub fn open(&self, text: Text) -> Result<Box<dyn Cutter<Task>>, InputError> {
+    pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {
         Ok(judged_by(queens::open(text, &self.0)?, |read: queens::Task, recorder| {
             read(&mut Judging { file: recorder.file_name(), recorder })
         }))

@@ -54,9 +54,10 @@ pub fn list(session: &Session, listing: &Listing, problems: &[Problem]) -> Resul
         let units = list.units();
         let style = style.clone();
         let simd = session.simd;
+        let limit = listing.limit;
         let search = move |unit, outlet: Outlet<Found>| {
             let found = Found { part_done: list.part_before(&unit), ..Found::default() };
-            let mut rendering = Rendering { style: &style, found, outlet };
+            let mut rendering = Rendering { style: &style, room: limit, found, outlet };
             list.search(simd, unit, &mut rendering);
             rendering.found
         };
@@ -144,6 +145,8 @@ struct Found {
 
 struct Rendering<'a, 'o> {
     style: &'a Style,
+    /// How many more of this unit's solutions could be within the limit.
+    room: u64,
     found: Found,
     outlet: Outlet<'o, Found>,
 }
@@ -151,6 +154,8 @@ struct Rendering<'a, 'o> {
 impl Solutions for Rendering<'_, '_> {
     #[inline]
     fn add(&mut self, columns: &[u8]) {
+        let Some(room) = self.room.checked_sub(1) else { return };
+        self.room = room;
         self.style.write_rest(columns, &mut self.found.text);
         self.found.ends.push(self.found.text.len());
     }

@@ -71,7 +71,8 @@ impl Work {
     fn save_and_tell(&self, console: &Console) {
         let Some((name, _)) = &self.checkpoint else { return };
         match self.save() {
-            Ok(()) => console.note(&format!("stopped at {}; the same command resumes from {name}", self.percentage())),
+            Ok(()) => Console { is_quiet: false, ..console.clone() }
+                .note(&format!("stopped at {}; the same command resumes from {name}", self.percentage())),
             Err(error) => console.error(&format!("{error:#}")),
         }
     }

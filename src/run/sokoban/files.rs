@@ -1,15 +1,15 @@
 //! Finding the files of scripts that belong to each file of levels.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use crate::layouts::sokoban::{Actions, ScriptFile};
+use crate::layouts::sokoban::{ScriptFile, Settings};
 use crate::run::check::Sources;
 use crate::source::InputError;
-use crate::source::walk::{Entry, FileId, FileName, Filter, Listing, Opener};
+use crate::source::walk::{Entry, FileId, FileName, Filter, Opener};
 use crate::sync::lock;
 
 pub const EXTENSIONS: &[&str] = &["sok", "xsb", "slc", "sol", "lurd"];
@@ -25,32 +25,39 @@ fn is_script_file(entry: &Entry) -> bool {
     entry.file_name().has_extension(SCRIPT_EXTENSIONS)
 }
 
-/// Looks up files by stem, and remembers the last folder listed.
+/// Looks up files by stem. It remembers the names in the last folder, and in those above it that it has listed.
 #[derive(Default)]
 struct Neighbours {
-    last: Option<(PathBuf, Arc<Listing>)>,
+    listings: Vec<(PathBuf, Vec<OsString>)>,
 }
 
 impl Neighbours {
     /// The files in `path`'s folder that have its stem.
-    fn of(&mut self, path: &Path, known: Option<&Arc<Listing>>, is_wanted: impl Fn(&OsStr) -> bool) -> Vec<PathBuf> {
+    fn of(&mut self, path: &Path, is_wanted: impl Fn(&OsStr) -> bool) -> Vec<PathBuf> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let listing = known.unwrap_or_else(|| {
-            self.last.take_if(|(last, _)| last != folder);
-            &self.last.get_or_insert_with(|| (folder.to_owned(), Arc::new(Listing::of(folder).unwrap_or_default()))).1
-        });
-        let names = listing.with_stem(FileName::of(path.file_name().unwrap_or_default()).stem);
-        names.filter(|name| is_wanted(name)).map(|name| folder.join(name)).collect()
+        self.listings.retain(|(known, _)| folder.starts_with(known));
+        if self.listings.last().is_none_or(|(last, _)| last != folder) {
+            let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+            let mut names: Vec<OsString> = entries.map(|entry| entry.file_name()).collect();
+            names.sort_unstable();
+            self.listings.push((folder.to_owned(), names));
+        }
+        let stem = FileName::of(path.file_name().unwrap_or_default()).stem;
+        let prefix = [stem, b"."].concat();
+        let names = &self.listings[self.listings.len() - 1].1;
+        let from_stem = &names[names.partition_point(|name| name.as_encoded_bytes() < &prefix[..])..];
+        let names = from_stem.iter().take_while(|name| name.as_encoded_bytes().starts_with(&prefix));
+        names.filter(|name| FileName::of(name).stem == stem && is_wanted(name)).map(|name| folder.join(name)).collect()
     }
 
     /// The files of scripts beside a file of levels.
     fn scripts(&mut self, level: &Entry, filter: &Filter) -> Vec<Entry> {
         let is_wanted = |name: &OsStr| {
             is_script(name)
-                && (level.listing.is_none()
+                && (!level.is_from_a_folder
                     || !filter.hides(&level.path.with_file_name(name), &level.relative.with_file_name(name)))
         };
-        let paths = if level.is_stdin() { Vec::new() } else { self.of(&level.path, level.listing.as_ref(), is_wanted) };
+        let paths = if level.is_stdin() { Vec::new() } else { self.of(&level.path, is_wanted) };
         regular_files(paths)
     }
 
@@ -60,13 +67,13 @@ impl Neighbours {
             let relative = level.relative.with_file_name(name);
             FileName::of(name).has_extension(MOVES_EXTENSIONS) && !filter.hides(&folder.join(&relative), &relative)
         };
-        let mut scripts = regular_files(self.of(&folder.join(&level.relative), None, is_wanted));
+        let mut scripts = regular_files(self.of(&folder.join(&level.relative), is_wanted));
         scripts.retain(|script| script.id.is_none() || script.id != level.id);
         scripts
     }
 
     fn levels(&mut self, script: &Entry, filter: &Filter) -> Vec<Entry> {
-        regular_files(self.of(&script.path, script.listing.as_ref(), |name| filter.reads(name) && !is_script(name)))
+        regular_files(self.of(&script.path, |name| filter.reads(name) && !is_script(name)))
     }
 }
 
@@ -75,10 +82,10 @@ fn regular_files(paths: Vec<PathBuf>) -> Vec<Entry> {
     paths.into_iter().map(Entry::new).filter(|entry| entry.size.is_some() || entry.error.is_some()).collect()
 }
 
-pub fn open_scripts(entry: Entry, opener: &Opener, actions: Actions) -> Result<ScriptFile, InputError> {
+pub fn open_scripts(entry: Entry, opener: &Opener, settings: &Settings) -> Result<ScriptFile, InputError> {
     let name = entry.name.clone();
     let text = opener.open(entry).map_err(|error| error.in_file(&name))?;
-    Ok(ScriptFile::new(text, name, actions))
+    ScriptFile::open(text, name, settings)
 }
 
 /// A file of levels with its files of scripts, or a file of scripts alone.
@@ -104,10 +111,10 @@ fn with_siblings(sources: Sources) -> impl Iterator<Item = Group> + Send {
     sources.walk().flat_map(move |entry| {
         let levels = match is_script_file(&entry).then(|| neighbours.levels(&entry, &sources.filter)) {
             None => vec![entry],
-            Some(levels) if levels.is_empty() || entry.error.is_some() && entry.listing.is_none() => {
+            Some(levels) if levels.is_empty() || entry.error.is_some() && !entry.is_from_a_folder => {
                 return vec![Group::Orphan(entry)];
             }
-            Some(_) if entry.listing.is_some() => Vec::new(),
+            Some(_) if entry.is_from_a_folder => Vec::new(),
             Some(levels) => levels
                 .into_iter()
                 .filter(|it| it.id.is_none_or(|id| !named.contains(&id) && brought.insert(id)))
@@ -127,7 +134,7 @@ pub fn levels_only(sources: &Sources, moves: &Path) -> impl Iterator<Item = Entr
     let moves_id = Entry::new(moves.to_owned()).id;
     sources.walk().filter(move |entry| {
         let is_replaced =
-            is_script_file(entry) || (entry.listing.is_some() && entry.id.is_some() && entry.id == moves_id);
+            is_script_file(entry) || (entry.is_from_a_folder && entry.id.is_some() && entry.id == moves_id);
         passed_over.fetch_add(u64::from(is_replaced), Relaxed);
         !is_replaced
     })
@@ -148,7 +155,7 @@ fn with_folder(sources: Sources, folder: PathBuf) -> impl Iterator<Item = Group>
     let is_left_over = move |entry: &Entry| match entry.id {
         Some(id) => entry.file_name().has_extension(MOVES_EXTENSIONS) && !lock(&taken).contains(&id),
         // An empty folder of moves leaves every level `missing`, which says enough.
-        None => entry.listing.is_some() || Listing::of(&entry.path).is_err(),
+        None => entry.is_from_a_folder || entry.path.read_dir().is_err(),
     };
     pairs.chain(Sources { paths: vec![folder], ..sources }.walk().filter(is_left_over).map(Group::Orphan))
 }

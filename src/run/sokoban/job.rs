@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow, bail};
 
 use super::files::{self, EXTENSIONS, Group};
-use super::pairing::{Pairing, Scripts};
+use super::pairing::{Scripts, pair};
 use super::replayer::{Replayer, Setup};
-use crate::layouts::cutter::Cutter;
 use crate::layouts::sokoban::{self, LevelFile, LevelRecord, Receiver, ScriptFile, ScriptRecord};
+use crate::layouts::tasks::Tasks;
 use crate::puzzles::sokoban::verdict::Verdict;
 use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
 use crate::sinks::describe::sokoban::{SUBJECT, advice, columns};
@@ -56,20 +56,20 @@ impl Job for SokobanJob {
 
 impl SokobanJob {
     /// Starts on a file of levels.
-    pub fn open(&self, text: Text, name: Arc<str>, scripts: Scripts) -> Result<Box<dyn Cutter<Task>>, InputError> {
+    pub fn open(&self, text: Text, name: Arc<str>, scripts: Scripts) -> Result<Tasks<Task>, InputError> {
         let settings = &self.setup.settings;
         let chunk_bytes = text.reading().chunk_bytes;
-        let file = LevelFile::open(text, settings)?;
-        Ok(self.judged(if file.is_table() && scripts.files.is_empty() && scripts.reads_own {
-            file.into_rows(name, settings)?
-        } else {
-            Box::new(Pairing::new(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()))
+        Ok(self.judged(match LevelFile::open(text, settings)? {
+            LevelFile::Table(table) if scripts.files.is_empty() && scripts.reads_own => {
+                LevelFile::rows_of(*table, name, settings)?
+            }
+            file => pair(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()),
         }))
     }
 
-    fn judged(&self, cutter: Box<dyn Cutter<sokoban::Task>>) -> Box<dyn Cutter<Task>> {
+    fn judged(&self, tasks: Tasks<sokoban::Task>) -> Tasks<Task> {
         let setup = self.setup.clone();
-        judged_by(cutter, move |read: sokoban::Task, recorder| {
+        judged_by(tasks, move |read: sokoban::Task, recorder| {
             REPLAYER.with_borrow_mut(|replayer| {
                 replayer.forget_level();
                 read(&mut Judging { setup: &setup, replayer, recorder })
@@ -79,14 +79,14 @@ impl SokobanJob {
 
     fn input(&self, group: Group, sources: &Sources) -> Input {
         let job = self.clone();
-        let actions = self.setup.settings.actions;
         match group {
             Group::Level(level, scripts) => {
                 let name = level.name.clone();
                 let opener = sources.opener.clone();
                 let script_bytes = scripts.iter().map(|script| script.size).sum::<Option<u64>>();
                 let input = Input::of_file(level, sources, move |text| {
-                    let files = scripts.into_iter().map(|entry| files::open_scripts(entry, &opener, actions));
+                    let files =
+                        scripts.into_iter().map(|entry| files::open_scripts(entry, &opener, &job.setup.settings));
                     job.open(text, name, Scripts::of_one_file(files.collect::<Result<_, _>>()?, job.moves.is_none()))
                 });
                 Input { size: input.size.zip(script_bytes).map(|(own, others)| own + others), ..input }
@@ -95,8 +95,9 @@ impl SokobanJob {
                 let name = script.name.clone();
                 Input::of_file(script, sources, move |text| {
                     let chunk_bytes = text.reading().chunk_bytes;
-                    let scripts = Scripts::of_one_file(vec![ScriptFile::new(text, name.clone(), actions)], false);
-                    Ok(job.judged(Box::new(Pairing::new(None, name, scripts, chunk_bytes, job.setup.clone()))))
+                    let scripts =
+                        Scripts::of_one_file(vec![ScriptFile::open(text, name.clone(), &job.setup.settings)?], false);
+                    Ok(job.judged(pair(None, name, scripts, chunk_bytes, job.setup.clone())))
                 })
             }
         }
@@ -109,7 +110,7 @@ impl SokobanJob {
             bail!("the levels and --moves cannot both come from standard input");
         }
         let name = entry.name.clone();
-        let file = files::open_scripts(entry, &sources.opener, self.setup.settings.actions);
+        let file = files::open_scripts(entry, &sources.opener, &self.setup.settings);
         let file = Arc::new(Mutex::new(file.map_err(|error| anyhow!("{name}: {}", error.cause))?));
         let mut levels = files::levels_only(&sources, moves).peekable();
         if levels.peek().is_none() {

@@ -3,28 +3,31 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::layouts::sokoban::{BadLevel, Legend, LevelRecord, Receiver, ScriptRecord};
+use crate::layouts::sokoban::{
+    BadLevel, BadScript, FoundLevel, FoundScript, Legend, LevelRecord, Receiver, ScriptRecord,
+};
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::Field;
 
+/// Here and in a script, `file` is an index into the names of a run of the packer.
 #[derive(Clone)]
-pub struct PackedLevel {
-    pub line: u64,
-    pub first_line: u64,
-    pub number: u64,
-    pub title: Range<usize>,
-    pub board: Result<Range<usize>, BadLevel>,
-    pub legend: Option<Legend>,
-    pub kept: Vec<Field<'static>>,
+struct PackedLevel {
+    file: usize,
+    line: u64,
+    first_line: u64,
+    number: u64,
+    title: Range<usize>,
+    board: Result<Range<usize>, Box<BadLevel>>,
+    legend: Option<Legend>,
+    kept: Vec<Field<'static>>,
 }
 
-pub struct PackedScript {
-    /// An index into the files of a run of the cutter, where 0 is the levels' own.
-    pub file: usize,
-    pub line: u64,
-    pub number: u64,
-    pub claims: Claims,
-    pub moves: Range<usize>,
+struct PackedScript {
+    file: usize,
+    line: u64,
+    number: u64,
+    claims: Claims,
+    moves: Result<Range<usize>, Box<BadScript>>,
 }
 
 #[derive(Default)]
@@ -32,9 +35,11 @@ pub struct Pack {
     bytes: Vec<u8>,
     /// How many of the bytes are a level that an earlier pack had too.
     carried: usize,
-    pub levels: Vec<PackedLevel>,
+    levels: Vec<PackedLevel>,
     /// A row each: an index into `levels`, a script, or both.
-    pub attempts: Vec<(Option<usize>, Option<PackedScript>)>,
+    attempts: Vec<(Option<usize>, Option<PackedScript>)>,
+    /// The lengths of those three in the pack before.
+    usual_lengths: [usize; 3],
 }
 
 /// A new vector, since growing the old one would stay in the heap of the thread that made it.
@@ -45,29 +50,60 @@ fn roomy<T>(items: &mut Vec<T>, len: usize) -> Vec<T> {
 }
 
 impl Pack {
-    pub fn store(&mut self, bytes: &[u8]) -> Range<usize> {
+    #[inline]
+    fn store(&mut self, bytes: &[u8]) -> Range<usize> {
         self.bytes.extend_from_slice(bytes);
         self.bytes.len() - bytes.len()..self.bytes.len()
     }
 
+    #[inline]
+    pub fn add_level(
+        &mut self,
+        file: usize,
+        number: u64,
+        FoundLevel { line, first_line, title, board, legend, kept }: FoundLevel,
+    ) {
+        let title = self.store(&title);
+        let board = board.map(|board| self.store(&board)).map_err(Box::new);
+        self.levels.push(PackedLevel { file, line, first_line, number, title, board, legend, kept });
+    }
+
+    pub fn retitle(&mut self, title: &[u8]) {
+        let title = self.store(title);
+        self.levels.last_mut().into_iter().for_each(|level| level.title = title.clone());
+    }
+
+    /// The script of the last level with this number, or with 0, of no level.
+    #[inline]
+    pub fn add_script(&mut self, file: usize, number: u64, FoundScript { line, claims, moves }: FoundScript) {
+        let moves = moves.map(|moves| self.store(&moves)).map_err(Box::new);
+        self.attempts.push((
+            (number > 0).then(|| self.levels.len() - 1),
+            Some(PackedScript { file, line, number, claims, moves }),
+        ));
+    }
+
+    pub fn add_missing(&mut self) {
+        self.attempts.push((Some(self.levels.len() - 1), None));
+    }
+
     /// Makes room on the thread that will fill the pack, whose cache then holds the memory that it gets.
-    pub fn reserve(&mut self, (bytes, levels, attempts): (usize, usize, usize)) {
+    pub fn reserve(&mut self) {
+        let [bytes, levels, attempts] = self.usual_lengths;
         self.bytes = roomy(&mut self.bytes, bytes);
         self.levels = roomy(&mut self.levels, levels);
         self.attempts = roomy(&mut self.attempts, attempts);
     }
 
-    pub fn lengths(&self) -> (usize, usize, usize) {
-        (self.bytes.len(), self.levels.len(), self.attempts.len())
-    }
-
+    #[inline]
     pub fn size(&self) -> usize {
         self.bytes.len() - self.carried + self.attempts.len() * 16
     }
 
-    /// Takes what is packed. The last level stays too, since more of its scripts may follow.
+    /// Takes what is packed. The last level may stay too, since more of its scripts may follow.
     pub fn split_off(&mut self, keeps_level: bool) -> Pack {
-        let mut next = Pack::default();
+        let mut next =
+            Pack { usual_lengths: [self.bytes.len(), self.levels.len(), self.attempts.len()], ..Pack::default() };
         if let Some(level) = self.levels.last().filter(|_| keeps_level) {
             let title = next.store(&self.bytes[level.title.clone()]);
             let board = level.board.clone().map(|board| next.store(&self.bytes[board]));
@@ -77,29 +113,47 @@ impl Pack {
         std::mem::replace(self, next)
     }
 
-    pub fn level<'a>(&'a self, index: usize, files: &'a [Arc<str>]) -> LevelRecord<'a> {
+    #[inline]
+    fn level<'a>(&'a self, index: usize, files: &'a [Arc<str>]) -> LevelRecord<'a> {
         let level = &self.levels[index];
         LevelRecord {
-            file: &files[0],
+            file: &files[level.file],
             line: level.line,
             first_line: level.first_line,
             number: level.number,
             title: &self.bytes[level.title.clone()],
-            board: level.board.as_ref().map(|board| &self.bytes[board.clone()]),
+            board: level.board.as_ref().map(|board| &self.bytes[board.clone()]).map_err(|flaw| &**flaw),
             legend: level.legend,
             kept: &level.kept,
         }
     }
 
-    pub fn script<'a>(&'a self, script: &'a PackedScript, files: &'a [Arc<str>]) -> ScriptRecord<'a> {
-        let PackedScript { file, line, number, claims, moves } = script;
-        ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves: &self.bytes[moves.clone()] }
+    #[inline]
+    fn attempt<'a>(
+        &'a self,
+        index: usize,
+        files: &'a [Arc<str>],
+    ) -> (Option<LevelRecord<'a>>, Option<ScriptRecord<'a>>) {
+        let (level, script) = &self.attempts[index];
+        let script = script.as_ref().map(|PackedScript { file, line, number, claims, moves }| {
+            let moves = moves.as_ref().map(|moves| &self.bytes[moves.clone()]).map_err(|flaw| &**flaw);
+            ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves }
+        });
+        (level.map(|index| self.level(index, files)), script)
+    }
+
+    pub fn last_level<'a>(&'a self, files: &'a [Arc<str>]) -> LevelRecord<'a> {
+        self.level(self.levels.len() - 1, files)
+    }
+
+    pub fn last_attempt<'a>(&'a self, files: &'a [Arc<str>]) -> (Option<LevelRecord<'a>>, Option<ScriptRecord<'a>>) {
+        self.attempt(self.attempts.len() - 1, files)
     }
 
     pub fn hand_to(&self, receiver: &mut dyn Receiver, files: &[Arc<str>]) {
-        for (level, script) in &self.attempts {
-            let script = script.as_ref().map(|script| self.script(script, files));
-            receiver.attempt(level.map(|index| self.level(index, files)).as_ref(), script.as_ref());
+        for index in 0..self.attempts.len() {
+            let (level, script) = self.attempt(index, files);
+            receiver.attempt(level.as_ref(), script.as_ref());
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::pack::{Pack, PackedLevel, PackedScript};
+use super::pack::Pack;
 use super::replayer::{Replayer, Setup};
-use crate::layouts::cutter::Cutter;
-use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelReader, Listener, ReadScript, ScriptFile, Task};
+use crate::layouts::sokoban::{Asker, BadScript, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Task};
+use crate::layouts::tasks::{Notes, Tasks, cut_by};
 use crate::puzzles::status::Status;
-use crate::source::lines::Skipped;
 use crate::source::{Fault, InputError};
 use crate::sync::lock;
 
@@ -27,17 +26,54 @@ impl Scripts {
     }
 }
 
-pub struct Pairing {
-    /// Absent once the levels have ended.
-    reader: Option<Box<dyn LevelReader>>,
-    packer: Packer,
-    /// How many script files have been read to their end.
-    files_ended: usize,
-    /// The script files hold the scripts of one level, or of none, so their lines join.
-    lines_join: bool,
-    is_done: bool,
+/// Without a `reader`, there are only scripts.
+pub fn pair(
+    mut reader: Option<Box<dyn LevelReader>>,
+    name: Arc<str>,
+    scripts: Scripts,
     chunk_bytes: usize,
-    last_pack: (usize, usize, usize),
+    setup: Arc<Setup>,
+) -> Tasks<Task> {
+    let names = [name].into_iter().chain(scripts.files.iter().map(|file| lock(file).name.clone())).collect();
+    let mut packer = Packer {
+        setup,
+        replayer: None,
+        scripts,
+        names,
+        pack: Pack::default(),
+        levels: 0,
+        has_rows: false,
+        open_level: None,
+    };
+    let mut files_ended = 0;
+    cut_by(move || {
+        if reader.is_none() && (files_ended == packer.scripts.files.len() || !packer.scripts.is_last) {
+            return Ok(None);
+        }
+        packer.pack.reserve();
+        let outcome = match &mut reader {
+            Some(levels) => packer.read_levels(&mut **levels, chunk_bytes).map(|notes| {
+                reader.take_if(|_| notes.is_none());
+                notes.unwrap_or_default()
+            }),
+            None => packer.read_left_over(&mut files_ended, chunk_bytes).map(|()| Notes::default()),
+        };
+        let pack = packer.pack.split_off(packer.open_level.is_some());
+        let names = packer.names.clone();
+        let task: Task = Box::new(move |receiver| {
+            pack.hand_to(receiver, &names);
+            outcome
+        });
+        Ok(Some(task))
+    })
+}
+
+/// The last level, while it can take scripts.
+#[derive(Clone, Copy, Default)]
+struct OpenLevel {
+    scripts: u64,
+    /// One of them is more than a saved game.
+    has_solution: bool,
 }
 
 struct Packer {
@@ -45,162 +81,110 @@ struct Packer {
     /// For saved games, once there is one.
     replayer: Option<Box<Replayer>>,
     scripts: Scripts,
+    /// The levels' own file, and then those of the scripts.
     names: Arc<[Arc<str>]>,
     pack: Pack,
     levels: u64,
-    has_orphans: bool,
-    /// The last level can still take scripts: how many it has, and whether one is more than a saved game.
-    open_level: Option<(u64, bool)>,
-    error: Option<InputError>,
-}
-
-impl Pairing {
-    pub fn new(
-        reader: Option<Box<dyn LevelReader>>,
-        name: Arc<str>,
-        scripts: Scripts,
-        chunk_bytes: usize,
-        setup: Arc<Setup>,
-    ) -> Pairing {
-        let names = [name].into_iter().chain(scripts.files.iter().map(|file| lock(file).name.clone())).collect();
-        let packer = Packer {
-            setup,
-            replayer: None,
-            scripts,
-            names,
-            pack: Pack::default(),
-            levels: 0,
-            has_orphans: false,
-            open_level: None,
-            error: None,
-        };
-        Pairing {
-            lines_join: reader.is_none(),
-            reader,
-            packer,
-            files_ended: 0,
-            is_done: false,
-            chunk_bytes,
-            last_pack: (0, 0, 0),
-        }
-    }
-
-    fn step(&mut self) -> Result<(), InputError> {
-        let packer = &mut self.packer;
-        if let Some(reader) = &mut self.reader {
-            if !reader.read(packer)? {
-                self.reader = None;
-                if packer.levels == 0 && !packer.has_orphans {
-                    return Err(Fault::NoRecords("Sokoban level").into());
-                }
-                let is_unshared =
-                    packer.scripts.is_last && packer.scripts.files.iter().all(|it| lock(it).levels_served == 0);
-                self.lines_join = packer.levels == 1 && is_unshared;
-                if !self.lines_join {
-                    packer.close_level(true);
-                }
-            }
-            return packer.error.take().map_or(Ok(()), Err);
-        }
-        let Some(file) = packer.scripts.files.get(self.files_ended).filter(|_| packer.scripts.is_last).cloned() else {
-            packer.close_level(false);
-            self.is_done = true;
-            return Ok(());
-        };
-        let mut file = lock(&file);
-        match if self.lines_join { file.next_joined()?.map(Some) } else { file.next_line()? } {
-            Some(Some(script)) => packer.add_read(self.files_ended + 1, &script),
-            Some(None) => {}
-            None => self.files_ended += 1,
-        }
-        Ok(())
-    }
-}
-
-impl Cutter<Task> for Pairing {
-    fn next_task(&mut self) -> Result<Option<Task>, InputError> {
-        if self.is_done {
-            return Ok(None);
-        }
-        self.packer.pack.reserve(self.last_pack);
-        let mut outcome = Ok(());
-        while !self.is_done {
-            let is_ready = self.reader.as_ref().is_none_or(|reader| reader.is_ready());
-            if !self.packer.pack.attempts.is_empty() && (self.packer.pack.size() >= self.chunk_bytes || !is_ready) {
-                break;
-            }
-            outcome = self.step();
-            self.is_done |= outcome.is_err();
-        }
-        self.last_pack = self.packer.pack.lengths();
-        let pack = self.packer.pack.split_off(!self.is_done);
-        let names = self.packer.names.clone();
-        Ok(Some(Box::new(move |receiver| {
-            pack.hand_to(receiver, &names);
-            outcome.map(|()| Skipped::default())
-        })))
-    }
+    has_rows: bool,
+    open_level: Option<OpenLevel>,
 }
 
 impl Packer {
-    fn add_read(&mut self, file: usize, script: &ReadScript) {
-        self.add(file, FoundScript { line: script.moves.line, claims: script.claims, moves: script.moves.text() });
-    }
-
-    fn add(&mut self, file: usize, FoundScript { line, claims, moves }: FoundScript) {
-        let (count, mut has_solution) = self.open_level.unwrap_or_default();
-        let script = PackedScript { file, line, number: count + 1, claims, moves: self.pack.store(moves) };
-        let level = self.open_level.map(|_| self.pack.levels.len() - 1);
-        if let Some(index) = level {
-            // Only playing a saved game tells whether the level will need a `missing` row.
-            let mut is_saved = || {
-                let level = self.pack.level(index, &self.names);
-                let script = self.pack.script(&script, &self.names);
-                let replayer = self.replayer.get_or_insert_default();
-                replayer
-                    .judge(&self.setup, Some(&level), Some(&script), |facts| facts.verdict.status() == Status::Saved)
-            };
-            has_solution = has_solution || !claims.is_saved_game || !is_saved();
-            self.open_level = Some((count + 1, has_solution));
-        }
-        self.has_orphans |= level.is_none();
-        self.pack.attempts.push((level, Some(script)));
-    }
-
-    fn close_level(&mut self, takes_a_line: bool) {
-        if self.open_level.is_none() {
-            return;
-        }
-        for index in 0..self.scripts.files.len() * usize::from(takes_a_line) {
-            let mut file = lock(&self.scripts.files[index]);
-            file.levels_served += 1;
-            let line = file.next_line();
-            drop(file);
-            match line {
-                Ok(Some(Some(script))) => self.add_read(index + 1, &script),
-                Ok(_) => {}
-                Err(error) => _ = self.error.get_or_insert(error),
+    fn read_levels(&mut self, reader: &mut dyn LevelReader, chunk_bytes: usize) -> Result<Option<Notes>, InputError> {
+        let mut outcome = Ok(());
+        let notes = reader.read(&mut |item| {
+            match item {
+                Item::Level(level) => {
+                    if let Err(error) = self.close_level(false) {
+                        outcome = Err(error);
+                    }
+                    self.levels += 1;
+                    self.open(0, self.levels, level);
+                }
+                Item::Title(title) => self.pack.retitle(&title),
+                Item::Script(script) => {
+                    let is_damaged_row =
+                        matches!(script.moves, Err(BadScript::Input(Fault::Wide { .. } | Fault::SwallowedRows)));
+                    if self.scripts.reads_own || is_damaged_row {
+                        self.add(0, script);
+                    }
+                }
+                Item::Stray(script) => {
+                    self.has_rows = true;
+                    self.pack.add_script(0, 0, script);
+                }
+            }
+            outcome.is_ok() && self.pack.size() < chunk_bytes
+        })?;
+        outcome?;
+        if notes.is_none() {
+            self.close_level(self.levels == 1 && self.scripts.is_last)?;
+            if !self.has_rows {
+                return Err(Fault::NoRecords("Sokoban level").into());
             }
         }
-        if let Some((_, false)) = self.open_level.take() {
-            self.pack.attempts.push((Some(self.pack.levels.len() - 1), None));
+        Ok(notes)
+    }
+
+    /// What no level took: scripts with no level, and levels that a file of scripts holds itself.
+    fn read_left_over(&mut self, files_ended: &mut usize, chunk_bytes: usize) -> Result<(), InputError> {
+        while let Some(file) = self.scripts.files.get(*files_ended).filter(|_| self.pack.size() < chunk_bytes) {
+            let group = lock(file).next_left_over()?;
+            let Some(Group { level, scripts }) = group else {
+                *files_ended += 1;
+                continue;
+            };
+            level.into_iter().for_each(|(number, level)| self.open(*files_ended + 1, number, level));
+            scripts.into_iter().for_each(|script| self.add(*files_ended + 1, script));
+            self.end_level();
         }
-    }
-}
-
-impl Listener for Packer {
-    fn level(&mut self, FoundLevel { line, first_line, title, board, legend, kept }: FoundLevel) {
-        self.close_level(true);
-        self.levels += 1;
-        let title = self.pack.store(title);
-        let board = board.map(|board| self.pack.store(board));
-        self.pack.levels.push(PackedLevel { line, first_line, number: self.levels, title, board, legend, kept });
-        self.open_level = Some((0, false));
+        Ok(())
     }
 
-    fn script(&mut self, script: FoundScript) {
-        if self.scripts.reads_own {
-            self.add(0, script);
+    #[inline]
+    fn open(&mut self, file: usize, number: u64, level: FoundLevel) {
+        self.pack.add_level(file, number, level);
+        self.open_level = Some(OpenLevel::default());
+        self.has_rows = true;
+    }
+
+    #[inline]
+    fn add(&mut self, file: usize, script: FoundScript) {
+        self.has_rows = true;
+        let Some(level) = &mut self.open_level else { return self.pack.add_script(file, 0, script) };
+        let is_saved_game = script.claims.is_saved_game;
+        level.scripts += 1;
+        self.pack.add_script(file, level.scripts, script);
+        // Only playing a saved game tells whether the level will need a `missing` row.
+        let mut is_saved = || {
+            let (level, script) = self.pack.last_attempt(&self.names);
+            let replayer = self.replayer.get_or_insert_default();
+            replayer
+                .judge(&self.setup, level.as_ref(), script.as_ref(), |facts| facts.verdict.status() == Status::Saved)
+        };
+        level.has_solution = level.has_solution || !is_saved_game || !is_saved();
+    }
+
+    /// Gives the last level its scripts from the other files.
+    #[inline]
+    fn close_level(&mut self, is_the_only_one: bool) -> Result<(), InputError> {
+        for index in 0..self.scripts.files.len() * usize::from(self.open_level.is_some()) {
+            let mut file = lock(&self.scripts.files[index]);
+            let level = self.pack.last_level(&self.names);
+            let is_alone = is_the_only_one && file.levels_served == 0;
+            let scripts =
+                file.take(&Asker { title: level.title, board: level.board.ok(), legend: level.legend, is_alone })?;
+            drop(file);
+            scripts.into_iter().for_each(|script| self.add(index + 1, script));
+        }
+        self.end_level();
+        Ok(())
+    }
+
+    #[inline]
+    fn end_level(&mut self) {
+        if self.open_level.take().is_some_and(|level| !level.has_solution) {
+            self.pack.add_missing();
         }
     }
 }

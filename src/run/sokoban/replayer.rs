@@ -26,8 +26,8 @@ impl Setup {
 /// Keeps the last level, so that its further scripts cost only their moves.
 #[derive(Default)]
 pub struct Replayer {
-    /// The level's number, and whether it is sound.
-    loaded: Option<(u64, Result<(), BadLevel>)>,
+    /// The level's file and number, and whether it is sound.
+    loaded: Option<((usize, u64), Result<(), BadLevel>)>,
     level: Level,
     position: Position,
     builder: ScriptBuilder,
@@ -52,6 +52,13 @@ impl Replayer {
         let mut replay = Replay::default();
         let script_flaw;
         'judged: {
+            // A row that is not whole says nothing of its level.
+            if let Some(&ScriptRecord { moves: Err(flaw), line, .. }) = script
+                && level.is_none_or(|level| level.line == line && matches!(flaw, BadScript::Input(_)))
+            {
+                facts.verdict = Verdict::Malformed(flaw);
+                break 'judged;
+            }
             let Some(level) = level else { break 'judged };
             self.start(setup.simd, level);
             if let Some((_, Err(flaw))) = &self.loaded {
@@ -61,7 +68,12 @@ impl Replayer {
             }
             facts.start = Some(&self.level);
             facts.verdict = match script.map(|it| {
-                (it.claims, read_script(it.moves, setup.settings.actions, setup.max_moves, &mut self.builder))
+                (
+                    it.claims,
+                    it.moves
+                        .map_err(Clone::clone)
+                        .and_then(|text| read_script(text, setup.settings.actions, setup.max_moves, &mut self.builder)),
+                )
             }) {
                 None => Verdict::Missing,
                 Some((claims, Ok(script))) => {
@@ -84,16 +96,17 @@ impl Replayer {
     /// Puts the position at the level's start, if it is sound.
     #[inline(always)]
     fn start(&mut self, simd: Simd, level: &LevelRecord) {
+        let place = (level.file.as_ptr().addr(), level.number);
         match self.loaded {
-            Some((number, Ok(()))) if number == level.number => self.position.restart(&self.level),
-            Some((number, Err(_))) if number == level.number => {}
+            Some((loaded, Ok(()))) if loaded == place => self.position.restart(&self.level),
+            Some((loaded, Err(_))) if loaded == place => {}
             _ => {
                 let text = level.board.map_err(Clone::clone);
                 let outcome = text.and_then(|text| sokoban::load(simd, text, level.legend, &mut self.level));
                 if outcome.is_ok() {
                     self.position.start(&self.level);
                 }
-                self.loaded = Some((level.number, outcome));
+                self.loaded = Some((place, outcome));
             }
         }
     }

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::judging::Judging;
 use super::stride;
-use crate::layouts::cutter::Cutter;
 use crate::layouts::sudoku::{self, Notation, PlainLines, Receiver, Record, Settings};
+use crate::layouts::tasks::Tasks;
 use crate::puzzles::sudoku::judge::Judge;
 use crate::run::check::{Description, Input, Inputs, Job, Sources, Task, judged_by};
 use crate::sinks::describe::sudoku::{Appended, SUBJECT, advice, columns};
@@ -27,7 +27,7 @@ impl SudokuJob {
         Appended { solution: self.judge.solve.is_some(), grid: self.echoes }
     }
 
-    pub fn open(&self, text: Text) -> Result<Box<dyn Cutter<Task>>, InputError> {
+    pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {
         let judge = self.judge;
         let appended = self.appended();
         Ok(judged_by(sudoku::open(text, self.settings.clone())?, move |read: sudoku::Task, recorder| {
@@ -47,7 +47,7 @@ impl SudokuJob {
 /// An argument that names no file, and is an attempt at a grid.
 fn typed_grid(entry: &Entry) -> Option<Vec<u8>> {
     let text = entry.path.as_os_str().as_encoded_bytes();
-    let names_nothing = entry.listing.is_none() && entry.error.is_some() && entry.path.symlink_metadata().is_err();
+    let names_nothing = !entry.is_from_a_folder && entry.error.is_some() && entry.path.symlink_metadata().is_err();
     (names_nothing && sudoku::could_be_typed_grid(text)).then(|| text.to_vec())
 }
 

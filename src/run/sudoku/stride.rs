@@ -16,7 +16,7 @@ const ANSWER_START: usize = 82;
 
 /// Judges the run that the lines start with, if any, and moves past it.
 pub fn take_run(judging: &mut Judging, lines: &mut PlainLines) {
-    match lines.separator {
+    match lines.form.separator {
         None => while group::<82>(judging, lines, b"\n") || group::<83>(judging, lines, b"\r\n") {},
         Some(_) => while group::<164>(judging, lines, b"\n") || group::<165>(judging, lines, b"\r\n") {},
     }
@@ -43,8 +43,8 @@ fn mask_of<Line>(lines: &[Line], test: impl Fn(&Line) -> bool) -> u64 {
 #[inline]
 fn group<const STRIDE: usize>(judging: &mut Judging, rest: &mut PlainLines, ending: &[u8]) -> bool {
     let has_two_grids = STRIDE > 83;
-    let has_answers = has_two_grids && rest.has_answers;
-    let separator = rest.separator.unwrap_or(0);
+    let has_answers = has_two_grids && rest.form.has_answers;
+    let separator = rest.form.separator.unwrap_or(0);
     let fits = |line: &[u8; STRIDE]| line.ends_with(ending) & (!has_two_grids || line[81] == separator);
     let lines = rest.text.as_chunks::<STRIDE>().0;
     if !lines.first().is_some_and(fits) || judging.recorder.is_stopped() {

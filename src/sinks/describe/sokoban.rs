@@ -27,12 +27,12 @@ const STEPS_SHOWN: usize = 12;
 /// The columns after `file` and `line`.
 pub fn columns(has_metrics: bool) -> Vec<Column> {
     let own = [
-        ("level", Place::Right(7)),
-        ("title", Place::Left(18)),
+        ("level", Place::Right(6)),
+        ("title", Place::Left(16)),
         ("script", Place::Right(6)),
         ("status", Place::Left(11)),
-        ("moves", Place::Right(7)),
-        ("pushes", Place::Right(7)),
+        ("moves", Place::Right(10)),
+        ("pushes", Place::Right(9)),
         ("detail", Place::Rest),
     ];
     let metrics = METRICS.into_iter().filter(|_| has_metrics).map(|name| (name, Place::Below));
@@ -40,7 +40,7 @@ pub fn columns(has_metrics: bool) -> Vec<Column> {
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
-    (counts.total() > 0 && counts.by_status[Status::Missing] == counts.total())
+    (counts.total() > 0 && counts.by_status[Status::Missing] + counts.by_status[Status::Saved] == counts.total())
         .then_some("no level has a script; --moves PATH takes them from another file or folder")
 }
 

@@ -62,7 +62,11 @@ impl Facts<'_> {
         if self.appended.grid {
             self.write_grid(puzzle, row);
         }
-        row.illustrate(|| self.draw(solution.as_ref().or(puzzle.filter(|_| self.appended.grid))?));
+        row.illustrate(|| match verdict {
+            _ if self.appended == Appended::default() => None,
+            Verdict::Invalid(_) | Verdict::WrongAnswer(_) => self.picture(),
+            _ => self.draw(solution.as_ref().or(puzzle.filter(|_| self.appended.grid))?),
+        });
     }
 
     #[inline(always)]

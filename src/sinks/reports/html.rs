@@ -103,7 +103,7 @@ impl Page {
             }
             (html_picture::legend(self.failures.iter().filter_map(|failure| failure.picture.as_ref())))
             div.cards { @for failure in &self.failures {
-                article {
+                article.wide[failure.picture.as_ref().is_some_and(html_picture::is_wide)] {
                     h3 { span.badge { (failure.status.name()) } " " (visible(&failure.place())) }
                     @if !failure.label.is_empty() { p.faint { (visible(&failure.label)) } }
                     p.detail { (visible(&failure.detail)) }

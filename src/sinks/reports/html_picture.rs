@@ -60,10 +60,18 @@ fn edges(picture: &Picture, row: usize, column: usize) -> Vec<&'static str> {
     edges.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect()
 }
 
+pub fn is_wide(picture: &Picture) -> bool {
+    picture.width() > MOST_NUMBERED
+}
+
 pub fn draw(picture: &Picture) -> Markup {
-    let is_crowded = picture.width() > MOST_NUMBERED || picture.origin.column > 0;
+    let is_crowded = is_wide(picture);
     let number = |index: usize| html! { b { @if !is_crowded || (index + 1).is_multiple_of(5) { (index + 1) } } };
+    let (height, width) = picture.size;
     html! {
+        @if picture.size != (picture.rows.len(), picture.width()) {
+            p.faint { "A part of " (height) " rows by " (width) " columns." }
+        }
         div.picture.(kind(picture.frame)) role="img" aria-label="the board, with the fault marked"
             style={ "--n:" (picture.width() + 1) } {
             b {}

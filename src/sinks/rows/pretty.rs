@@ -72,8 +72,18 @@ fn aligned(text: &str, place: Place) -> Option<String> {
     }
 }
 
-fn wrapped(text: &str, width: usize) -> Vec<String> {
-    textwrap::wrap(text, width).into_iter().map(String::from).collect()
+/// It wraps a few thousand bytes at a time, since the wrapper holds every word.
+fn wrapped(mut text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    while let Some((end, _)) = text.char_indices().nth(1 << 12) {
+        let some = textwrap::wrap(&text[..end], width);
+        // The last line may be cut short, so it is wrapped again.
+        let last = some.last().map_or(0, |last| last.len());
+        text = &text[if last == 0 { end } else { text[..end].trim_end().len() - last }..];
+        lines.extend(some[..some.len().saturating_sub(1)].iter().map(|line| line.to_string()));
+    }
+    lines.extend(textwrap::wrap(text, width).into_iter().map(String::from));
+    lines
 }
 
 struct PrettyRow<'a> {
@@ -143,7 +153,6 @@ impl Fields for PrettyRow<'_> {
                 if let Place::Left(width) = *place
                     && measure_text_width(&text) > width
                 {
-                    self.below.push(named(&text));
                     text = console::truncate_str(&text, width, "...").into_owned();
                 }
                 self.out.extend(aligned(&text, *place).unwrap_or_default().bytes());

@@ -1,212 +1,145 @@
-//! Rows of fields between separators.
-//!
-//! The `csv` crate cannot do this job: fields are borrowed here, a quote may follow a space, and a quote that is not
-//! closed costs its own line instead of swallowing the rows after it.
+//! CSV and TSV. Rows are cut here, so that a stray quote costs one row; simd-csv splits them into fields.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use memchr::{memchr, memchr2};
+use simd_csv::{ZeroCopyReader, ZeroCopyReaderBuilder};
 
-use super::columns::Header;
-use super::row::{Field, Kind, Row, TableFormat};
-use crate::source::lines::{self, TOO_LONG};
-use crate::source::{Chunk, Fault, InputError, RECORD_LIMIT, Text, line_ends};
+use super::row::{Cell, Row};
+use crate::source::{Ahead, Claim, Cues, Fault, InputError, Layout, RECORD_LIMIT, Stop, lines};
 
-/// The bytes and lines of a row, its line end included.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub len: usize,
-    pub lines: usize,
+const MOST_FIELDS: usize = 1 << 18;
+
+/// A row that is not yet split.
+pub struct Span<'a> {
+    /// The text from the row's start on.
+    text: &'a [u8],
+    len: usize,
+    /// Where quotes stand that open no field, as in `5" disk`.
+    loose_quotes: Vec<usize>,
 }
 
-enum Quotes {
-    /// A quoted field that spans lines has text after its closing quote, so its opening quote was a stray one.
-    Stray,
-    /// The bytes end inside the row, which cannot end before another `awaited` byte.
-    Open { awaited: u8 },
-}
-
-/// Finds the end of the first row, and gives `field` each field and whether it is in quotes.
+/// Passes a row. If a quote in it is never closed, it passes one line and gives `None`.
 #[inline]
-fn scan<'a>(bytes: &'a [u8], separator: u8, mut field: impl FnMut(&'a [u8], bool)) -> Result<Extent, Quotes> {
-    let (mut start, mut lines) = (0, 1);
-    loop {
-        let opening = start + bytes[start..].iter().take_while(|&&byte| byte == b' ').count();
-        if separator == b' ' {
-            start = opening;
+pub fn pass_row<'a>(ahead: &mut Ahead<'a>, separator: u8) -> Result<Option<Span<'a>>, Stop> {
+    let text = lines::without_marks(ahead.rest());
+    let mut loose_quotes = Vec::new();
+    let mut line_ends = 1;
+    let mut at = 0;
+    while let Some(found) = memchr2(b'"', b'\n', &text[at..]).map(|found| at + found) {
+        at = found + 1;
+        if text[found] == b'\n' {
+            ahead.pass_lines(ahead.rest().len() - text.len() + at, line_ends);
+            return Ok(Some(Span { text, len: at, loose_quotes }));
         }
-        let closing = if bytes.get(opening) == Some(&b'"') { Some(closing_quote(bytes, opening)?) } else { None };
-        let from = closing.map_or(start, |closing| closing + 1);
-        let end = from + memchr2(separator, b'\n', &bytes[from..]).ok_or(Quotes::Open { awaited: b'\n' })?;
-        match closing.map(|closing| (&bytes[opening + 1..closing], lines::trim(&bytes[from..end]).is_empty())) {
-            Some((inside, true)) => {
-                lines += line_ends::count(inside);
-                field(inside, true);
-            }
-            Some((inside, false)) if inside.contains(&b'\n') => return Err(Quotes::Stray),
-            _ => field(&bytes[start..end], false),
+        if text[..found]
+            .iter()
+            .rev()
+            .find(|&&byte| byte != b' ' || separator == b' ')
+            .is_some_and(|&it| it != separator)
+        {
+            loose_quotes.push(found);
+            continue;
         }
-        if bytes[end] == b'\n' {
-            return Ok(Extent { len: end + 1, lines });
+        let Some(closing) = closing_quote(text, at) else { break };
+        let Some(after) = memchr2(separator, b'\n', &text[closing..]).map(|end| &text[closing + 1..closing + end])
+        else {
+            break;
+        };
+        let inner_lines = memchr::memchr_iter(b'\n', &text[at..closing]).count();
+        if inner_lines > 0 && !lines::trim(after).is_empty() {
+            return ahead.next_line().map(|_| None);
         }
-        start = end + 1;
+        line_ends += inner_lines;
+        at = closing + 1;
+    }
+    let line = ahead.line;
+    let first_line = ahead.next_line()?.unwrap_or_default();
+    match text.len() > RECORD_LIMIT {
+        true if first_line.len() <= RECORD_LIMIT && !ahead.is_final() => {
+            Err(InputError::at(line, Fault::UnclosedWithinLimit).into())
+        }
+        true => Ok(None),
+        false => ahead.need_more().map(|()| None),
     }
 }
 
-fn closing_quote(bytes: &[u8], opening: usize) -> Result<usize, Quotes> {
-    let mut from = opening + 1;
+#[inline]
+fn closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
-        let quote = from + memchr(b'"', &bytes[from..]).ok_or(Quotes::Open { awaited: b'"' })?;
-        if bytes.get(quote + 1) != Some(&b'"') {
-            return Ok(quote);
+        let quote = from + memchr(b'"', &text[from..])?;
+        if text.get(quote + 1) != Some(&b'"') {
+            return Some(quote);
         }
         from = quote + 2;
     }
 }
 
-fn first_line(bytes: &[u8]) -> Extent {
-    Extent { len: memchr(b'\n', bytes).map_or(bytes.len(), |end| end + 1), lines: 1 }
+/// Splits rows. It is quickest on those that follow each other.
+pub struct Splitter<'a> {
+    separator: u8,
+    /// A reader, and the text that it stands before.
+    reading: Option<(ZeroCopyReader<&'a [u8]>, &'a [u8])>,
 }
 
-fn unquoted(inside: &[u8]) -> Cow<'_, [u8]> {
-    if memchr2(b'"', b'\r', inside).is_none() {
-        return Cow::Borrowed(inside);
+impl<'a> Splitter<'a> {
+    pub fn new(separator: u8) -> Self {
+        Splitter { separator, reading: None }
     }
-    let mut is_second_quote = false;
-    let is_text = |byte: &&u8| {
-        is_second_quote = **byte == b'"' && !is_second_quote;
-        **byte != b'\r' && !is_second_quote
-    };
-    Cow::Owned(inside.iter().filter(is_text).copied().collect())
-}
 
-/// More fields than this are not kept, which bounds a row's memory.
-const MOST_FIELDS: usize = 1 << 16;
-
-/// Reads the first row of some whole rows.
-#[inline]
-pub fn read<'a>(bytes: &'a [u8], separator: u8, row: &mut Row<'a>) -> Extent {
-    row.fields.clear();
-    let scanned = scan(bytes, separator, |bytes, is_quoted| {
-        let (text, indent) = if is_quoted {
-            (unquoted(bytes), &bytes[..0])
-        } else {
-            let text = lines::trim(bytes);
-            let indent = if text.len() == bytes.len() { 0 } else { lines::trim_end(bytes).len() - text.len() };
-            (Cow::Borrowed(text), &bytes[..indent])
-        };
-        if row.fields.len() < MOST_FIELDS {
-            row.fields.push(Field { text, indent, kind: Kind::Text });
-        }
-    });
-    row.fault = scanned.is_err().then_some(Fault::UnclosedQuote);
-    let extent = scanned.unwrap_or_else(|_| first_line(bytes));
-    row.raw = &bytes[..extent.len];
-    if row.raw.starts_with(TOO_LONG) {
-        row.fault = Some(Fault::TooLong);
+    fn reader<'t>(&self, text: &'t [u8], capacity: usize) -> ZeroCopyReader<&'t [u8]> {
+        let mut builder = ZeroCopyReaderBuilder::with_capacity(capacity);
+        builder.delimiter(self.separator).flexible(true).has_headers(false).from_reader(text)
     }
-    extent
-}
 
-/// Whether a row has nothing but separators and empty fields, or is a Markdown fence.
-#[inline]
-pub fn is_blank(row: &[u8], separator: u8) -> bool {
-    let is_filler = |byte: &u8| *byte == separator || byte.is_ascii_whitespace() || b"\"\x1a".contains(byte);
-    row.iter().all(is_filler) || lines::is_fence(row)
-}
-
-/// The extent of the row at `offset`, for which it reads as far as needed.
-pub fn row_at(text: &mut Text, offset: usize, separator: u8) -> Result<Option<Extent>, InputError> {
-    if text.line_at(offset)?.is_none() {
-        return Ok(None);
-    }
-    loop {
-        let awaited = match scan(&text.bytes()[offset..], separator, |_, _| {}) {
-            Ok(extent) if extent.lines > 1 && extent.len > RECORD_LIMIT => break,
-            Ok(extent) => return Ok(Some(extent)),
-            Err(Quotes::Stray) => return Ok(Some(first_line(&text.bytes()[offset..]))),
-            Err(Quotes::Open { awaited }) => awaited,
-        };
-        let scanned = text.bytes().len() - offset;
-        if scanned > RECORD_LIMIT {
-            break;
-        }
-        // A long row is scanned again only once it has grown by half, so that the time stays linear.
-        let enough = if scanned > 1 << 20 { scanned + scanned / 2 } else { 0 };
-        let mut has_awaited = false;
-        while (!has_awaited || text.bytes().len() - offset < enough) && text.bytes().len() - offset <= RECORD_LIMIT {
-            let seen = text.bytes().len();
-            if !text.fill()? {
-                break;
+    #[inline]
+    pub fn split(&mut self, Span { text, len, loose_quotes }: Span<'a>, row: &mut Row<'a>) {
+        if loose_quotes.is_empty() {
+            if !self.reading.as_ref().is_some_and(|(_, next)| std::ptr::eq(*next, text)) {
+                self.reading = Some((self.reader(text, (16 * len).min(1 << 14)), text));
             }
-            has_awaited |= text.bytes()[seen..].contains(&awaited);
+            let (reader, next) = self.reading.as_mut().expect("it was just made");
+            *next = &text[len..];
+            add_cells(reader, text, row);
+        } else {
+            let mut masked = text[..len].to_vec();
+            loose_quotes.into_iter().for_each(|at| masked[at] = b'_');
+            add_cells(&mut self.reader(&masked, len), text, row);
         }
-        if text.bytes().len() - offset == scanned {
-            return Ok(Some(first_line(&text.bytes()[offset..])));
-        }
-    }
-    Err(InputError::at(text.line() + line_ends::count(&text.bytes()[..offset]) as u64, Fault::UnclosedWithinLimit))
-}
-
-/// About a chunk of whole rows, and if asked, how many are not blank.
-pub fn cut(text: &mut Text, separator: u8, counts_rows: bool) -> Result<Option<(Chunk, usize)>, InputError> {
-    let Some(whole_lines) = text.whole_lines()? else { return Ok(None) };
-    let bytes = &text.bytes()[..whole_lines];
-    let (mut len, mut rows) = (0, 0);
-    if memchr(b'"', bytes).is_none() {
-        len = whole_lines;
-        rows = if counts_rows { lines::split(bytes).filter(|line| !is_blank(line, separator)).count() } else { 0 };
-    }
-    while len < whole_lines {
-        let extent = match scan(&text.bytes()[len..whole_lines], separator, |_, _| {}) {
-            Ok(extent) => extent,
-            Err(_) if len > 0 => break,
-            Err(_) => row_at(text, 0, separator)?.unwrap_or(Extent { len: whole_lines, lines: 0 }),
-        };
-        let row = &text.bytes()[len..len + extent.len];
-        rows += usize::from(!is_blank(row, separator));
-        len += extent.len;
-        // A row with a stray quote stays last, where the reader finds its quote open again.
-        if len == extent.len && scan(row, separator, |_, _| {}).is_err() {
-            break;
+        if self.separator == b' ' {
+            row.cells.retain(|cell| !cell.written().is_empty());
         }
     }
-    Ok(Some((text.take(len), rows)))
 }
 
-/// The fields of one line, without the empty ones at its end.
-pub fn names(line: &[u8], separator: u8) -> Vec<String> {
-    let (line, mut row) = ([line, b"\n"].concat(), Row::default());
-    read(&line, separator, &mut row);
-    names_in(&row)
-}
-
-fn names_in(row: &Row) -> Vec<String> {
-    let mut names: Vec<String> =
-        row.fields.iter().map(|it| lines::decode(lines::trim(&it.text)).into_owned()).collect();
-    names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
-    // Some programs write their header as a comment.
-    if let Some(first) = names.first_mut().filter(|first| first.len() > 1) {
-        *first = first.strip_prefix('#').unwrap_or(first).trim().to_owned();
+/// The reader has its own copy of the text, so the cells are found in `text` by their lengths.
+#[inline]
+fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut Row<'a>) {
+    let Ok(Some(record)) = reader.read_byte_record() else { return };
+    let mut start = 0;
+    for field in record.iter().take(MOST_FIELDS) {
+        row.cells.push(Cell::Delimited(&text[start..start + field.len()]));
+        start += field.len() + 1;
     }
-    names
+    if record.len() > MOST_FIELDS {
+        row.fault = Some(Fault::Wide { found: record.len(), expected: MOST_FIELDS });
+    }
 }
 
-pub fn take_header(text: &mut Text, separator: u8) -> Result<Header, InputError> {
-    let (line, len) = (text.line(), row_at(text, 0, separator)?.map_or(0, |extent| extent.len));
+/// Passes the next row, and splits it if its quotes are closed.
+pub fn next_row<'a>(ahead: &mut Ahead<'a>, separator: u8) -> Result<Row<'a>, Stop> {
     let mut row = Row::default();
-    read(&text.bytes()[..len], separator, &mut row);
-    let names = names_in(&row);
-    text.consume(len);
-    Ok(Header { line, names })
+    if let Some(span) = pass_row(ahead, separator)?.filter(|span| !lines::trim(&span.text[..span.len]).is_empty()) {
+        Splitter::new(separator).split(span, &mut row);
+    }
+    Ok(row)
 }
 
-/// The separators that a table may have, the likeliest first.
-pub fn separators(format: Option<TableFormat>) -> &'static [u8] {
-    match format {
-        Some(TableFormat::Tsv) => b"\t",
-        _ => b",;\t",
-    }
+/// The texts of one line's fields.
+pub fn fields_of_line(line: &[u8], separator: u8) -> Vec<Vec<u8>> {
+    let line = [line, b"\n"].concat();
+    let row = next_row(&mut Ahead::new(&line, 1, true), separator).unwrap_or_default();
+    row.cells.iter().map(|cell| lines::trim(&cell.field().text).to_vec()).collect()
 }
 
 /// The separator that Excel's `sep=;` line names.
@@ -216,7 +149,79 @@ pub fn hinted_separator(line: &[u8]) -> Option<u8> {
     (is_blank(rest, separator) && !b"\"\r".contains(&separator)).then_some(separator)
 }
 
-/// Whether a line may be a header at all. Splitting anything longer would only waste time.
-pub fn may_be_header(line: &[u8]) -> bool {
-    line.len() <= 1 << 16
+/// Whether a row has nothing but separators and empty fields.
+#[inline]
+fn is_blank(row: &[u8], separator: u8) -> bool {
+    let is_filler = |byte: &u8| *byte == separator || byte.is_ascii_whitespace() || b"\"\x1a\xc2\xa0".contains(byte);
+    row.iter().all(is_filler)
+}
+
+#[derive(Clone)]
+pub struct Delimited {
+    pub cues: Arc<dyn Cues>,
+    pub separator: u8,
+    /// The header's lines, which are none if the table has no header. Titles stand above, and rows below.
+    pub header_lines: std::ops::Range<u64>,
+    /// A row's first field is its record, so it cannot be an id such as `#7`.
+    pub starts_with_record: bool,
+}
+
+impl Delimited {
+    fn is_comment(&self, line: &[u8]) -> bool {
+        self.cues.is_comment(line) && {
+            let fields = fields_of_line(line, self.separator);
+            let is_row =
+                fields.len() > 1 && (!line.starts_with(b"# ") || fields[1..].iter().any(|it| self.cues.is_record(it)));
+            self.starts_with_record || !is_row
+        }
+    }
+
+    #[cold]
+    fn heading<'a>(&self, ahead: &mut Ahead<'a>) -> Result<Claim<Span<'a>>, Stop> {
+        let is_header = self.header_lines.contains(&ahead.line);
+        let line = ahead.next_line()?.unwrap_or_default();
+        Ok(match lines::trim(line) {
+            _ if hinted_separator(line).is_some() => Claim::Structure,
+            line if self.cues.is_comment(line) => Claim::Comment,
+            line if is_header || lines::has_only_separators(line) => Claim::Structure,
+            _ => Claim::Prose,
+        })
+    }
+}
+
+impl Layout for Delimited {
+    type Record<'a> = Span<'a>;
+
+    #[inline]
+    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Span<'a>>, Stop> {
+        if ahead.line < self.header_lines.end {
+            return self.heading(ahead);
+        }
+        let may_be_comment = matches!(ahead.rest()[0], b'#' | b'/' | b'`' | b'~' | b':' | 0xef);
+        if may_be_comment && ahead.next_line_if(|line| self.is_comment(lines::trim(line)))?.is_some() {
+            return Ok(Claim::Comment);
+        }
+        Ok(match pass_row(ahead, self.separator)? {
+            Some(span) if is_blank(&span.text[..span.len], self.separator) => Claim::Structure,
+            Some(span) => Claim::Record(span),
+            None => Claim::Failure(Fault::UnclosedQuote),
+        })
+    }
+}
+
+/// Whether a stray quote has swallowed rows: a line inside the cell at `index` would be a whole row with a record.
+#[cold]
+pub fn hides_a_row(row: &Row, index: usize, record: usize, width: usize, layout: &Delimited) -> bool {
+    let text = row.cells[index].field().text;
+    let last = text.split(|&byte| byte == b'\n').count() - 1;
+    text.split(|&byte| byte == b'\n').enumerate().any(|(number, line)| {
+        let before = if number == 0 { index } else { 0 };
+        let after = if number == last { row.cells.len() - index - 1 } else { 0 };
+        let fields = line.split(|&byte| byte == layout.separator);
+        let field = record.checked_sub(before).and_then(|place| fields.clone().nth(place));
+        let filled = fields.clone().collect::<Vec<_>>().iter().rposition(|it| !lines::trim(it).is_empty());
+        before + fields.count() + after >= width
+            && before + filled.unwrap_or(0) < width
+            && field.is_some_and(|field| layout.cues.is_record(lines::trim(field)))
+    })
 }

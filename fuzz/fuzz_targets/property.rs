@@ -1,0 +1,31 @@
+//! What every reader's fuzz target checks: a bad record, put into any file that passes, makes it fail.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::written::{self, Written};
+
+/// The last byte chooses the flags. Those below `b' '` change what passes, so they are only read.
+pub fn check(bytes: &[u8], records: &Written, passes: fn(&[u8], u8) -> bool) {
+    let Some((&flags, text)) = bytes.split_last() else { return };
+    // Text cannot be put into an archive, into UTF-16 or into a file of scripts.
+    if !passes(text, flags) || flags < b' ' || text.contains(&0) || str::from_utf8(text).is_err() {
+        return;
+    }
+    let mut hasher = DefaultHasher::new();
+    bytes.hash(&mut hasher);
+    let mut choice = || {
+        hasher.write_u8(0);
+        hasher.finish()
+    };
+    let places = written::line_starts(text);
+    let (before, after) = text.split_at(places[choice() as usize % places.len()]);
+    let record = &records.bad[choice() as usize % records.bad.len()];
+    // Inside a quoted field, a record that is no whole row is that field's text.
+    let is_quoted = before.contains(&b'"') && after.contains(&b'"') && !matches!(text, [b'[' | b'{' | b'<', ..]);
+    if !written::hides_what_follows(before) && !is_quoted {
+        for record in [record.clone(), written::damaged(record, choice())] {
+            let joined = [before, record.as_bytes(), after].concat();
+            assert!(!passes(&joined, flags), "this passes: {:?}", String::from_utf8_lossy(&joined));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! What a board looks like, and the names of its columns.
+
+use super::board::{self, is_matrix};
+use super::drawing::{self, is_filler, tokens};
+use crate::source::{Cues, Known, Opening, lines};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Blank,
+    Comment,
+    /// A row of a drawing, or a rule in one.
+    Drawn,
+    Board,
+    Text,
+}
+
+/// What a trimmed line is.
+pub fn classify(raw: &[u8]) -> Kind {
+    let line = &*drawing::in_ascii(raw);
+    let visible = line.iter().filter(|&&byte| !is_filler(byte));
+    let squares = visible.clone().filter(|byte| b"Qq._-*+=".contains(byte)).count();
+    let is_number = |token: &&[u8]| {
+        token.iter().all(|it| it.is_ascii_digit() || *it == b'-')
+            && token.iter().any(u8::is_ascii_digit)
+            && !lines::is_date(token)
+    };
+    let is_whole = || {
+        line.contains(&b'/')
+            || tokens(line).filter(|token| token.len() > 1 && token.iter().any(|it| b"Qq.".contains(it))).count() > 1
+    };
+    match line {
+        _ if lines::has_only_separators(line) => Kind::Blank,
+        _ if lines::is_comment(line) => Kind::Comment,
+        _ if is_matrix(line) && !line.contains(&b'/') && !line.windows(3).any(|it| it == b"],[") => Kind::Drawn,
+        _ if tokens(line).filter(is_number).count() * 2 > tokens(line).count() || board::past_label(line).is_some() => {
+            Kind::Board
+        }
+        _ if squares * 2 > visible.clone().count() => {
+            if is_whole() {
+                Kind::Board
+            } else {
+                Kind::Drawn
+            }
+        }
+        [b'|', ..] | [b'[', b' ', b']', ..] if visible.clone().count() == 0 => Kind::Drawn,
+        _ => Kind::Text,
+    }
+}
+
+/// The most tokens in a row that are wanted.
+fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {
+    let tokens = line.split(|&byte| is_filler(byte) || b"<>=:/\\".contains(&byte)).filter(|token| !token.is_empty());
+    let runs = tokens.scan(0, |run, token| {
+        *run = if is_wanted(token) { *run + 1 } else { 0 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
+}
+
+pub struct BoardCues;
+
+impl Cues for BoardCues {
+    fn resembles_record(&self, line: &[u8]) -> bool {
+        let has_queen = line.contains(&b'Q') || line.contains(&b'q') || !line.is_ascii() || is_matrix(line);
+        let is_drawn = |token: &[u8]| token.iter().all(|&it| drawing::is_square(it));
+        let is_small_number = |token: &[u8]| token.len() < 4 && lines::number(token).is_some();
+        let is_damaged_list =
+            tokens(line).count() > 3 && tokens(line).all(|it| it.len() < 3) && longest_run(line, is_small_number) > 1;
+        let strangers = line.iter().filter(|&&byte| !byte.is_ascii_digit() && !(0x80..0xc0).contains(&byte)).count();
+        let is_damaged_number = strangers == 1 && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 2;
+        match classify(line) {
+            _ if is_damaged_number => true,
+            Kind::Board => true,
+            Kind::Drawn => has_queen && !drawing::is_frame(&drawing::in_ascii(line)),
+            _ if is_damaged_list || longest_run(line, is_small_number) > 2 => true,
+            _ => {
+                has_queen
+                    && (longest_run(line, is_drawn) > 3
+                        || longest_run(line, |it| it.len() > 3 && it.contains(&b'Q') && is_drawn(it)) > 0)
+            }
+        }
+    }
+
+    fn is_record(&self, field: &[u8]) -> bool {
+        (tokens(field).nth(1).is_some() || field.contains(&b'/') || field.len() > 3)
+            && board::read(field, None, false).is_ok()
+    }
+
+    fn known(&self, name: &str) -> Option<Known> {
+        match name.to_ascii_lowercase().as_str() {
+            "columns" | "board" => Some(Known::Record),
+            "n" | "index" => Some(Known::Companion),
+            _ => None,
+        }
+    }
+
+    fn starts_bare_table(&self, _line: &[u8], _fields: usize, _records: usize) -> bool {
+        false
+    }
+
+    /// An array is one board if it holds numbers, pairs, rows as strings, or rows of single squares.
+    fn is_list(&self, Opening { depth, inside }: Opening) -> bool {
+        let count = inside.split(|&byte| byte == b',').count();
+        let are_squares =
+            count > 1 && tokens(inside).all(|token| matches!(token, &[square] if drawing::is_square(square)));
+        let is_pair = count == 2 && tokens(inside).all(|token| lines::number(token).is_some());
+        let has_lists = inside
+            .split(|&byte| byte == b',')
+            .any(|it| tokens(it).filter(|it| lines::number(it).is_some()).count() > 1);
+        let are_strings = matches!(inside, [b'"' | b'\'', ..]);
+        let has_digit_boards =
+            are_strings && tokens(inside).any(|it| it.len() > 3 && lines::number(it).is_some()) && !is_matrix(inside);
+        let are_boards = inside.contains(&b'/') || has_digit_boards || (are_strings && has_lists && !is_matrix(inside));
+        depth > 2 || (depth == 2 && !are_squares && !is_pair) || are_boards
+    }
+
+    fn is_drawn_row(&self, line: &[u8]) -> bool {
+        let has_several = line.contains(&b',') || (line.contains(&b'"') && !line.contains(&b' '));
+        let is_list_of_rows = has_several && (line.starts_with(b"[[") || !line.ends_with(b"]"));
+        classify(line) == Kind::Drawn && !is_list_of_rows && drawing::squares(line, false).len() > 1
+    }
+}

@@ -1,0 +1,86 @@
+//! What a level looks like, and the names of its columns.
+
+use super::legend::Legend;
+use super::sok_line::{self, Kinds};
+use crate::source::{Cues, Known, Opening, lines};
+
+pub struct LevelCues {
+    pub legend: Legend,
+}
+
+/// Whether some text has a stretch of a board in XSB with the player or a box in it.
+fn holds_board(line: &[u8]) -> bool {
+    let stretches = line.split(|byte| !b"#@+$*.-_| pPbB0123456789()".contains(byte));
+    stretches.map(lines::trim).any(|stretch| {
+        let count = |symbols: &[u8]| stretch.iter().filter(|byte| symbols.contains(byte)).count();
+        count(b"#") >= 2
+            && (count(b"@+$") > 0 || (count(b"|") > 1 && count(b"pP") > 0))
+            && count(b"#@+$*.-_|pPbB") > count(b"0123456789")
+    })
+}
+
+/// Whether some text has a row of a numeric map, or of reasoning-gym's spaced symbols.
+fn holds_spaced_row(line: &[u8]) -> bool {
+    let run_of = |separators: &[u8], symbols: &[u8]| {
+        let tokens = line.split(|byte| separators.contains(byte)).filter(|token| !token.is_empty());
+        tokens
+            .scan(0, |run, token| {
+                *run = if matches!(token, [symbol] if symbols.contains(symbol)) { *run + 1 } else { 0 };
+                Some(*run)
+            })
+            .any(|run| run >= 5)
+    };
+    (line.contains(&b'2') && line.contains(&b',') && run_of(b" ,{}[]", b"0123457"))
+        || (line.contains(&b'+') && line.iter().any(|it| b"@X$%".contains(it)) && run_of(b" \\n\"", b"+-X@$*%"))
+}
+
+impl Cues for LevelCues {
+    #[inline]
+    fn resembles_record(&self, line: &[u8]) -> bool {
+        if line.len() > 1 && memchr::memchr3(b'#', b',', b'+', line).is_none() && self.legend == Legend::Xsb {
+            return Kinds::of(line).are_moves() || sok_line::is_sure_row(line, Kinds::of(line));
+        }
+        self.legend.is_row(line) || Kinds::of(line).are_moves() || holds_board(line) || holds_spaced_row(line)
+    }
+
+    /// A wall is a `#` too.
+    fn is_comment(&self, line: &[u8]) -> bool {
+        let first_field = || lines::trim_end(line.split(|byte| b",;\t".contains(byte)).next().unwrap_or_default());
+        match line {
+            [b'#', b'{', ..] | [b':', b':', ..] | [b'#'] => true,
+            [b'#', b' ', ..] => !self.legend.is_row(first_field()),
+            [b'#', second, ..] => {
+                second.is_ascii_alphanumeric()
+                    && lines::is_comment(line)
+                    && !self.resembles_record(line)
+                    && !first_field().contains(&b'|')
+            }
+            _ => lines::is_comment(line),
+        }
+    }
+
+    fn is_record(&self, field: &[u8]) -> bool {
+        let mut rows = field.split(|byte| b"|\n".contains(byte)).map(lines::trim_end).filter(|row| !row.is_empty());
+        rows.clone().nth(1).is_some() && (rows.all(|row| self.legend.is_row(row)) || Legend::is_numeric_map(field))
+    }
+
+    fn known(&self, name: &str) -> Option<Known> {
+        [("level", Known::Record), ("moves", Known::Companion)]
+            .into_iter()
+            .find(|it| name.eq_ignore_ascii_case(it.0))
+            .map(|it| it.1)
+    }
+
+    fn starts_bare_table(&self, line: &[u8], fields: usize, _records: usize) -> bool {
+        fields > 1 && !line.starts_with(b";")
+    }
+
+    fn is_list(&self, _: Opening) -> bool {
+        true
+    }
+
+    /// Only objects are records, so any other array is a part of a numeric map or of a note.
+    fn is_drawn_row(&self, line: &[u8]) -> bool {
+        line != b"[" && !line[1..].trim_ascii_start().starts_with(b"{")
+    }
+}

@@ -1,0 +1,42 @@
+//! What the shared readers need to know of a puzzle.
+
+use super::lines;
+
+/// What a known name in a header stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Known {
+    Record,
+    /// What only a table has beside a record, such as its answer.
+    Companion,
+}
+
+/// How a JSON array begins.
+pub struct Opening<'a> {
+    /// The number of `[` at its start.
+    pub depth: usize,
+    /// What follows them, up to the next bracket or a few thousand bytes.
+    pub inside: &'a [u8],
+}
+
+pub trait Cues: Send + Sync {
+    /// Whether a trimmed line holds a record, a part of one or an attempt at one, in any layout. It is never skipped.
+    fn resembles_record(&self, line: &[u8]) -> bool;
+
+    fn is_comment(&self, line: &[u8]) -> bool {
+        lines::is_comment(line)
+    }
+
+    /// Whether a field is meant as one whole record.
+    fn is_record(&self, field: &[u8]) -> bool;
+
+    fn known(&self, name: &str) -> Option<Known>;
+
+    /// Whether a line of this many fields, some of which are records, starts a table that has no header.
+    fn starts_bare_table(&self, line: &[u8], fields: usize, records: usize) -> bool;
+
+    /// Whether an array is a list of records rather than one.
+    fn is_list(&self, opening: Opening) -> bool;
+
+    /// Whether a line that opens like JSON is one row of a drawing.
+    fn is_drawn_row(&self, line: &[u8]) -> bool;
+}

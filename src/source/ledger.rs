@@ -1,0 +1,148 @@
+//! The one place where text is accounted for.
+//!
+//! A layout only looks ahead and says what it takes the next lines to be. The ledger alone moves on, and it passes
+//! over nothing that resembles a record unless that is marked as a comment.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::ahead::{Ahead, Stop};
+use super::cues::Cues;
+use super::error::{Fault, InputError};
+use super::lines;
+
+/// What a layout takes some text to be.
+pub enum Claim<Record> {
+    Record(Record),
+    Failure(Fault),
+    /// More of the record that has just failed.
+    Remainder,
+    Comment,
+    /// What the layout itself defines: blank lines, frames, headers, brackets, SOK's notes.
+    Structure,
+    /// A line of other text.
+    Prose,
+}
+
+pub trait Layout {
+    type Record<'a>;
+
+    /// Moves `ahead` past the next piece of text, and says what that is. It must leave itself unchanged if it stops.
+    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Self::Record<'a>>, Stop>;
+
+    /// What becomes of a record that is past the limit. It must fail.
+    fn too_long(_record: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
+        Err(Fault::TooLong)
+    }
+
+    /// Called once the value of a [`Stop::Oversize`] has been passed.
+    fn passed_oversize(&mut self) {}
+
+    /// Called at the end of the text.
+    fn end(&self, _line: u64) -> Result<(), InputError> {
+        Ok(())
+    }
+}
+
+/// Something that gets a row.
+pub struct Entry<Record> {
+    pub line: u64,
+    /// Where it lies in the text that was looked at.
+    pub span: Range<usize>,
+    pub record: Result<Record, Fault>,
+}
+
+/// The lines that were passed over as comments or prose.
+#[derive(Clone, Default)]
+pub struct Skipped {
+    pub lines: u64,
+    pub first_title: Option<String>,
+}
+
+impl Skipped {
+    pub fn add(&mut self, later: Skipped) {
+        self.lines += later.lines;
+        self.first_title = self.first_title.take().or(later.first_title);
+    }
+}
+
+#[derive(Clone)]
+pub struct Ledger {
+    pub cues: Arc<dyn Cues>,
+    /// Prose fails.
+    is_strict: bool,
+    /// The line that states how many records follow, or 0.
+    pub count_line: u64,
+    follows_a_failure: bool,
+    pub skipped: Skipped,
+}
+
+impl Ledger {
+    pub fn new(cues: Arc<dyn Cues>, is_strict: bool) -> Ledger {
+        Ledger { cues, is_strict, count_line: 0, follows_a_failure: false, skipped: Skipped::default() }
+    }
+
+    /// Moves `rest` past the next record or failure, and accounts for all before it. `None` at the end.
+    #[inline(always)]
+    pub fn next<'a, L: Layout>(
+        &mut self,
+        layout: &mut L,
+        rest: &mut Ahead<'a>,
+    ) -> Result<Option<Entry<L::Record<'a>>>, Stop> {
+        while !rest.rest().is_empty() {
+            let mut ahead = *rest;
+            ahead.start = ahead.at;
+            let line = ahead.line;
+            let claim = match line == self.count_line {
+                true => ahead.next_line().map(|_| Claim::Structure)?,
+                false => layout.claim(&mut ahead)?,
+            };
+            assert!(ahead.at > ahead.start, "a claim takes some text");
+            *rest = ahead;
+            let record = match claim {
+                Claim::Record(record) if ahead.is_past_limit() => {
+                    self.follows_a_failure = true;
+                    return Ok(Some(Entry { line, span: ahead.start..ahead.at, record: L::too_long(record) }));
+                }
+                Claim::Record(record) => Ok(record),
+                Claim::Structure if ahead.passed() == b"\n" => continue,
+                other => match self.fault_of(other, &ahead) {
+                    Some(fault) => Err(fault),
+                    None => continue,
+                },
+            };
+            self.follows_a_failure = record.is_err();
+            return Ok(Some(Entry { line, span: ahead.start..ahead.at, record }));
+        }
+        rest.need_more().map(|()| None)
+    }
+
+    /// The same for a layout that cannot fail on a whole chunk.
+    #[inline(always)]
+    pub fn next_in_chunk<'a, L: Layout>(
+        &mut self,
+        layout: &mut L,
+        rest: &mut Ahead<'a>,
+    ) -> Option<Entry<L::Record<'a>>> {
+        self.next(layout, rest).unwrap_or_else(|_| unreachable!("the chunk was cut by the same layout"))
+    }
+
+    /// Decides on text that is no record.
+    fn fault_of<Record>(&mut self, claim: Claim<Record>, ahead: &Ahead) -> Option<Fault> {
+        let text = lines::trim(ahead.passed());
+        let resembling = || lines::split(text).map(lines::trim).find(|line| self.cues.resembles_record(line));
+        match claim {
+            Claim::Remainder if self.follows_a_failure => return None,
+            _ if ahead.is_past_limit() => return Some(Fault::TooLong),
+            Claim::Failure(fault) => return Some(fault),
+            Claim::Comment => {}
+            Claim::Structure => return resembling().map(|line| Fault::Misplaced(lines::excerpt(line))),
+            _ if lines::is_fence(text) => {}
+            _ if resembling().is_some() => return Some(Fault::Misplaced(lines::excerpt(text))),
+            _ if self.is_strict => return Some(Fault::Prose(lines::excerpt(text))),
+            _ => _ = self.skipped.first_title.get_or_insert_with(|| lines::excerpt(text)),
+        }
+        self.skipped.lines += lines::split(text).count() as u64;
+        None
+    }
+}

@@ -1,0 +1,162 @@
+//! Parsing JSON with serde_json. What people and Python write in its place is first rewritten, token by token.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
+use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::source::{DEPTH_LIMIT, lines};
+
+/// A string in any quotes, a quote that is not closed, a bracket, or a word or a comma that JSON does not have.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let strings = r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\xe2\x80[\x9c\x9d].*?\xe2\x80[\x9c\x9d]|\xe2\x80[\x98\x99].*?\xe2\x80[\x98\x99]"#;
+    let others = r#"["'\[\]{}()]|,\s*[\]})]|None|True|False|[Nn]a[Nn]|-?(?:Infinity|inf)|\xc2\xa0"#;
+    Regex::new(&format!("(?-u){strings}|{others}")).expect("the pattern is valid")
+});
+
+/// Strict JSON for other quotes, tuples, `None`, `nan`, no-break spaces and a comma too many.
+pub fn strict(text: &[u8]) -> Vec<u8> {
+    let string = |quoted: &str| json5::from_str::<String>(quoted).ok().and_then(|it| serde_json::to_vec(&it).ok());
+    let rewritten = |token: &Captures| match &token[0] {
+        b"(" => b"[".into(),
+        [b')'] | [b',', .., b')' | b']'] => b"]".into(),
+        [b',', ..] => b"}".into(),
+        b"\xc2\xa0" => b" ".into(),
+        word @ (b"True" | b"False") => word.to_ascii_lowercase(),
+        [b'N' | b'n' | b'I' | b'i' | b'-', ..] => b"null".into(),
+        [0xe2, _, _, inside @ .., _, _, _] => {
+            string(&format!("\"{}\"", lines::decode(inside).replace('"', "\\\""))).unwrap_or_default()
+        }
+        // A lone surrogate is left for whoever reads its field.
+        other => string(&lines::decode(other))
+            .unwrap_or_else(|| other.iter().map(|&it| if it == b'\'' { b'"' } else { it }).collect()),
+    };
+    TOKEN.replace_all(lines::decode(text).as_bytes(), rewritten).into_owned()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum End {
+    /// The value has this length.
+    At(usize),
+    /// More text could complete it.
+    Open,
+    Broken,
+    TooDeep,
+}
+
+/// Where the strict value that `text` starts with ends. `None` if it is something else.
+pub fn strict_end(text: &[u8]) -> Option<End> {
+    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+    match values.next()? {
+        Ok(_) if values.byte_offset() < text.len() => Some(End::At(values.byte_offset())),
+        Err(error) if !error.is_eof() => None,
+        _ => Some(End::Open),
+    }
+}
+
+/// Where any value ends, going by its brackets and quotes alone.
+pub fn loose_end(text: &[u8]) -> End {
+    if !matches!(text, [b'[' | b'{' | b'"' | b'\'' | 0xe2, ..]) {
+        return text.iter().position(|byte| b",]}\n".contains(byte)).map_or(End::Open, End::At);
+    }
+    let mut open: Vec<u8> = Vec::new();
+    for token in TOKEN.find_iter(text) {
+        match (token.as_bytes(), open.last()) {
+            (b"\"" | b"'", _) => return if text[token.end()..].contains(&b'\n') { End::Broken } else { End::Open },
+            // A record that was cut short is followed by the next.
+            (&[bracket @ (b'[' | b'{')], inner) => {
+                let before = lines::trim_end(&text[..token.start()]).last();
+                if !matches!(
+                    (inner, before),
+                    (None, _) | (Some(b'{'), Some(b':')) | (Some(b'['), Some(b'[' | b',')) | (_, Some(b'('))
+                ) {
+                    return End::Broken;
+                }
+                open.push(bracket);
+            }
+            ([b']'] | [b',', .., b']'], Some(b'[')) | ([b'}'] | [b',', .., b'}'], Some(b'{')) => _ = open.pop(),
+            ([b']' | b'}'] | [b',', .., b']' | b'}'], _) => return End::Broken,
+            _ => {}
+        }
+        match open.len() {
+            0 => return End::At(token.end()),
+            depth if depth > DEPTH_LIMIT => return End::TooDeep,
+            _ => {}
+        }
+    }
+    End::Open
+}
+
+pub fn is_too_deep(value: &[u8]) -> bool {
+    memchr::memchr2_iter(b'[', b'{', value).nth(DEPTH_LIMIT).is_some() && loose_end(value) == End::TooDeep
+}
+
+/// A string's bytes, which are borrowed unless it has escapes.
+#[derive(Deserialize)]
+struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
+
+#[inline]
+pub fn unescaped(string: &[u8]) -> Cow<'_, [u8]> {
+    match string {
+        [b'"', inside @ .., b'"'] if memchr::memchr(b'\\', inside).is_none() => inside.into(),
+        _ => serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),
+    }
+}
+
+/// Gives `take` each key and value of an object.
+#[inline]
+pub fn members<'a>(object: &'a [u8], take: impl FnMut(Cow<'a, str>, &'a [u8])) -> serde_json::Result<()> {
+    struct Members<Take>(Take);
+
+    #[derive(Deserialize)]
+    struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+    impl<'a, Take: FnMut(Cow<'a, str>, &'a [u8])> Visitor<'a> for Members<Take> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        #[inline]
+        fn visit_map<Map: MapAccess<'a>>(mut self, mut map: Map) -> Result<(), Map::Error> {
+            while let Some((key, value)) = map.next_entry::<Key, &RawValue>()? {
+                self.0(key.0, value.get().as_bytes());
+            }
+            Ok(())
+        }
+    }
+
+    let mut parser = serde_json::Deserializer::from_str(str::from_utf8(object).map_err(serde::de::Error::custom)?);
+    parser.deserialize_map(Members(take))?;
+    parser.end()
+}
+
+/// The elements of an array, and none for any other value.
+pub fn elements(array: &[u8]) -> Vec<&[u8]> {
+    let elements = serde_json::from_slice::<Vec<&RawValue>>(array).unwrap_or_default();
+    elements.into_iter().map(|element| element.get().as_bytes()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn python_and_typography_become_json_outside_strings_only() {
+        let text = "{'a': (nan, None,), “b”: 'it\\'s \"None\"\\xa0', 'c':\u{a0}[True, -inf], }";
+        let json = "{\"a\": [null, null], \"b\": \"it's \\\"None\\\"\u{a0}\", \"c\": [true, null]}";
+        assert_eq!(String::from_utf8(strict(text.as_bytes())).unwrap(), json);
+    }
+
+    #[test]
+    fn a_value_that_is_cut_short_does_not_swallow_the_next() {
+        let ends = ["{'a': ']'} x", "{'a': [1,", "{\"a\": 1,\n{}", "{\"a\n{}", "[[5,.],[_]],"]
+            .map(|it| loose_end(it.as_bytes()));
+        assert_eq!(ends, [End::At(10), End::Open, End::Broken, End::Broken, End::At(11)]);
+    }
+}

@@ -1,0 +1,147 @@
+//! What is skipped, what fails, and ordinary files that must be read.
+
+use crate::inputs::gzip;
+use crate::samples::*;
+use crate::support::*;
+use crate::written;
+
+const LEVEL: &str = "#####|#@$.#|#####";
+
+#[test]
+fn machine_formats_have_no_prose() {
+    let object = format!("{{\"puzzle\": \"{PUZZLE}\"}}");
+    batch("sudoku", lines(["ERROR: timeout", &object])).statuses("malformed valid").has("line", "1 2");
+    batch("sudoku", lines([&format!("[{object}]"), "worker died"])).statuses("valid malformed");
+    batch("sudoku", lines(["```json", &object, "# a note", "```"])).exits(0);
+    let game = format!("<game data=\"{PUZZLE}\"/>");
+    for stray in ["oops", &game.replace("game", "gme")] {
+        batch("sudoku", lines(["<a>", &game, stray, "</a>"])).statuses("valid malformed").has("line", "2 3");
+    }
+}
+
+#[test]
+fn a_row_is_whole() {
+    batch("sudoku", format!("puzzle,rating\n{PUZZLE},3,,\n{PUZZLE},3,x\n")).statuses("valid malformed");
+    batch("sudoku", format!("puzzle,by\n{PUZZLE},\"\n{CLASH},\"\n")).statuses("malformed").detail(0, "quote");
+    batch("sudoku", format!("puzzle,by\n{PUZZLE},\"two\nlines\"\n")).exits(0);
+    batch("sokoban", format!("level,moves\n# a note\n{LEVEL},R\n{LEVEL},R,R\n")).statuses("solved malformed");
+    batch("sudoku", format!("puzzle,puzzle\n{PUZZLE},{CLASH}\n")).exits(2).says("several columns");
+    batch("sudoku", format!("{{\"grid\":\"{CLASH}\",\"grid\":\"{PUZZLE}\"}}")).statuses("malformed");
+}
+
+#[test]
+fn no_answer_goes_unread() {
+    let table = format!("puzzle,solution,Completion\n{PUZZLE},{SOLUTION},I give up\n");
+    batch("sudoku", &table).exits(2).says("'solution', 'Completion'").says("--answer-column");
+    batch("sudoku --answer-column completion", &table).statuses("wrong");
+    batch("sudoku --no-answers", &table).statuses("valid");
+    batch("sudoku", format!("{{\"puzzle\":\"{PUZZLE}\",\"a\":[{{\"b\":\"{SOLUTION}\"}}]}}")).exits(2).says("a[0].b");
+    batch("sudoku --no-answers", format!("{{\"a\":\"{PUZZLE}\",\"b\":\"{CLASH}\"}}")).exits(2);
+    batch("sudoku", format!("puzzle,solutions,Guesses\n{PUZZLE},1,0\n")).statuses("valid");
+    batch("sokoban", format!("level,moves,pred\n{LEVEL},R,L\n")).exits(2).says("--moves-column");
+    batch("nqueens --check", "columns,model_answer\n2 4 1 3,1 2 3 4\n").exits(2).says("--answer-column");
+    batch("nqueens --check --answer-column 2", "columns,model_answer\n2 4 1 3,1 2 3 4\n").statuses("invalid");
+}
+
+#[test]
+fn the_programs_own_rows_read_back() {
+    for (flags, status) in [("--solve --echo", "correct"), ("--solve", "solved"), ("--echo", "valid")] {
+        batch("sudoku", batch(&format!("sudoku {flags}"), PUZZLE).out).statuses(status);
+    }
+}
+
+#[test]
+fn strict_fails_prose_but_not_comments() {
+    let blocks = format!("{0}\nNo solution\n\n{0}", lines(rows(SOLUTION, "")));
+    batch("sudoku", &blocks).exits(0).says("'No solution'");
+    batch("sudoku --strict", &blocks).statuses("solved malformed solved").has("line", "1 11 13");
+    batch("sudoku --strict", lines(["# a note", "puzzle", PUZZLE])).exits(0);
+    batch("nqueens --check --strict", "Boards\n2 4 1 3\n").statuses("malformed solved");
+    batch("sokoban --strict", format!("Hall\n\n{CORRIDOR}Author: me\n\nSolution\nR\n")).exits(0);
+}
+
+#[test]
+fn expect_counts_every_record() {
+    let two = lines([PUZZLE, CLASH]);
+    batch("sudoku --expect 2 --summary-only", &two).exits(1);
+    batch("sudoku --expect 3 --only-failed", &two).exits(2).says("found 2 records but --expect is 3");
+    batch("sudoku --expect 3 --fail-fast", &two).exits(1);
+    batch("sudoku", format!("2\n{}", lines(rows(PUZZLE, "")))).exits(2).says("states 2");
+}
+
+#[test]
+fn a_file_that_shrinks_is_not_whole() {
+    let dir = Dir::new();
+    dir.file("g.txt", lines([PUZZLE]).repeat(2_000_000));
+    // The program waits on the full pipe long before it has read the file.
+    let mut running = dir.start("sudoku g.txt -j 1");
+    running.line();
+    running.line();
+    std::fs::File::options().write(true).open(dir.path("g.txt")).unwrap().set_len(82 * 1_500_000).unwrap();
+    running.feed(b"").exits(2).says("shrank");
+}
+
+#[test]
+fn ordinary_grid_files() {
+    let exported = PUZZLE.chars().map(|it| if it == '.' { "7|-|1|".to_owned() } else { format!("{it}|-|0|") });
+    let wide_header: String = (0..12_000).map(|index| format!(",c{index}")).collect();
+    let spaced = lines(rows(PUZZLE, " "));
+    let texts = [
+        format!("puzzle{wide_header}\n{PUZZLE}{}\n", ",x".repeat(12_000)),
+        format!("{{\"note\": \"\\ud83d\", \"puzzle\": \"{PUZZLE}\"}}"),
+        format!("{{'score': nan, 'puzzle': '{PUZZLE}'}}"),
+        lines(rows(PUZZLE, "\u{a0}")),
+        format!("<a><folder><game data=\"version: 1&#10;{}\"/></folder></a>", exported.collect::<String>()),
+        format!("Puzzle,Givens,Guesses,Difficulty\n{PUZZLE},32,0,Easy,\n"),
+        lines([PUZZLE, "Number of Givens: 32", "Difficulty: Easy"]),
+        format!("{}   ED=8.4/8.4/3.4\n", spaced.trim_end()),
+        format!("{{\"puzzle\": \"```\\n{}```\"}}", spaced.replace('\n', "\\n")),
+        lines(rows(PUZZLE, ",")).replace('.', "") + "\n,,,,,,,,\n,,,,,,,,\n",
+    ];
+    let padded = [gzip(PUZZLE.as_bytes()), vec![0; 512]].concat();
+    for content in texts.map(String::into_bytes).into_iter().chain([padded]) {
+        batch("sudoku --echo", content).exits(0).has("grid", PUZZLE);
+    }
+    batch("sudoku", lines([PUZZLE, "Result: none", &format!(":0000:x:+{PUZZLE}:::")]))
+        .statuses("valid malformed valid");
+    let sparse = (0..16).map(|row| format!("{}{}", ["-1", "11", "3"].get(row).unwrap_or(&"-1"), " -1".repeat(15)));
+    batch("sudoku", lines(sparse)).has("clues", "2");
+}
+
+#[test]
+fn a_board_is_one_record_however_it_is_written() {
+    for (columns, status) in [(written::GOOD_QUEENS, "solved"), (written::BAD_QUEENS, "invalid")] {
+        for text in written::board_files(columns) {
+            batch("nqueens --check", text.repeat(if text.starts_with("n,") { 1 } else { 2 }))
+                .has("n", if text.starts_with("n,") { "6" } else { "6 6" });
+            batch("nqueens --check", text).statuses(status);
+        }
+    }
+    batch("nqueens --check", "1\n2 4 1 3\n1\n").statuses("solved solved malformed");
+    batch("nqueens --check --input-format csv", "id,queens\n1,2 4 1 3\n").has("n", "4");
+}
+
+#[test]
+fn files_of_scripts_as_solvers_write_them() {
+    let dir = Dir::new();
+    dir.file("a.xsb", lines([CORRIDOR, CORNER, ROOM])).file("a.sol", "Level 3\ndrruL\nMoves: 5\nLevel 2\ndRR\n");
+    dir.run("sokoban a.xsb").statuses("missing solved solved");
+    dir.file("a.sol", format!("Report\n\nNook\n\n{CORNER}\nSolution\ndRR\n\nHall\n\n{CORRIDOR}\nSolution\nL\n"));
+    dir.run("sokoban a.xsb").statuses("illegal solved missing");
+    dir.file("b.xsb", CORNER).file("b.sol", "dRR\nMoves: 3\nNodes seen: 7\n").run("sokoban b.xsb").exits(0);
+}
+
+#[test]
+fn notes_hide_no_level_and_no_script() {
+    batch("sokoban", format!("{CORRIDOR}Comment: easy\nR\n\n{CORRIDOR}\nL\nComment-End:\n")).statuses("solved illegal");
+    batch("sokoban", format!("{CORRIDOR}\nMine 9/9\n\nR\n")).statuses("mismatch");
+    batch("sokoban", format!("{CORRIDOR}\nSolution\nR\n\nSolution 2\n")).statuses("solved malformed");
+    batch("sokoban", "BbB\n#p#\n#b#\n#.#\n###\n\nD\n").statuses("bad_level");
+    batch("sokoban", format!("{CORRIDOR}boxorder 1\n\nR\n")).exits(0).says("order is not checked");
+}
+
+#[test]
+fn a_legend_of_seven_symbols() {
+    batch("sokoban --legend W_gbGpP", "WWWWWW\nWpb_gW\nWWWWWW\n\nRR\n").exits(0).has("moves", "2");
+    batch("sokoban --legend W_gbGpp", CORRIDOR).exits(2).says("--legend");
+}
