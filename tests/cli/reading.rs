@@ -145,3 +145,10 @@ fn a_legend_of_seven_symbols() {
     batch("sokoban --legend W_gbGpP", "WWWWWW\nWpb_gW\nWWWWWW\n\nRR\n").exits(0).has("moves", "2");
     batch("sokoban --legend W_gbGpp", CORRIDOR).exits(2).says("--legend");
 }
+
+#[test]
+fn a_lost_line_end_hides_no_record() {
+    let spaced = rows(CLASH, " ").join(" ");
+    batch("sudoku", format!("{PUZZLE}\n{spaced} {PUZZLE}\n")).statuses("valid malformed");
+    batch("nqueens --check", "1234n,columns\n4,2 4 1 3\n").exits(1);
+}

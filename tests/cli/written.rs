@@ -120,7 +120,7 @@ pub fn damaged(record: &str, choice: u64) -> String {
     let symbols: Vec<char> = "0159.xQ#@$ \t\n,;:|/-_*\"'[]{}()<>=RlZ·".chars().collect();
     let at = choice as usize % record.len();
     let symbol = symbols[(choice >> 20) as usize % symbols.len()];
-    let starts_line = matches!(record[..at].trim_end_matches(' ').chars().last(), None | Some('\n'));
+    let starts_line = matches!(record[..at].trim_end_matches([' ', '[', '{']).chars().last(), None | Some('\n'));
     let symbol = if starts_line && "#;".contains(symbol) { 'Z' } else { symbol };
     match (choice >> 40) % 3 {
         0 => format!("{}{symbol}{}", &record[..at], &record[at + 1..]),

@@ -66,10 +66,11 @@ impl Cues for BoardCues {
         let is_small_number = |token: &[u8]| token.len() < 4 && lines::number(token).is_some();
         let is_damaged_list =
             tokens(line).count() > 3 && tokens(line).all(|it| it.len() < 3) && longest_run(line, is_small_number) > 1;
+        let digits = &line[..line.iter().take_while(|byte| byte.is_ascii_digit()).count()];
         let strangers = line.iter().filter(|&&byte| !byte.is_ascii_digit() && !(0x80..0xc0).contains(&byte)).count();
         let is_damaged_number = strangers == 1 && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 2;
         match classify(line) {
-            _ if is_damaged_number => true,
+            _ if is_damaged_number || (digits.len() > 3 && self.is_record(digits)) => true,
             Kind::Board => true,
             Kind::Drawn => has_queen && !drawing::is_frame(&drawing::in_ascii(line)),
             _ if is_damaged_list || longest_run(line, is_small_number) > 2 => true,

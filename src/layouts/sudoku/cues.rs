@@ -62,16 +62,6 @@ fn are_cells(symbols: impl Iterator<Item = char>, size: usize) -> bool {
     (count == size && digits >= 2) || (count * 5 >= size * size * 3 && digits >= 4)
 }
 
-/// The most cells that stand in a row, each on its own, as they do in a list or a drawing.
-fn longest_run_of_cells(line: &[u8]) -> usize {
-    let tokens = line.split(|byte| b" \t,;|\"'[]\\n".contains(byte)).filter(|token| !token.is_empty());
-    let runs = tokens.scan(0, |run, token| {
-        *run = if matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1") { *run + 1 } else { 0 };
-        Some(*run)
-    });
-    runs.max().unwrap_or(0)
-}
-
 impl Cues for GridCues {
     fn resembles_record(&self, line: &[u8]) -> bool {
         let digits = line.iter().filter(|byte| byte.is_ascii_digit()).count();
@@ -95,7 +85,7 @@ impl Cues for GridCues {
             false => line::is_attempt(part, &self.usual),
         };
         line.split(|&byte| byte == b'#').any(is_attempt)
-            || (digits > 0 && longest_run_of_cells(line) > 2 * size)
+            || (digits > 0 && line::longest_run_of_cells(line) > 2 * size)
             || (!lines::is_date(line) && are_cells(text.chars(), size))
             || (is_small_row && [4, 6].iter().any(|&size| are_cells(text.chars(), size)))
             || text

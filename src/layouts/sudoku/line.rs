@@ -84,12 +84,31 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
     })
 }
 
+/// The most cells that stand in a row, each on its own, as they do in a list or a drawing.
+pub fn longest_run_of_cells(line: &[u8]) -> usize {
+    let tokens = line.split(|byte| b" \t,;|\"'[]\\n".contains(byte)).filter(|token| !token.is_empty());
+    let runs = tokens.scan(0, |run, token| {
+        *run = if matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1") { *run + 1 } else { 0 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
+}
+
 /// Reads a trimmed line that is not a comment.
 pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
     if line.len() == 81
         && let Ok(grid) = scan::grid(line, notation)
     {
         return Line::of(Ok(grid));
+    }
+    // A grid whose cells stand apart is never a note beside another.
+    let text = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+    let cells = notation.shape.cells();
+    if text.len() > 3 * cells - 9
+        && longest_run_of_cells(text) > cells / 2
+        && grid_tokens(text, notation).next().is_some()
+    {
+        return Line::of(Err(Flaw::Text { text: lines::excerpt(line), shape: notation.shape }));
     }
     if let Some(grid) = library_grid(line) {
         let mut read = Line::of(scan::grid(&grid, notation).map(Grid::into_owned));
