@@ -130,7 +130,9 @@ impl Ledger {
     /// Decides on text that is no record.
     fn fault_of<Record>(&mut self, claim: Claim<Record>, ahead: &Ahead) -> Option<Fault> {
         let text = lines::trim(ahead.passed());
-        let resembling = || lines::split(text).map(lines::trim).find(|line| self.cues.resembles_record(line));
+        let opens_object = |line: &[u8]| matches!(line, [b'{', b'"' | b'\'', ..] | [b'[', b'{', b'"' | b'\'', ..]);
+        let resembling =
+            || lines::split(text).map(lines::trim).find(|line| opens_object(line) || self.cues.resembles_record(line));
         match claim {
             Claim::Remainder if self.follows_a_failure => return None,
             _ if ahead.is_past_limit() => return Some(Fault::TooLong),

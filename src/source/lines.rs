@@ -114,6 +114,22 @@ pub fn number(text: &[u8]) -> Option<u64> {
     text.iter().try_fold(0, push).filter(|_| !text.is_empty())
 }
 
+/// The most tokens in a row that are wanted, between some separators.
+pub fn longest_run(line: &[u8], is_separator: impl Fn(u8) -> bool, is_wanted: impl Fn(&[u8]) -> bool) -> usize {
+    let tokens = line.split(|&byte| is_separator(byte)).filter(|token| !token.is_empty());
+    let runs = tokens.scan(0, |run, token| {
+        *run = if is_wanted(token) { *run + 1 } else { 0 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
+}
+
+/// A checksum of a title's words, which `Solution 1:` and `Solution 2:` share.
+pub fn numbered_title(line: &[u8]) -> Option<u32> {
+    let words: Vec<u8> = line.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
+    (words.len() < line.len()).then(|| crc32fast::hash(&words))
+}
+
 /// Whether a line starts like `2025-03-04` or `4.3.2025`.
 pub fn is_date(line: &[u8]) -> bool {
     let word = line.split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();

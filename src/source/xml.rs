@@ -9,6 +9,9 @@ use super::limits::{DEPTH_LIMIT, RECORD_LIMIT};
 use super::lines;
 use super::text::Text;
 
+/// So many take about a record's limit in memory.
+const MOST_CHILDREN: usize = 1 << 17;
+
 /// Names are in lower case.
 pub struct Schema {
     pub record: &'static str,
@@ -150,6 +153,9 @@ impl Xml {
         while let depth @ 1.. = open.len() - self.open.len() {
             let node = next_node(ahead)?;
             nest(&mut open, &node, ahead)?;
+            if element.children.len() > MOST_CHILDREN {
+                return Err(InputError::at(ahead.line, Fault::TooLong).into());
+            }
             match (node, element.children.last_mut()) {
                 (Node::Open { element: child, .. }, _) => element.children.push((child.name, String::new())),
                 (Node::Text(text), Some((_, inside))) if depth > 1 => *inside += &text,
@@ -185,6 +191,8 @@ impl Layout for Xml {
         Ok(match node {
             Node::Comment => Claim::Comment,
             Node::Text(_) if lines::is_fence(text) => Claim::Comment,
+            // A time stamp.
+            Node::Text(_) if !holds_records && text.len() < 16 && lines::number(text).is_some() => Claim::Comment,
             Node::Text(_) if holds_records && !text.is_empty() => {
                 Claim::Failure(Fault::StrayInXml(lines::excerpt(text), record))
             }

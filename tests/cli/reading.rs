@@ -152,3 +152,57 @@ fn a_lost_line_end_hides_no_record() {
     batch("sudoku", format!("{PUZZLE}\n{spaced} {PUZZLE}\n")).statuses("valid malformed");
     batch("nqueens --check", "1234n,columns\n4,2 4 1 3\n").exits(1);
 }
+
+#[test]
+fn a_record_that_no_layout_reads_is_still_no_prose() {
+    let beside = |good: &str, other: &str| format!("{good}\n{other}\n");
+    let with_nan = lines(rows(CLASH, ",")).replace('.', "nan");
+    for other in ["{\"puzzle\": \"1134341221434321\"}", &with_nan, &format!("https://example.org/{CLASH}")] {
+        batch("sudoku", beside(&lines(rows(PUZZLE, "")), other)).exits(1);
+    }
+    for other in ["{\"columns\":\"1234\"}", "Q x x x\nx Q x x", "a1 b2 c3 d4", "It is 15863742", "Q.../.Q..: 2 4 1 3"] {
+        batch("nqueens --check", beside(".Q..\n...Q\nQ...\n..Q.\n", other)).exits(1);
+    }
+    for other in ["{\"level\":\"#####\\n#pb.#\\n#####\"}", "<L>#pb.#</L>"] {
+        batch("sokoban", beside(&format!("{CORRIDOR}R\n"), other)).exits(1);
+    }
+    batch("sokoban", format!("level,moves\n{LEVEL},R\n# ###|#@$.x|#####,L\n")).statuses("solved bad_level");
+    batch("sudoku", format!("{{\"grid\":\"{PUZZLE}\"}}\nKilled=\n")).statuses("valid malformed");
+}
+
+#[test]
+fn titles_and_notes_with_numbers_are_no_records() {
+    let titles = ["Board size: 4", "Solution: 1", "Queens = 4", "Run at 12:30:45", "10x10", "====== Solution 1 ======"];
+    for title in titles {
+        batch("nqueens --check", format!("{title}\n.Q..\n...Q\nQ...\n..Q.\n")).statuses("solved");
+    }
+    for title in ["Sudoku #123456789", "ID: 1234567890123", "Name: ______________________"] {
+        batch("sudoku", format!("{title}\n{}", lines(rows(PUZZLE, " ")))).statuses("valid");
+    }
+    for note in ["boxorder: 1,2,3,4,5", "; Microban #1 + #2", "Solved at #3 @ #4", "Optimal solution: 1 move"] {
+        batch("sokoban", format!("{CORRIDOR}\nR\n\n{note}\n")).statuses("solved");
+    }
+    batch("sudoku", format!("Puzzle, solution\npuzzle,solution\n{PUZZLE},{SOLUTION}\n  # a note\n"))
+        .statuses("correct");
+    Dir::new()
+        .file("a.xsb", lines([CORRIDOR, CORNER]))
+        .file("a.sol", "Level 1\nR\ndRR\n")
+        .run("sokoban a.xsb")
+        .exits(0);
+}
+
+#[test]
+fn boards_as_other_programs_print_them() {
+    let texts = [
+        "Solution 1:\n[1, 3, 0, 2]\nSolution 2:\n[2, 0, 3, 1]",
+        "Solution 1\n2 4 1 3\nSolution 2\n3 1 4 2",
+        "1: 2 4 1 3\n2. 3 1 4 2",
+        "Solution 1 [1, 3, 0, 2]\nQ = [2, 4, 1, 3]",
+        "( )(Q)( )( )\n( )( )( )(Q)\n(Q)( )( )( )\n( )( )(Q)( )\n\n0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0",
+        &"[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n\n".repeat(2),
+    ];
+    for text in texts {
+        batch("nqueens --check", text).statuses("solved solved").has("n", "4 4");
+    }
+    batch("nqueens --check --input-format csv", "id,solution\n1234,2 4 1 3").statuses("solved");
+}

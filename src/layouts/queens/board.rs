@@ -30,17 +30,25 @@ fn not_a_board(text: &[u8]) -> Flaw {
     Flaw::Text(lines::excerpt(text))
 }
 
-/// What follows a label such as `Solution 1:` or `queens =`.
+/// The board after a label such as `Solution 1:`, `queens =` or `3.`.
 pub fn past_label(line: &[u8]) -> Option<&[u8]> {
-    let end = line.iter().take(40).position(|byte| b":=".contains(byte))?;
-    let label = &line[..end];
+    let end = line.iter().take(40).position(|byte| b":=.)[".contains(byte))?;
+    let label = lines::trim(&line[..end]);
+    let rest = lines::trim(&line[end + usize::from(line[end] != b'[')..]);
+    let numbers = |text: &[u8]| tokens(text).filter(|token| lines::number(token).is_some()).count();
     let is_named = ["solution", "board", "queens", "answer", "columns"]
         .iter()
-        .any(|word| lines::after(label, word).is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic)));
-    let is_number = |token: &&[u8]| lines::number(token).is_some();
-    let rest = lines::trim(&line[end + 1..]);
-    let is_label = label.first()?.is_ascii_alphabetic() && tokens(label).filter(is_number).count() < 3;
-    (is_label && !rest.is_empty() && (is_named || tokens(rest).filter(is_number).count() > 2)).then_some(rest)
+        .any(|word| lines::after(label, word).is_some_and(|rest| !rest.iter().any(u8::is_ascii_alphabetic)));
+    let is_one_word = rest.len() > 3 && rest.iter().all(|byte| byte.is_ascii_digit() || b"Qq./".contains(byte));
+    let is_board = match line[end] {
+        _ if lines::number(label).is_some() => {
+            line[end + 1..].starts_with(b" ") && numbers(rest) > 3 && !is_matrix(line)
+        }
+        _ if is_named => is_one_word || numbers(rest) * 2 > tokens(rest).count().max(2),
+        b':' | b'=' => label.first()?.is_ascii_alphabetic() && numbers(label) < 3 && numbers(rest) > 2,
+        _ => false,
+    };
+    is_board.then_some(rest)
 }
 
 /// Whether some numbers are the squares of a matrix and not the columns of its queens.

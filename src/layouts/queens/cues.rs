@@ -18,7 +18,11 @@ pub enum Kind {
 pub fn classify(raw: &[u8]) -> Kind {
     let line = &*drawing::in_ascii(raw);
     let visible = line.iter().filter(|&&byte| !is_filler(byte));
-    let squares = visible.clone().filter(|byte| b"Qq._-*+=".contains(byte)).count();
+    let has_queen = line.contains(&b'Q') || line.contains(&b'q');
+    let squares = visible.clone().filter(|&&byte| b"Qq._-*+=".contains(&byte) || (has_queen && byte == b'0')).count();
+    // Such as `=== Solution 1 ===`, or the name in `Q = [`.
+    let is_title = (!has_queen && !line.contains(&b'.') && line.iter().any(u8::is_ascii_alphanumeric))
+        || matches!(line, [_, b'='] | [_, b' ', b'=']);
     let is_number = |token: &&[u8]| {
         token.iter().all(|it| it.is_ascii_digit() || *it == b'-')
             && token.iter().any(u8::is_ascii_digit)
@@ -32,29 +36,39 @@ pub fn classify(raw: &[u8]) -> Kind {
         _ if lines::has_only_separators(line) => Kind::Blank,
         _ if lines::is_comment(line) => Kind::Comment,
         _ if is_matrix(line) && !line.contains(&b'/') && !line.windows(3).any(|it| it == b"],[") => Kind::Drawn,
+        _ if has_queen && line.iter().all(|&byte| is_filler(byte) || b"Qq0".contains(&byte)) && !is_whole() => {
+            Kind::Drawn
+        }
         _ if tokens(line).filter(is_number).count() * 2 > tokens(line).count() || board::past_label(line).is_some() => {
             Kind::Board
         }
-        _ if squares * 2 > visible.clone().count() => {
+        _ if squares * 2 > visible.clone().count() && !is_title => {
             if is_whole() {
                 Kind::Board
             } else {
                 Kind::Drawn
             }
         }
-        [b'|', ..] | [b'[', b' ', b']', ..] if visible.clone().count() == 0 => Kind::Drawn,
+        [b'|', ..] | [b'[', b' ', b']', ..] | [b'(', b' ', b')', ..] if visible.clone().count() == 0 => Kind::Drawn,
         _ => Kind::Text,
     }
 }
 
-/// The most tokens in a row that are wanted.
 fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {
-    let tokens = line.split(|&byte| is_filler(byte) || b"<>=:/\\".contains(&byte)).filter(|token| !token.is_empty());
-    let runs = tokens.scan(0, |run, token| {
-        *run = if is_wanted(token) { *run + 1 } else { 0 };
-        Some(*run)
-    });
-    runs.max().unwrap_or(0)
+    lines::longest_run(line, |byte| is_filler(byte) || b"<>=\\".contains(&byte), is_wanted)
+}
+
+/// Whether a word's digits are each of 1 to n once, or of 0 to n - 1.
+fn is_permutation(word: &[u8]) -> bool {
+    let first = if word.contains(&b'0') { b'0' } else { b'1' };
+    (4..=10).contains(&word.len()) && (first..first + word.len() as u8).all(|digit| word.contains(&digit))
+}
+
+/// Whether a line has a queen, and one unknown symbol for the other squares.
+fn is_foreign_row(line: &[u8]) -> bool {
+    let text = drawing::in_ascii(line);
+    let others: Vec<&u8> = text.iter().filter(|&&byte| !is_filler(byte) && byte != b'Q').collect();
+    text.contains(&b'Q') && others.len() > 2 && others.iter().all(|&it| it == others[0])
 }
 
 pub struct BoardCues;
@@ -62,17 +76,24 @@ pub struct BoardCues;
 impl Cues for BoardCues {
     fn resembles_record(&self, line: &[u8]) -> bool {
         let has_queen = line.contains(&b'Q') || line.contains(&b'q') || !line.is_ascii() || is_matrix(line);
-        let is_drawn = |token: &[u8]| token.iter().all(|&it| drawing::is_square(it));
+        let is_drawn = |token: &[u8]| token.iter().all(|&it| drawing::is_square(it) || it == b'/');
         let is_small_number = |token: &[u8]| token.len() < 4 && lines::number(token).is_some();
         let is_damaged_list =
             tokens(line).count() > 3 && tokens(line).all(|it| it.len() < 3) && longest_run(line, is_small_number) > 1;
         let digits = &line[..line.iter().take_while(|byte| byte.is_ascii_digit()).count()];
         let strangers = line.iter().filter(|&&byte| !byte.is_ascii_digit() && !(0x80..0xc0).contains(&byte)).count();
-        let is_damaged_number = strangers == 1 && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 2;
+        let is_measure = line.starts_with(b"0.") || line.ends_with(b"%") || *line == [digits, b"x", digits].concat();
+        let is_square_name =
+            |token: &[u8]| token.len() < 7 && token[0].is_ascii_lowercase() && token[token.len() - 1].is_ascii_digit();
+        let is_damaged_number =
+            strangers == 1 && !is_measure && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 2;
         match classify(line) {
             _ if is_damaged_number || (digits.len() > 3 && self.is_record(digits)) => true,
             Kind::Board => true,
             Kind::Drawn => has_queen && !drawing::is_frame(&drawing::in_ascii(line)),
+            _ if is_foreign_row(line) || tokens(line).any(is_permutation) || longest_run(line, is_square_name) > 3 => {
+                true
+            }
             _ if is_damaged_list || longest_run(line, is_small_number) > 2 => true,
             _ => {
                 has_queen

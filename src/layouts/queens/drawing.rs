@@ -23,6 +23,12 @@ pub fn in_ascii(text: &[u8]) -> Cow<'_, [u8]> {
         '\u{a0}' | '\u{feff}' => b' ',
         _ => u8::try_from(symbol).ok().filter(u8::is_ascii).unwrap_or(b'?'),
     };
+    // NumPy writes a matrix of floats as `[0. 1. 0. 0.]`.
+    if text.windows(3).any(|it| matches!(it, b"0. " | b"0.]" | b"0.,"))
+        && text.iter().all(|&it| b"01.".contains(&it) || is_filler(it))
+    {
+        return text.iter().copied().filter(|&byte| byte != b'.').collect();
+    }
     if text.is_ascii() { text.into() } else { crate::source::lines::decode(text).chars().map(plain).collect() }
 }
 
@@ -51,18 +57,18 @@ pub fn squares(row: &[u8], has_outer_bars: bool) -> Vec<u8> {
     let visible = |text: &[u8]| text.iter().copied().filter(|&byte| !is_filler(byte)).collect::<Vec<u8>>();
     let written = visible(row);
     let trimmed = row.trim_ascii();
-    let fields: Vec<&[u8]> = match trimmed {
+    let (inside, separator) = match trimmed {
         _ if written.iter().any(|&square| !is_queen(square)) => return written,
-        [b'|', inside @ .., b'|'] if has_outer_bars => inside.split(|&byte| byte == b'|').collect(),
-        [b'[', .., b']'] if !row.contains(&b',') => trimmed[1..].split(|&byte| byte == b'[').collect(),
-        _ => b"|,;\t".iter().find(|it| row.contains(it)).map_or(vec![row], |it| row.split(|byte| byte == it).collect()),
+        [b'|', inside @ .., b'|'] if has_outer_bars => (inside, b'|'),
+        [opening @ (b'[' | b'('), inside @ .., b']' | b')'] if !row.contains(&b',') => (inside, *opening),
+        _ => (row, b"|,;\t".iter().copied().find(|it| row.contains(it)).unwrap_or(b'|')),
     };
-    let squares: Vec<Vec<u8>> = fields.into_iter().map(visible).collect();
-    if squares.iter().any(|square| square.len() > 1) {
-        written
-    } else {
-        squares.iter().map(|it| *it.first().unwrap_or(&b' ')).collect()
-    }
+    let square = |field: &[u8]| match visible(field)[..] {
+        [] => Some(b' '),
+        [square] => Some(square),
+        _ => None,
+    };
+    inside.split(|&byte| byte == separator).map(square).collect::<Option<_>>().unwrap_or(written)
 }
 
 /// The rows of squares among some lines, each with its line's index.

@@ -14,6 +14,8 @@ struct BoardText {
     is_one_a_line: bool,
     /// The line after the last drawing. One that starts there is the next of several with no gap between them.
     drawing_end: u64,
+    /// Of the last title, whose like may stand above each board.
+    title: Option<u32>,
 }
 
 impl Layout for BoardText {
@@ -27,19 +29,23 @@ impl Layout for BoardText {
         Ok(match classify(line) {
             Kind::Blank => Claim::Structure,
             Kind::Comment => Claim::Comment,
-            Kind::Drawn if BoardCues.resembles_record(line) || line.contains(&b'.') || self.is_a_row(start)? => {
+            Kind::Drawn
+                if BoardCues.resembles_record(line)
+                    || line.contains(&b'.')
+                    || (!drawing::is_frame(line) && self.is_a_row(start)?) =>
+            {
                 *ahead = self.pass_drawing(start)?;
                 self.drawing_end = ahead.line;
                 self.is_one_a_line = false;
                 Claim::Record(())
             }
             Kind::Drawn if !self.is_one_a_line => Claim::Structure,
-            Kind::Text if !self.is_one_a_line => {
-                if is_header() {
-                    Claim::Structure
-                } else {
-                    Claim::Prose
-                }
+            Kind::Text if !self.is_one_a_line && is_header() => Claim::Structure,
+            Kind::Text
+                if !self.is_one_a_line || (self.title.is_some() && self.title == lines::numbered_title(line)) =>
+            {
+                self.title = lines::numbered_title(line);
+                Claim::Prose
             }
             Kind::Board | Kind::Drawn | Kind::Text => {
                 self.is_one_a_line = true;
@@ -53,7 +59,7 @@ impl BoardText {
     /// Whether a line with no queen is a row of the drawing that it starts, and not a rule.
     fn is_a_row(&self, mut ahead: Ahead) -> Result<bool, Stop> {
         let mut drawn = Vec::new();
-        while drawn.len() < 64
+        while drawn.len() < 12
             && let Some(line) = ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
         {
             drawn.push(drawing::in_ascii(line));
@@ -82,7 +88,7 @@ impl BoardText {
             if rows.len() >= needed || drawn.len() < wanted {
                 return Ok(if rows.len() >= boards * width { ends[rows[width - 1].0] } else { ahead });
             }
-            wanted += (needed - rows.len()).max(wanted / 64);
+            wanted += (needed - rows.len()).max(wanted.saturating_sub(64));
         }
     }
 }

@@ -13,7 +13,9 @@ fn holds_board(line: &[u8]) -> bool {
     let stretches = line.split(|byte| !b"#@+$*.-_| pPbB0123456789()".contains(byte));
     stretches.map(lines::trim).any(|stretch| {
         let count = |symbols: &[u8]| stretch.iter().filter(|byte| symbols.contains(byte)).count();
-        count(b"#") >= 2
+        let numberings = stretch.windows(2).filter(|pair| matches!(pair, [b'#', b'0'..=b'9'])).count()
+            * usize::from(count(b"|") == 0);
+        count(b"#") >= 2 + numberings
             && (count(b"@+$") > 0 || (count(b"|") > 1 && count(b"pP") > 0))
             && count(b"#@+$*.-_|pPbB") > count(b"0123456789")
     })
@@ -21,17 +23,16 @@ fn holds_board(line: &[u8]) -> bool {
 
 /// Whether some text has a row of a numeric map, or of reasoning-gym's spaced symbols.
 fn holds_spaced_row(line: &[u8]) -> bool {
-    let run_of = |separators: &[u8], symbols: &[u8]| {
-        let tokens = line.split(|byte| separators.contains(byte)).filter(|token| !token.is_empty());
-        tokens
-            .scan(0, |run, token| {
-                *run = if matches!(token, [symbol] if symbols.contains(symbol)) { *run + 1 } else { 0 };
-                Some(*run)
-            })
-            .any(|run| run >= 5)
+    let has_run = |separators: &[u8], symbols: &[u8]| {
+        lines::longest_run(
+            line,
+            |byte| separators.contains(&byte),
+            |token| matches!(token, [it] if symbols.contains(it)),
+        ) >= 5
     };
-    (line.contains(&b'2') && line.contains(&b',') && run_of(b" ,{}[]", b"0123457"))
-        || (line.contains(&b'+') && line.iter().any(|it| b"@X$%".contains(it)) && run_of(b" \\n\"", b"+-X@$*%"))
+    let walls = line.split(|byte| b" ,{}[]\"".contains(byte)).filter(|token| token == b"2").count();
+    (walls > 1 && line.contains(&b',') && has_run(b" ,{}[]", b"0123457"))
+        || (line.contains(&b'+') && line.iter().any(|it| b"@X$%".contains(it)) && has_run(b" \\n\"", b"+-X@$*%"))
 }
 
 impl Cues for LevelCues {
@@ -40,7 +41,14 @@ impl Cues for LevelCues {
         if line.len() > 1 && memchr::memchr3(b'#', b',', b'+', line).is_none() && self.legend == Legend::Xsb {
             return Kinds::of(line).are_moves() || sok_line::is_sure_row(line, Kinds::of(line));
         }
-        self.legend.is_row(line) || Kinds::of(line).are_moves() || holds_board(line) || holds_spaced_row(line)
+        if line.starts_with(b";") && !line.contains(&b'|') {
+            return false;
+        }
+        self.legend.is_row(line)
+            || Kinds::of(line).are_moves()
+            || memchr::memmem::find(line, b"</L>").is_some()
+            || holds_board(line)
+            || holds_spaced_row(line)
     }
 
     /// A wall is a `#` too.
@@ -48,6 +56,12 @@ impl Cues for LevelCues {
         let first_field = || lines::trim_end(line.split(|byte| b",;\t".contains(byte)).next().unwrap_or_default());
         match line {
             [b'#', b'{', ..] | [b':', b':', ..] | [b'#'] => true,
+            [b'#', ..]
+                if first_field().iter().filter(|&&byte| byte == b'#').count() > 2
+                    && !first_field().windows(2).any(|it| it.iter().all(u8::is_ascii_alphabetic)) =>
+            {
+                false
+            }
             [b'#', b' ', ..] => !self.legend.is_row(first_field()),
             [b'#', second, ..] => {
                 second.is_ascii_alphanumeric()

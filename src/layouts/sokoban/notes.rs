@@ -88,8 +88,9 @@ pub enum ScriptTitle {
 /// Whether a script's title with nothing under it is a failure.
 pub fn promises_moves(title: &[u8], kind: ScriptTitle) -> bool {
     lines::after(past_adjective(title), "solution").is_some_and(|rest| {
+        let value = lines::trim(rest).strip_prefix(b":").map(lines::trim);
         let is_signed = lines::after(rest, " by ").is_some()
-            || lines::trim(rest).starts_with(b":")
+            || value.is_some_and(|it| !it.first().is_some_and(u8::is_ascii_digit))
             || claims(title).score.is_some();
         !title.starts_with(b";") && (kind == ScriptTitle::Bare || (kind == ScriptTitle::Worded && is_signed))
     })

@@ -58,8 +58,10 @@ impl ScriptLines {
     /// Whether a trimmed line is plainly not an attempt at a script. Anything less plain takes a level's place.
     fn is_note(&self, line: &[u8]) -> bool {
         let is_level_title = lines::after(line, "level ").is_some_and(|rest| !rest.contains(&b':'));
-        let is_key =
-            self.joins() && !is_moves(line) && notes::key_and_value(line).is_some() && self.titled(line).is_none();
+        let is_key = self.joins()
+            && !is_moves(line)
+            && notes::key_and_value(line).is_some_and(|(_, value)| !sok_line::is_damaged_script(value))
+            && self.titled(line).is_none();
         notes::has_known_key(line) || is_level_title || is_key
     }
 
@@ -109,7 +111,10 @@ impl ScriptLines {
             return Ok(self.piece(number, Ok(line)));
         } else if notes::opens_comment(line) {
             return notes::pass_comment(line, ahead, Legend::Xsb).map(|()| Claim::Comment);
-        } else if let Some((level, moves)) = heading(line) {
+        } else if let Some((level, moves)) = heading(line)
+            // A lone `Level 1` is a title above scripts that are paired by position.
+            && (level != 1 || self.joins() || is_moves(moves) || { *ahead }.pass_lines_while(|line| heading(lines::trim(line)).is_none())?.is_some())
+        {
             *self = ScriptLines { level, is_headed: true, is_in_script: false, claims: notes::claims(line), ..*self };
             if is_moves(moves) {
                 return Ok(self.piece(number, Ok(moves)));

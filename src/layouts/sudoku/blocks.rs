@@ -187,7 +187,9 @@ impl Blocks {
             let (more, fits) = match classify(line, &self.notation, self.flow) {
                 RowText::Blank | RowText::Frame | RowText::Comment => (0, true),
                 // Pencil marks can make a row as long as a grid.
-                RowText::Record(text) if line::read(text, &self.notation).puzzle.is_ok() => (self.target(), rows == 0),
+                RowText::Record(text) if line::read(text, &self.notation).puzzle.is_ok() => {
+                    (self.target(), rows == 0 && text.len() == self.notation.shape.cells())
+                }
                 _ => (1, true),
             };
             rows += more;

@@ -48,18 +48,23 @@ pub struct GridCues {
 }
 
 /// Whether some symbols are digits and blanks of which at most one kind is unknown, as many as a row or a grid has.
-fn are_cells(symbols: impl Iterator<Item = char>, size: usize) -> bool {
+fn are_cells<'a>(symbols: impl Iterator<Item = &'a str>, size: usize) -> bool {
     let mut foreign = None;
     let mut digits = 0;
     let mut count = 0;
-    for symbol in symbols.filter(|it| !it.is_whitespace() && !",;:|\"'[]()".contains(*it)) {
+    for symbol in symbols.filter(|it| !it.trim_matches(is_filler).is_empty()) {
+        let is_digit = matches!(symbol.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', b'.', b'0']);
         count += 1;
-        digits += usize::from(symbol.is_ascii_digit());
-        if !symbol.is_ascii_digit() && symbol != '.' && *foreign.get_or_insert(symbol) != symbol {
+        digits += usize::from(is_digit);
+        if !is_digit && symbol != "." && *foreign.get_or_insert(symbol) != symbol {
             return false;
         }
     }
     (count == size && digits >= 2) || (count * 5 >= size * size * 3 && digits >= 4)
+}
+
+fn is_filler(symbol: char) -> bool {
+    symbol.is_whitespace() || ",;:|&\\\"'[]()".contains(symbol)
 }
 
 impl Cues for GridCues {
@@ -77,20 +82,23 @@ impl Cues for GridCues {
             return false;
         }
         let text = lines::decode(line);
+        let has_cells = |text: &str, size: usize| are_cells(text.split_inclusive(|_| true), size);
         let is_small_row = (blanks > 1 || line.contains(&b' ')) && line.iter().all(|it| b"0123456._ |,".contains(it));
-        // The names of a wide header may be mostly digits.
-        let is_header = text.split([',', ';', '\t']).any(|name| self.known(name).is_some());
-        let is_attempt = |part: &[u8]| match is_header {
-            true => line::grid_tokens(part, &self.usual).next().is_some(),
-            false => line::is_attempt(part, &self.usual),
-        };
-        line.split(|&byte| byte == b'#').any(is_attempt)
+        // A title's number is short, and the names of a wide header may be mostly digits.
+        let is_mostly_cells = digits + blanks
+            >= if line.iter().any(u8::is_ascii_alphabetic) { 2 * size } else { size.min(9) }
+            && (digits + blanks) * 5 >= text.chars().filter(|&it| !is_filler(it)).count() * 4
+            && (digits > 0 || line.contains(&b'.'))
+            && !text.split([',', ';', '\t']).any(|name| self.known(name).is_some());
+        line.split(|&byte| byte == b'#').any(|part| line::grid_tokens(part, &self.usual).next().is_some())
+            || line.split(|&byte| byte == b';').any(scan::is_rounded)
             || (digits > 0 && line::longest_run_of_cells(line) > 2 * size)
-            || (!lines::is_date(line) && are_cells(text.chars(), size))
-            || (is_small_row && [4, 6].iter().any(|&size| are_cells(text.chars(), size)))
+            || (!lines::is_date(line)
+                && (is_mostly_cells || has_cells(&text, size) || are_cells(text.split(is_filler), size)))
+            || (is_small_row && [4, 6].iter().any(|&size| has_cells(&text, size)))
             || text
-                .split([' ', '"', '\'', ',', ';', ':', '\t'])
-                .any(|word| word.len() > 3 * size && are_cells(word.chars(), size))
+                .split(|it| is_filler(it) || "/=<>".contains(it))
+                .any(|word| word.len() > 3 * size && has_cells(word, size))
     }
 
     fn is_record(&self, field: &[u8]) -> bool {

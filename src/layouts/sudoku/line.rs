@@ -86,12 +86,8 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
 
 /// The most cells that stand in a row, each on its own, as they do in a list or a drawing.
 pub fn longest_run_of_cells(line: &[u8]) -> usize {
-    let tokens = line.split(|byte| b" \t,;|\"'[]\\n".contains(byte)).filter(|token| !token.is_empty());
-    let runs = tokens.scan(0, |run, token| {
-        *run = if matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1") { *run + 1 } else { 0 };
-        Some(*run)
-    });
-    runs.max().unwrap_or(0)
+    let is_cell = |token: &[u8]| matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1");
+    lines::longest_run(line, |byte| b" \t,;|&\"'[]\\n".contains(&byte), is_cell)
 }
 
 /// Reads a trimmed line that is not a comment.
@@ -162,16 +158,6 @@ fn read_spaced<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
         }
     }
     Line::of(puzzle)
-}
-
-/// Whether a trimmed line above the first grid is an attempt at one, and so not a title.
-pub fn is_attempt(line: &[u8], notation: &Notation) -> bool {
-    let cells = line.iter().filter(|&&byte| byte.is_ascii_digit() || b"._".contains(&byte)).count();
-    let visible = line.iter().filter(|&&byte| !is_separator(byte)).count();
-    let is_rule = line.iter().all(|&byte| byte == b'_');
-    grid_tokens(line, notation).next().is_some()
-        || line.split(|&byte| byte == b';').any(scan::is_rounded)
-        || (cells >= notation.shape.size().min(9) && cells * 5 >= visible * 4 && !lines::is_date(line) && !is_rule)
 }
 
 /// Whether an argument that names no file is an attempt at a grid, and not a mistyped path.

@@ -46,9 +46,11 @@ impl Section {
 fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
     let starts_remark = |three: &[u8]| {
         let is_word = three[1..].iter().all(|&it| it.is_ascii_alphabetic() && notation.cell_of_character(it).is_none());
-        three[0].is_ascii_whitespace() && (is_word || three[1] == b'(')
+        let is_key = matches!(three[1..], [b'(', _] | [b'[', b'A'..=b'Z'] | [b'A'..=b'Z', b'=']);
+        three[0].is_ascii_whitespace() && (is_word || is_key)
     };
-    let (row, remark) = text.split_at(text.windows(3).position(starts_remark)?);
+    let bare_rating = || text.iter().rposition(u8::is_ascii_whitespace).filter(|&at| text[at..].contains(&b'/'));
+    let (row, remark) = text.split_at(text.windows(3).position(starts_remark).or_else(bare_rating)?);
     let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() < 20;
     Some(scan::cells(row, notation)).filter(|cells| is_short && cells.holds_exactly(notation.shape.size()))
 }

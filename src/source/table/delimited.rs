@@ -197,7 +197,8 @@ impl Layout for Delimited {
         if ahead.line < self.header_lines.end {
             return self.heading(ahead);
         }
-        let may_be_comment = matches!(ahead.rest()[0], b'#' | b'/' | b'`' | b'~' | b':' | 0xef);
+        let may_be_comment = matches!(ahead.rest()[0], b'#' | b'/' | b'`' | b'~' | b':' | 0xef)
+            || matches!(ahead.rest().iter().find(|&&byte| byte != b' '), Some(b'#'));
         if may_be_comment && ahead.next_line_if(|line| self.is_comment(lines::trim(line)))?.is_some() {
             return Ok(Claim::Comment);
         }

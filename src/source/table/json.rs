@@ -105,6 +105,8 @@ pub struct Json {
     /// The next value has a name, as in `board = [`.
     is_named: bool,
     has_met_damage: bool,
+    /// Of the last title, whose like may stand above each record.
+    title: Option<u32>,
 }
 
 impl Json {
@@ -119,6 +121,7 @@ impl Json {
             is_one_a_line: false,
             is_named: false,
             has_met_damage: false,
+            title: None,
         })
     }
 
@@ -138,14 +141,21 @@ impl Json {
             return Ok(Claim::Structure);
         }
         let line = lines::trim(ahead.next_line()?.unwrap_or_default());
-        self.is_named = line.ends_with(b"=") && line.len() < LONGEST_NAME;
+        let is_title = self.title.is_some() && self.title == lines::numbered_title(line);
+        self.is_named = !self.is_machine && line.ends_with(b"=") && line.len() < LONGEST_NAME;
         Ok(match line {
             _ if self.cues.is_comment(line) || line.iter().all(|&byte| byte == b'#') => Claim::Comment,
             _ if self.is_named => Claim::Structure,
-            _ if self.is_machine || self.is_one_a_line || line.iter().any(|byte| b"{}".contains(byte)) => {
+            _ if self.is_machine
+                || (self.is_one_a_line && !is_title)
+                || line.iter().any(|byte| b"{}".contains(byte)) =>
+            {
                 Claim::Failure(Fault::Json(format!("found {}; expected a record", lines::excerpt(line))))
             }
-            _ => Claim::Prose,
+            _ => {
+                self.title = lines::numbered_title(line);
+                Claim::Prose
+            }
         })
     }
 

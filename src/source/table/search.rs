@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::columns::Header;
 use super::delimited::{self, Delimited};
 use super::json::{self, Json};
-use super::row::Row;
+use super::row::{Cell, Row};
 use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
 
 const MOST_LINES: u64 = 100_000;
@@ -129,7 +129,11 @@ impl Search<'_> {
                 (_, width, cells) => width > 1 && cells > 1,
             };
             if if records.is_empty() {
-                header.is_certain && (has_its_width || (is_like_a_record && row.cells.len() > 1))
+                let is_header =
+                    |cell: &Cell| self.cues.known(&lines::decode(&cell.field().text)) == Some(Known::Record);
+                header.is_certain
+                    && !row.cells.iter().any(is_header)
+                    && (has_its_width || (is_like_a_record && row.cells.len() > 1))
             } else {
                 fits || header.is_certain
             } {
