@@ -29,8 +29,8 @@ use crate::run::sokoban::pairing::Scripts;
 use crate::run::sokoban::replayer::Setup;
 use crate::run::sudoku::SudokuJob;
 pub use crate::simd::Simd;
-use crate::source::table::TableFormat;
-use crate::source::{InputError, Reading, Text};
+use crate::source::table::{Path, TableFormat};
+use crate::source::{Extract, InputError, Reading, Text};
 
 /// How many of 64 lines of 9x9 grids break no rule.
 pub fn sound_grids(simd: Simd, lines: &[[u8; 82]; 64]) -> u32 {
@@ -95,6 +95,19 @@ where
     whole.2
 }
 
+/// Some of the flags for models' logs.
+fn for_logs(flags: u8) -> Shared {
+    Shared {
+        extract: [Extract::Tag, Extract::Last, Extract::Last].get(usize::from(flags.wrapping_sub(24))).copied(),
+        records: ["a.b[].c[]", "[]", "[][]"]
+            .get(usize::from(flags.wrapping_sub(26)))
+            .and_then(|it| Path::parse(it).ok())
+            .map(Arc::new),
+        answer_column: ["answer", "answer", "a[0]"].get(usize::from(flags.wrapping_sub(24))).map(|it| it.to_string()),
+        ..Shared::default()
+    }
+}
+
 /// `flags` chooses the settings, here and for the other puzzles.
 pub fn sudoku_passes(bytes: &[u8], flags: u8) -> bool {
     let settings = Arc::new(sudoku::Settings {
@@ -108,15 +121,16 @@ pub fn sudoku_passes(bytes: &[u8], flags: u8) -> bool {
         shared: Shared {
             table_format: [TableFormat::Csv, TableFormat::Json].get(usize::from(flags.wrapping_sub(6))).copied(),
             record_column: (flags == 8).then(|| "2".to_owned()),
-            ..Shared::default()
+            ..for_logs(flags)
         },
         no_answers: flags == 9,
+        is_mixed: flags == 11,
         ..Default::default()
     });
     let solve = settings.solves.then_some(Limits { solutions: 3, guesses: 50 });
     let job = move |simd| SudokuJob {
         settings: settings.clone(),
-        judge: Judge { simd, needs_complete: flags == 1, solve },
+        judge: Judge { simd, needs_complete: flags == 1, solve, measures: flags == 10 },
         echoes: flags == 2,
     };
     let scalar = job(Simd::Scalar);
@@ -135,7 +149,7 @@ pub fn sokoban_passes(bytes: &[u8], flags: u8) -> bool {
         measures: flags == 6,
     };
     let job = move |simd| {
-        let settings = sokoban::Settings { actions, legend, ..Default::default() };
+        let settings = sokoban::Settings { actions, legend, shared: for_logs(flags), layout: None };
         SokobanJob { setup: Arc::new(Setup { settings, rules, max_moves: 10_000, simd }), moves: None }
     };
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
@@ -151,7 +165,10 @@ pub fn sokoban_passes(bytes: &[u8], flags: u8) -> bool {
 }
 
 pub fn queens_passes(bytes: &[u8], flags: u8) -> bool {
-    let job = QueensJob(Arc::new(Shared { answer_column: (flags == 1).then(|| "2".to_owned()), ..Shared::default() }));
+    let job = QueensJob(Arc::new(Shared {
+        answer_column: (flags == 1).then(|| "2".to_owned()).or(for_logs(flags).answer_column),
+        ..for_logs(flags)
+    }));
     let reader = job.clone();
     read_both_ways(bytes, || job.description(), move |text| reader.open(text))
 }

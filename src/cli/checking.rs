@@ -2,15 +2,18 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
+use super::grading::Grading;
 use super::reports::ReportFlags;
 use crate::layouts::settings::Shared;
-use crate::run::check::{self, Job, Options};
+use crate::run::check::{self, Description, Job, Options};
 use crate::run::session::{Exit, Session};
+use crate::sinks::fields::Column;
 use crate::sinks::rows::records::Shown;
 use crate::source::table::TableFormat;
 
@@ -29,7 +32,7 @@ pub struct Checking {
     /// Stop after the first failed row
     #[arg(long)]
     fail_fast: bool,
-    /// Append these columns or keys of a table to each row
+    /// Append these columns, keys or paths of a table to each row
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
     keep: Vec<String>,
     /// Fail each line of prose, in place of skipping it
@@ -43,10 +46,17 @@ pub struct Checking {
     exclude: Vec<glob::Pattern>,
     #[command(flatten)]
     reports: ReportFlags,
+    #[command(flatten)]
+    grading: Grading,
 }
 
-const TABLE_FORMATS: [(&str, TableFormat); 4] =
-    [("csv", TableFormat::Csv), ("tsv", TableFormat::Tsv), ("json", TableFormat::Json), ("jsonl", TableFormat::Json)];
+const TABLE_FORMATS: [(&str, TableFormat); 5] = [
+    ("csv", TableFormat::Csv),
+    ("tsv", TableFormat::Tsv),
+    ("json", TableFormat::Json),
+    ("jsonl", TableFormat::Json),
+    ("parquet", TableFormat::Parquet),
+];
 
 /// The values of `--input-format`, for a command with these layouts of its own.
 pub fn input_formats(own: &[&'static str]) -> PossibleValuesParser {
@@ -59,26 +69,41 @@ pub fn table_format(input_format: &str) -> Option<TableFormat> {
 
 impl Checking {
     pub fn is_used(&self) -> bool {
-        let Checking { only_failed, summary_only, allow, fail_fast, keep, strict, expect, exclude, reports } = self;
+        let Checking { only_failed, summary_only, allow, fail_fast, keep, strict, expect, exclude, reports, grading } =
+            self;
         *only_failed
             || *summary_only
             || *fail_fast
             || *strict
             || expect.is_some()
+            || grading.is_used()
             || allow.len() + keep.len() + exclude.len() + reports.0.len() > 0
     }
 
-    /// The settings for reading, with a command's own flags for its tables.
+    /// The settings for reading, with a command's own flags for its tables, and the columns of its rows.
     pub fn shared(
         &self,
         table_format: Option<TableFormat>,
         [record_column, answer_column]: [Option<String>; 2],
+        own: &[Column],
     ) -> Shared {
-        Shared { is_strict: self.strict, table_format, record_column, answer_column, keep: self.keep.clone() }
+        let grouped_by = self.grading.input_columns(own);
+        Shared {
+            is_strict: self.strict,
+            table_format,
+            records: self.grading.records.clone().map(Arc::new),
+            extract: self.grading.extract(),
+            record_column,
+            answer_column,
+            is_grouped: !grouped_by.is_empty(),
+            keep: [grouped_by, self.keep.clone()].concat(),
+        }
     }
 
-    pub fn run(self, session: &Session, mut paths: Vec<PathBuf>, job: &impl Job) -> Result<Exit> {
-        let subject = job.description().subject;
+    pub fn run(self, session: &Session, mut paths: Vec<PathBuf>, shared: &Shared, job: &impl Job) -> Result<Exit> {
+        let Description { subject, columns, .. } = job.description();
+        let grouping = self.grading.grouping(&columns)?.map(Arc::new);
+        let is_for_parquet = shared.table_format == Some(TableFormat::Parquet);
         let status = |name: &String| {
             let known = || subject.statuses.iter().map(|status| status.name()).collect::<Vec<_>>().join(", ");
             let status = subject.statuses.iter().copied().find(|status| status.name() == name.trim());
@@ -102,7 +127,18 @@ impl Checking {
         let Checking { exclude: excluded, fail_fast, expect: expected, keep, reports, .. } = self;
         check::run(
             session,
-            &Options { paths, excluded, shown, allowed, fail_fast, expected, keep, reports: reports.0 },
+            &Options {
+                paths,
+                excluded,
+                shown,
+                allowed,
+                fail_fast,
+                expected,
+                keep,
+                grouping,
+                is_for_parquet,
+                reports: reports.0,
+            },
             job,
         )
     }

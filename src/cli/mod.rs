@@ -2,6 +2,7 @@
 
 mod checking;
 mod common;
+mod grading;
 mod manual;
 mod merge;
 mod nqueens;

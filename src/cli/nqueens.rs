@@ -17,7 +17,7 @@ use crate::run::queens::count::{self, Counting};
 use crate::run::queens::ledger::{Job, Shard};
 use crate::run::queens::list::{self, Listing};
 use crate::run::session::{Exit, FormatChoice, Session};
-use crate::sinks::describe::queens::bad_placement;
+use crate::sinks::describe::queens::{bad_placement, columns};
 
 /// Count, list or check N-Queens solutions
 #[derive(Args)]
@@ -74,13 +74,16 @@ pub struct Flags {
     #[arg(long, conflicts_with = "check", help_heading = LISTING)]
     one: bool,
 
-    /// Check the boards in the PATHs: solved, invalid, incomplete or malformed
+    /// Check the boards in the PATHs: solved, invalid, incomplete, wrong or malformed
     #[arg(long, help_heading = CHECKING)]
     check: bool,
     /// The files' layout
     #[arg(long, value_parser = input_formats(&[]), value_name = "LAYOUT", help_heading = CHECKING)]
     input_format: Option<String>,
-    /// The table's column of boards, by name or number
+    /// The table's column of given queens, by name, number or path
+    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
+    puzzle_column: Option<String>,
+    /// The table's column of boards, by name, number or path
     #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
     answer_column: Option<String>,
     #[command(flatten)]
@@ -193,8 +196,13 @@ impl Flags {
     }
 
     fn check(self, session: &Session) -> Result<Exit> {
+        ensure!(
+            self.puzzle_column.is_none() || self.puzzle_column != self.answer_column,
+            "--puzzle-column and --answer-column name the same column"
+        );
         let format = self.input_format.as_deref().and_then(table_format);
-        let job = QueensJob(Arc::new(self.checking.shared(format, [None, self.answer_column])));
-        self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job)
+        let job =
+            QueensJob(Arc::new(self.checking.shared(format, [self.puzzle_column, self.answer_column], &columns())));
+        self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job.0, &job)
     }
 }

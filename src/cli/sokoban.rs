@@ -13,6 +13,7 @@ use crate::puzzles::sokoban::replay::Rules;
 use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
 use crate::run::sokoban::replayer::Setup;
+use crate::sinks::describe::sokoban as describe;
 
 /// Replay Sokoban scripts to prove that they solve their levels
 #[derive(Args)]
@@ -69,10 +70,10 @@ pub struct Symbols {
     /// How moves are written
     #[arg(long, value_enum, default_value_t = Actions::Lurd, help_heading = AGENTS)]
     actions: Actions,
-    /// The table's column of levels, by name or number [default: level]
+    /// The table's column of levels, by name, number or path [default: level]
     #[arg(long, value_name = "COLUMN", help_heading = AGENTS)]
     level_column: Option<String>,
-    /// The table's column of scripts, by name or number [default: moves]
+    /// The table's column of scripts, by name, number or path [default: moves]
     #[arg(long, value_name = "COLUMN", help_heading = AGENTS)]
     moves_column: Option<String>,
 }
@@ -104,6 +105,7 @@ enum Actions {
     Words,
     Gym,
     Urdl,
+    ReasoningGym,
 }
 
 impl Symbols {
@@ -113,6 +115,7 @@ impl Symbols {
             Actions::Words => sokoban::Actions::Words,
             Actions::Gym => sokoban::Actions::Gym,
             Actions::Urdl => sokoban::Actions::Urdl,
+            Actions::ReasoningGym => sokoban::Actions::ReasoningGym,
         };
         let shared = Shared { record_column: self.level_column, answer_column: self.moves_column, ..Shared::default() };
         Settings { shared, layout: None, legend: self.legend, actions }
@@ -137,9 +140,9 @@ impl Flags {
         };
         let settings = self.symbols.into_settings();
         let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
-        let settings =
-            Settings { shared: self.checking.shared(table_format(&self.input_format), columns), layout, ..settings };
+        let shared = self.checking.shared(table_format(&self.input_format), columns, &describe::columns(self.metrics));
+        let settings = Settings { shared: shared.clone(), layout, ..settings };
         let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd });
-        self.checking.run(session, self.paths, &SokobanJob { setup, moves: self.moves })
+        self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves })
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::checking::{Checking, input_formats, table_format};
 use crate::layouts::sudoku::{Notation, Settings, TextLayout};
@@ -14,6 +13,7 @@ use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
 use crate::run::session::{Exit, Session};
 use crate::run::sudoku::SudokuJob;
+use crate::sinks::describe::sudoku::{Appended, columns};
 
 /// Check Sudoku grids and their answers, or solve them
 #[derive(Args)]
@@ -26,7 +26,8 @@ Examples:
   batch sudoku data/grids.txt
   batch sudoku data/grids.txt --solve -o solutions.csv
   batch sudoku data/grids.txt --solve --format pretty
-  batch sudoku data/answers.csv --keep id --only-failed --explain")]
+  batch sudoku data/answers.csv --keep id --only-failed --explain
+  batch sudoku data/logs/sudoku.json --records 'results[].completions[]' --answer-column response --extract tag --group-by model")]
 pub struct Flags {
     /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]
@@ -46,19 +47,22 @@ pub struct Flags {
     /// Append the puzzle to each row
     #[arg(long)]
     echo: bool,
-    /// The grids' size [default: detected for each file]
-    #[arg(long, value_parser = PossibleValuesParser::new(["4", "6", "9", "16", "25"]).try_map(|size| size.parse::<usize>()))]
-    size: Option<usize>,
+    /// Append the puzzle's blanks, and how many the answer has right
+    #[arg(long)]
+    metrics: bool,
+    /// The grids' size; mixed lets each row of a table have its own [default: detected for each file]
+    #[arg(long, value_parser = ["4", "6", "9", "16", "25", "mixed"])]
+    size: Option<String>,
     /// The digits' symbols in order, such as 0123456789ABCDEF
     #[arg(long, value_parser = Notation::from_symbols)]
     symbols: Option<Notation>,
     /// The files' layout
     #[arg(long, default_value = "auto", value_parser = input_formats(&["lines", "blocks", "sdk", "opensudoku", "hodoku"]), value_name = "LAYOUT")]
     input_format: String,
-    /// The table's column of puzzles, by name or number
+    /// The table's column of puzzles, by name, number or path
     #[arg(long, value_name = "COLUMN")]
     puzzle_column: Option<String>,
-    /// The table's column of answers, by name or number
+    /// The table's column of answers, by name, number or path
     #[arg(long, value_name = "COLUMN")]
     answer_column: Option<String>,
     /// Check the puzzles alone
@@ -70,14 +74,20 @@ pub struct Flags {
 
 impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        let shape = self.size.and_then(Shape::of_size);
-        if shape.zip(self.symbols).is_some_and(|(shape, symbols)| shape != symbols.shape) {
+        let shape = self.size.as_ref().and_then(|size| Shape::of_size(size.parse().ok()?));
+        let is_mixed = self.size.as_deref() == Some("mixed");
+        let appended = Appended { solution: self.solve, grid: self.echo, metrics: self.metrics };
+        if self.size.is_some() && self.symbols.is_some_and(|symbols| shape != Some(symbols.shape)) {
             bail!("--symbols must name as many symbols as --size");
         }
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
         let settings = Arc::new(Settings {
             solves: self.solve,
-            shared: self.checking.shared(table_format(&self.input_format), [self.puzzle_column, self.answer_column]),
+            shared: self.checking.shared(
+                table_format(&self.input_format),
+                [self.puzzle_column, self.answer_column],
+                &columns(appended),
+            ),
             layout: match self.input_format.as_str() {
                 "lines" | "hodoku" => Some(TextLayout::Lines),
                 "blocks" => Some(TextLayout::Blocks),
@@ -86,10 +96,21 @@ impl Flags {
                 _ => None,
             },
             shape,
+            is_mixed,
             notation: self.symbols,
             no_answers: self.no_answers,
         });
-        let judge = Judge { simd: session.simd, needs_complete: self.complete, solve: self.solve.then_some(limits) };
-        self.checking.run(session, self.paths, &SudokuJob { settings, judge, echoes: self.echo })
+        let judge = Judge {
+            simd: session.simd,
+            needs_complete: self.complete,
+            solve: self.solve.then_some(limits),
+            measures: self.metrics,
+        };
+        self.checking.run(
+            session,
+            self.paths,
+            &settings.shared,
+            &SudokuJob { settings: settings.clone(), judge, echoes: self.echo },
+        )
     }
 }

@@ -2,40 +2,66 @@
 
 use std::sync::Arc;
 
-use crate::source::table::{Role, Start, TableFormat, Wanted, search};
-use crate::source::{Cues, Fault, InputError, Text};
+use crate::source::table::{Path, Role, TableFormat, Wanted};
+use crate::source::{Extract, Fault};
 
 #[derive(Clone, Default)]
 pub struct Shared {
     pub is_strict: bool,
     pub table_format: Option<TableFormat>,
+    /// Where the records lie in each JSON value or Parquet row.
+    pub records: Option<Arc<Path>>,
+    pub extract: Option<Extract>,
     /// The columns of the puzzles or levels, and of the answers or scripts.
     pub record_column: Option<String>,
     pub answer_column: Option<String>,
+    /// The columns that go with each record to the sinks: to be kept, or else to group by.
     pub keep: Vec<String>,
+    pub is_grouped: bool,
 }
 
-/// The flags that name a command's two columns.
-pub type ColumnFlags = [&'static str; 2];
+/// The flags that name a command's two columns, and the one that names a record with no answer.
+pub type ColumnFlags = [&'static str; 3];
 
 impl Shared {
     pub fn roles(&self, flags: ColumnFlags, usual: [Option<&'static str>; 2]) -> [Role<'_>; 2] {
-        let given = self.given();
+        let given = [self.record_column.as_deref(), self.answer_column.as_deref()];
         [0, 1].map(|index| Role { flag: flags[index], given: given[index], usual: usual[index] })
     }
 
-    pub fn given(&self) -> [Option<&str>; 2] {
-        [self.record_column.as_deref(), self.answer_column.as_deref()]
+    /// Whether a flag names `.`, which is then a field like any other and not the whole record.
+    pub fn names_itself(&self) -> bool {
+        [&self.record_column, &self.answer_column].iter().any(|column| column.as_deref() == Some("."))
     }
 
-    pub fn search(&self, text: &mut Text, cues: &Arc<dyn Cues>) -> Result<Option<Start>, InputError> {
-        let columns = self.given().into_iter().flatten().chain(self.keep.iter().map(String::as_str)).collect();
-        search(text, &Wanted { format: self.table_format, columns }, cues)
+    fn keep_flag(&self) -> &'static str {
+        if self.is_grouped { "--group-by" } else { "--keep" }
+    }
+
+    pub fn wanted(&self, flags: ColumnFlags, only_usual: Option<&'static [&'static str]>) -> Wanted {
+        Wanted {
+            format: self.table_format,
+            records: self.records.clone(),
+            extract: self.extract,
+            given: [self.record_column.clone(), self.answer_column.clone()],
+            flags,
+            keep: self.keep.clone(),
+            keep_flag: self.keep_flag(),
+            only_usual,
+        }
     }
 
     /// For a file that is no table: refuses the flags that only a table can satisfy.
     pub fn refuse_table_flags(&self, flags: ColumnFlags) -> Result<(), Fault> {
-        let given = self.given().into_iter().zip(flags).chain([(self.keep.first().map(String::as_str), "--keep")]);
-        given.into_iter().find(|(name, _)| name.is_some()).map_or(Ok(()), |(_, flag)| Err(Fault::NotATable(flag)))
+        let named = [
+            (flags[0], self.record_column.as_ref()),
+            (flags[1], self.answer_column.as_ref()),
+            (self.keep_flag(), self.keep.first()),
+        ];
+        match named.into_iter().find_map(|(flag, name)| Some(format!("{flag} {}", name?))) {
+            _ if self.records.is_some() => Err(Fault::NotNested),
+            Some(flag) => Err(Fault::NotATable(flag)),
+            None => self.extract.map_or(Ok(()), |_| Err(Fault::NotATable("--extract".to_owned()))),
+        }
     }
 }

@@ -80,9 +80,15 @@ impl Session {
     }
 
     pub fn syntax(&self, columns: Vec<Column>, output: &Output) -> Result<Arc<dyn AnySyntax>> {
+        Ok(self.syntax_for(output)?(columns))
+    }
+
+    /// For rows whose columns are known only later.
+    pub fn syntax_for(&self, output: &Output) -> Result<impl FnOnce(Vec<Column>) -> Arc<dyn AnySyntax> + Send + use<>> {
+        let start = self.row_format()?.start;
         let is_for_terminal = output.is_terminal();
         let palette = self.colouring.palette(is_for_terminal);
-        Ok((self.row_format()?.start)(Table { columns, is_for_terminal, palette }))
+        Ok(move |columns| start(Table { columns, is_for_terminal, palette }))
     }
 
     /// Names another format, where the user has named none and may have wanted it.

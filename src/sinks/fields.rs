@@ -1,6 +1,7 @@
 //! A row's columns and values, before any format has written them.
 
 use super::picture::Picture;
+use super::scores::rates::Rate;
 use super::totals::Standing;
 use crate::puzzles::status::Status;
 use crate::source::table::Field;
@@ -10,6 +11,10 @@ use crate::source::table::Field;
 pub enum Place {
     /// Above each run of rows that share it.
     Heading,
+    /// On a line of its own above the row, with its name.
+    Above,
+    /// Aligned, and drawn as a bar after the aligned columns.
+    Rate,
     Left(usize),
     Right(usize),
     /// After the aligned columns, or wrapped under them.
@@ -41,6 +46,8 @@ pub enum Value<'a> {
     Count(u128),
     /// A number, and how many decimals it has.
     Decimal(f64, usize),
+    /// A share, with four decimals.
+    Rate(Rate),
     Status(Status, Standing),
     /// Text that starts with the program's own words.
     Text(&'a str),
@@ -62,6 +69,12 @@ impl Value<'_> {
 /// Takes a row's values, column after column.
 pub trait Fields {
     fn add(&mut self, value: Value);
+
+    /// If not, a value that is costly to word may be left empty.
+    #[inline(always)]
+    fn wants_next(&self) -> bool {
+        true
+    }
 
     /// Offers a picture of the row, which only some formats show.
     #[inline(always)]

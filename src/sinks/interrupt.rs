@@ -47,6 +47,9 @@ pub fn install(others: &[i32]) -> io::Result<()> {
     })?;
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
+        if crate::source::table::is_panic_caught() {
+            return;
+        }
         tidy_up();
         report(info);
         process::exit(2);

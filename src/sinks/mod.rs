@@ -13,6 +13,7 @@ pub mod picture;
 pub mod progress;
 pub mod reports;
 pub mod rows;
+pub mod scores;
 pub mod sink;
 pub mod totals;
 pub mod wording;

@@ -50,6 +50,30 @@ impl Facts<'_> {
         }
     }
 
+    /// The same for every attempt at one puzzle, however it is written: a 128-bit hash of its cells.
+    pub fn puzzle_id(self) -> Option<u128> {
+        let cells = match self {
+            Facts::Sudoku(facts) => facts.attempt.puzzle.as_ref().ok()?.digits().collect(),
+            Facts::Queens(facts) => facts.puzzle_cells()?,
+            Facts::Sokoban(facts) => facts.start?.cells_as_key(),
+        };
+        Some(twox_hash::XxHash3_128::oneshot(&cells))
+    }
+
+    /// The puzzle's blanks, and how many the answer has right.
+    pub fn credit(self) -> Option<(u64, u64)> {
+        let Facts::Sudoku(facts) = self else { return None };
+        facts.blanks().zip(facts.judgement.blanks_right.map(|right| right as u64))
+    }
+
+    pub fn holds_unread_tag(self) -> bool {
+        match self {
+            Facts::Sudoku(facts) => facts.holds_unread_tag(),
+            Facts::Queens(facts) => facts.holds_unread_tag(),
+            Facts::Sokoban(facts) => facts.script.is_some_and(|script| script.moves.is_ok_and(crate::source::has_tag)),
+        }
+    }
+
     /// What the record is, where its line does not say enough.
     pub fn label(self) -> String {
         match self {
@@ -114,6 +138,7 @@ impl Streak<'_> {
                 clues: Some(clues),
                 count: None,
                 solution: None,
+                blanks_right: None,
             },
             appended: sudoku::Appended::default(),
         });

@@ -35,6 +35,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// The error for rows that cannot be made.
+    pub fn refuse(&self, cause: &str) -> WriteError {
+        WriteError { name: self.name.clone(), cause: io::Error::other(cause) }
+    }
+
     /// Standard output for no path and for `-`.
     pub fn open(path: Option<&Path>) -> Result<Output, WriteError> {
         let path = path.filter(|&path| path != Path::new("-"));

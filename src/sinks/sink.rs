@@ -22,6 +22,9 @@ pub trait Sink: Send + 'static {
         Ok(())
     }
 
+    /// Adds what it has found to the totals, before any sink finishes.
+    fn conclude(&mut self, _totals: &mut Totals) {}
+
     fn finish(self, totals: &Totals) -> Result<(), WriteError>;
 }
 
@@ -60,6 +63,7 @@ pub trait AnySink: Send {
     fn commit(&mut self, part: Box<dyn Part>) -> Result<(), WriteError>;
     fn end_file(&mut self, file: &FileTotals);
     fn flush(&mut self) -> Result<(), WriteError>;
+    fn conclude(&mut self, totals: &mut Totals);
     fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError>;
 }
 
@@ -85,6 +89,10 @@ impl<S: Sink> AnySink for Erased<S> {
 
     fn flush(&mut self) -> Result<(), WriteError> {
         self.0.flush()
+    }
+
+    fn conclude(&mut self, totals: &mut Totals) {
+        self.0.conclude(totals);
     }
 
     fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError> {

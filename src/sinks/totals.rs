@@ -7,6 +7,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 
 use super::palette::Tone;
+use super::scores::rates::Chart;
 use super::wording::{counted, duration, rate};
 use crate::puzzles::status::{PerStatus, Status};
 use crate::source::InputError;
@@ -44,6 +45,8 @@ pub struct Counts {
     pub by_status: PerStatus<u64>,
     pub skipped: u64,
     pub failed: u64,
+    /// An answer that failed held a tag, which nobody asked to read.
+    pub has_unread_tags: bool,
 }
 
 impl Counts {
@@ -69,6 +72,7 @@ impl Counts {
         other.by_status.iter().for_each(|(status, count)| self.by_status[status] += count);
         self.skipped += other.skipped;
         self.failed += other.failed;
+        self.has_unread_tags |= other.has_unread_tags;
     }
 }
 
@@ -127,6 +131,7 @@ pub struct Totals {
     pub error: Option<String>,
     pub elapsed: Duration,
     pub notes: Vec<String>,
+    pub chart: Option<Chart>,
 }
 
 impl Totals {

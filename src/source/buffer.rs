@@ -26,6 +26,12 @@ impl Buffer {
     }
 }
 
+impl From<Vec<u8>> for Buffer {
+    fn from(bytes: Vec<u8>) -> Buffer {
+        Buffer(bytes)
+    }
+}
+
 impl Drop for Buffer {
     fn drop(&mut self) {
         if KEPT_SIZES.contains(&self.0.len()) {

@@ -29,6 +29,9 @@ pub trait Cues: Send + Sync {
     /// Whether a field is meant as one whole record.
     fn is_record(&self, field: &[u8]) -> bool;
 
+    /// If a record is drawn or written in some prose, the flags besides `--extract` that it needs.
+    fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str>;
+
     fn known(&self, name: &str) -> Option<Known>;
 
     /// Whether a line of this many fields, some of which are records, starts a table that has no header.

@@ -12,7 +12,6 @@ pub type Reader = Box<dyn Read + Send>;
 
 /// How many bytes tell every layer apart.
 pub const MAGIC_LEN: usize = 6;
-pub const BOM: &[u8] = b"\xef\xbb\xbf";
 const INPUT_BUFFER: usize = 128 << 10;
 
 /// Something between the bytes and their text.
@@ -87,7 +86,10 @@ impl<R: Read> Read for Decompressed<R> {
         self.inner.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
             None if error.get_ref().is_some_and(|cause| cause.is::<Fault>()) => error,
-            None => io::Error::other(Fault::Compression { format: self.format, cause: error.to_string() }),
+            None => io::Error::other(Fault::Compression(format!(
+                "the {} stream is damaged or cut short: {error}",
+                self.format
+            ))),
         })
     }
 }

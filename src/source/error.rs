@@ -24,7 +24,7 @@ impl InputError {
     /// Whether the file seems to be about something else.
     pub fn means_no_puzzles(&self) -> bool {
         match self.cause.downcast_ref() {
-            Some(Fault::NoSuchColumn { flag, .. }) => *flag != "--keep",
+            Some(Fault::NoSuchColumn(it)) => !["--keep", "--group-by"].contains(&it.flag),
             fault => matches!(fault, Some(Fault::Empty | Fault::NoRecords(_) | Fault::NoRecordColumn(_))),
         }
     }
@@ -40,7 +40,15 @@ impl From<io::Error> for InputError {
     }
 }
 
-/// The faults that any command's input can have.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("there is no column {name:?} for {flag}; {available}")]
+pub struct NoSuchColumn {
+    pub name: String,
+    pub flag: &'static str,
+    pub available: String,
+}
+
+/// The faults that any command's input can have. It is kept small, since every record has room for one.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
     #[error("the file is empty")]
@@ -53,8 +61,8 @@ pub enum Fault {
     Unsupported(&'static str),
     #[error("this is a Git LFS pointer; fetch the file with `git lfs pull`")]
     LfsPointer,
-    #[error("the {format} stream is damaged or cut short: {cause}")]
-    Compression { format: &'static str, cause: String },
+    #[error("{0}")]
+    Compression(String),
     #[error("the record is longer than the limit of 16 MiB")]
     TooLong,
     #[error("the nesting is deeper than the limit of 64")]
@@ -75,31 +83,49 @@ pub enum Fault {
     Misplaced(String),
     #[error("found the text {0}; under --strict, expected a record or a comment")]
     Prose(String),
-    #[error("found {0}; expected a <{1}> element")]
-    StrayInXml(String, &'static str),
-    #[error("an answer could be in {candidates}; choose with {flags}")]
-    UnreadAnswers { candidates: String, flags: &'static str },
+    #[error("{0}")]
+    StrayInXml(String),
+    #[error("an answer could be in {0}")]
+    UnreadAnswers(String),
     #[error("the file shrank while it was being read")]
     Shrank,
     #[error("not valid JSON: {0}")]
     Json(String),
     #[error("not valid XML: {0}")]
     Xml(String),
-    #[error("there is no column {name:?} for {flag}; {available}")]
-    NoSuchColumn { name: String, flag: &'static str, available: String },
+    #[error(transparent)]
+    NoSuchColumn(Box<NoSuchColumn>),
     #[error("no column holds a puzzle; name one with {0}")]
     NoRecordColumn(&'static str),
     #[error("several columns are named {0:?}; give its number instead")]
     RepeatedColumn(String),
     #[error("the key {0} is given twice")]
     RepeatedKey(String),
-    #[error("{0} needs a table: CSV, TSV or JSON")]
-    NotATable(&'static str),
+    #[error("{0} needs a table: CSV, TSV, JSON or Parquet")]
+    NotATable(String),
+    #[error("--records needs JSON or Parquet")]
+    NotNested,
+    #[error("--records finds nothing at {0}")]
+    NothingAt(String),
+    #[error("the records are nested; read them with {0}")]
+    Wrapped(String),
+    #[error("the JSON document is longer than the limit of 256 MiB; JSON Lines has no such limit")]
+    DocumentTooLong,
+    #[error("the Parquet file is damaged, cut short or past a limit: {0}")]
+    Parquet(String),
+    #[error("this is Parquet, which is read from its end; give it as a file, and not through a pipe or an archive")]
+    ParquetInStream,
+    #[error("this is not a Parquet file")]
+    NotParquet,
     #[error("standard output is being added to this file")]
     IsOutput,
 }
 
 impl Fault {
+    pub fn stray_in_xml(found: &[u8], element: &str) -> Fault {
+        Fault::StrayInXml(format!("found {}; expected a <{element}> element", super::lines::excerpt(found)))
+    }
+
     /// Whether it lies in text between the records, and not in one of them.
     pub fn is_stray_text(&self) -> bool {
         matches!(self, Fault::Misplaced(_) | Fault::Prose(_) | Fault::StrayInXml(..))

@@ -30,7 +30,7 @@ pub trait Layout {
     /// Moves `ahead` past the next piece of text, and says what that is. It must leave itself unchanged if it stops.
     fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Self::Record<'a>>, Stop>;
 
-    /// What becomes of a record that is past the limit. It must fail.
+    /// What becomes of a record that is past the limit.
     fn too_long(_record: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
         Err(Fault::TooLong)
     }

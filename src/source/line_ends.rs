@@ -53,7 +53,7 @@ impl Kernel for Scan<'_> {
 }
 
 #[inline(always)]
-fn positions<L: ByteLanes>(lanes: L, block: &[u8; 64], byte: u8) -> u64 {
+pub fn positions<L: ByteLanes>(lanes: L, block: &[u8; 64], byte: u8) -> u64 {
     let mut mask = 0;
     for part in 0..64 / L::BYTES {
         mask |= lanes.load_bytes(&block[part * L::BYTES..]).equal_bytes(lanes.splat_byte(byte)) << (part * L::BYTES);

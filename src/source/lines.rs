@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::decode::BOM;
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// The lines of `bytes`, without their LF.
 pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -35,7 +35,7 @@ pub fn trim_end(mut text: &[u8]) -> &[u8] {
 #[inline]
 pub fn trim(text: &[u8]) -> &[u8] {
     match text {
-        [] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
         _ => trim_both_ends(text),
     }
 }
@@ -48,6 +48,17 @@ fn trim_both_ends(text: &[u8]) -> &[u8] {
             [0xef, ..] if text.starts_with(BOM) => &text[BOM.len()..],
             _ => return text,
         };
+    }
+}
+
+/// Whether text has one of some bytes. It is written so that the compiler makes it vector code, with no call.
+#[inline(always)]
+pub fn has_any<const N: usize>(text: &[u8], bytes: [u8; N]) -> bool {
+    let is_one = |byte: &u8| bytes.iter().fold(false, |any, wanted| any | (wanted == byte));
+    let in_block = |block: &[u8; 16]| block.iter().fold(false, |any, byte| any | is_one(byte));
+    match text.last_chunk() {
+        Some(last) => in_block(last) || text.as_chunks().0.iter().any(in_block),
+        None => text.iter().any(is_one),
     }
 }
 

@@ -2,15 +2,19 @@
 //!
 //! It waits for input only when asked for bytes that it does not hold, so a slow pipe's records flow as they come.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use super::ahead::{Ahead, Stop};
 use super::buffer::Buffer;
-use super::decode::{self, BOM, MAGIC_LEN, Reader};
+use super::decode::{self, MAGIC_LEN, Reader};
 use super::error::{Fault, InputError};
-use super::limits::RECORD_LIMIT;
+use super::limits::{DOCUMENT_LIMIT, RECORD_LIMIT};
 use super::line_ends;
+use super::lines::BOM;
 use crate::simd::Simd;
 
 /// An archive of an archive of UTF-16 is the most that is unwrapped.
@@ -58,6 +62,10 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    pub fn of(bytes: Vec<u8>) -> Chunk {
+        Chunk { range: 0..bytes.len(), buffer: Buffer::from(bytes), first_line: 1 }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.range.clone()]
     }
@@ -67,12 +75,16 @@ impl Chunk {
     }
 
     /// The same bytes without the read buffer around them, for keeping.
-    pub fn compacted(self) -> Chunk {
+    pub fn compacted(&self) -> Chunk {
         Chunk { buffer: Buffer::copy_of(self.bytes()), range: 0..self.range.len(), first_line: self.first_line }
     }
 }
 
 pub struct Text {
+    /// For Parquet: the regular file whose own bytes these are, and the count of those that were read.
+    pub(super) file: Option<(Arc<File>, Arc<AtomicU64>)>,
+    /// The bytes are those of the stream, and not unwrapped from an archive.
+    pub(super) is_direct: bool,
     /// Absent at the end of the stream.
     reader: Option<Reader>,
     reading: Reading,
@@ -87,8 +99,10 @@ pub struct Text {
 
 impl Text {
     pub fn open(mut reader: Reader, reading: Reading) -> Result<Text, InputError> {
-        for _ in 0..=MOST_LAYERS {
+        for layers in 0..=MOST_LAYERS {
             let mut text = Text {
+                file: None,
+                is_direct: layers == 0,
                 reader: Some(reader),
                 reading,
                 buffer: Buffer::default(),
@@ -122,6 +136,11 @@ impl Text {
 
     pub fn reading(&self) -> Reading {
         self.reading
+    }
+
+    /// A title may start with the same word, but has more text after it.
+    pub(super) fn is_parquet(&self) -> bool {
+        matches!(self.bytes(), [b'P', b'A', b'R', b'1', next, ..] if !next.is_ascii_graphic() && !next.is_ascii_whitespace())
     }
 
     pub fn set_chunk_limit(&mut self, bytes: usize) {
@@ -167,6 +186,11 @@ impl Text {
 
     /// Reads what a look stopped for.
     pub(super) fn wait(&mut self, stop: Stop) -> Result<(), InputError> {
+        let most = if self.held.len() > RECORD_LIMIT && matches!(stop, Stop::NeedsBytes) {
+            DOCUMENT_LIMIT
+        } else {
+            RECORD_LIMIT
+        };
         let had_a_line = self.held_lines > 0;
         // A long look is made again only once the text has grown by half, so that the time stays linear.
         let enough = if self.held.len() > 1 << 20 { self.held.len() / 2 * 3 } else { 0 };
@@ -175,7 +199,7 @@ impl Text {
             Stop::NeedsLine(offset) => _ = self.line_at(offset)?,
             Stop::NeedsBytes | Stop::Oversize => _ = self.fill()?,
         }
-        while self.held.len() < enough.min(RECORD_LIMIT + 3) && (had_a_line || self.held_lines == 0) && self.fill()? {}
+        while self.held.len() < enough.min(most + 3) && (had_a_line || self.held_lines == 0) && self.fill()? {}
         Ok(())
     }
 

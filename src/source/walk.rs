@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use walkdir::WalkDir;
 
@@ -39,6 +39,9 @@ pub struct Filter {
     pub excluded: Vec<glob::Pattern>,
     /// Files that belong to the run itself.
     pub own_files: Vec<FileId>,
+    pub is_for_parquet: bool,
+    /// Set once a Parquet file has been passed over.
+    pub has_met_parquet: Arc<AtomicBool>,
 }
 
 impl Filter {
@@ -55,6 +58,11 @@ impl Filter {
 
     pub fn reads(&self, name: &OsStr) -> bool {
         let name = FileName::of(name);
+        let is_parquet = name.has_extension(&["parquet"]);
+        if self.is_for_parquet || is_parquet {
+            self.has_met_parquet.fetch_or(!self.is_for_parquet, Relaxed);
+            return self.is_for_parquet && is_parquet;
+        }
         let first_word = name.stem.split(|&byte| byte == b'.').next().unwrap_or_default();
         let is_about_the_others =
             ["readme", "license", "licence", "copying"].iter().any(|it| first_word.eq_ignore_ascii_case(it.as_bytes()))
@@ -150,19 +158,25 @@ impl Opener {
             None => File::open(&entry.path)?,
         };
         let size = entry.size.unwrap_or(0);
-        Text::open(Box::new(Watched { file, size, bytes_read: self.bytes_read.clone() }), self.reading)
+        let file = Arc::new(file);
+        let mut text = Text::open(
+            Box::new(Watched { file: file.clone(), size, bytes_read: self.bytes_read.clone() }),
+            self.reading,
+        )?;
+        text.file = (entry.size.is_some() && text.is_direct).then(|| (file, self.bytes_read.clone()));
+        Ok(text)
     }
 }
 
 struct Watched {
-    file: File,
+    file: Arc<File>,
     size: u64,
     bytes_read: Arc<AtomicU64>,
 }
 
 impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = self.file.read(buffer)?;
+        let len = (&*self.file).read(buffer)?;
         self.bytes_read.fetch_add(len as u64, Relaxed);
         if len == 0 && self.size > 0 && self.file.metadata()?.len() < self.size {
             return Err(io::Error::other(Fault::Shrank));

@@ -193,11 +193,9 @@ impl Layout for Xml {
             Node::Text(_) if lines::is_fence(text) => Claim::Comment,
             // A time stamp.
             Node::Text(_) if !holds_records && text.len() < 16 && lines::number(text).is_some() => Claim::Comment,
-            Node::Text(_) if holds_records && !text.is_empty() => {
-                Claim::Failure(Fault::StrayInXml(lines::excerpt(text), record))
-            }
+            Node::Text(_) if holds_records && !text.is_empty() => Claim::Failure(Fault::stray_in_xml(text, record)),
             Node::Open { element, .. } if element.name != container && is_marked(&element) => {
-                Claim::Failure(Fault::StrayInXml(lines::excerpt(text), record))
+                Claim::Failure(Fault::stray_in_xml(text, record))
             }
             _ => Claim::Structure,
         })

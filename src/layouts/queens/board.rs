@@ -4,7 +4,7 @@ use super::drawing::{self, is_filler, tokens};
 use crate::puzzles::queens::board::Board;
 use crate::puzzles::queens::construct::MOST_ROWS;
 use crate::puzzles::square::Square;
-use crate::source::{Fault, lines};
+use crate::source::{Fault, NoAnswer, lines};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Flaw {
@@ -24,6 +24,10 @@ pub enum Flaw {
     LoneSquare,
     #[error(transparent)]
     Input(Fault),
+    #[error(transparent)]
+    Prose(NoAnswer),
+    #[error("the given queens: {0}")]
+    Given(Box<Flaw>),
 }
 
 fn not_a_board(text: &[u8]) -> Flaw {
@@ -57,6 +61,12 @@ pub fn is_matrix(text: &[u8]) -> bool {
         && text.iter().filter(|it| b"01".contains(it)).count() > 2
 }
 
+/// Whether a word's digits are each of 1 to n once, or of 0 to n - 1.
+pub fn is_permutation(word: &[u8]) -> bool {
+    let first = if word.contains(&b'0') { b'0' } else { b'1' };
+    (4..=10).contains(&word.len()) && (first..first + word.len() as u8).all(|digit| word.contains(&digit))
+}
+
 /// A board that may be 1x1 only if it is its file's first or has its size stated.
 pub fn read(text: &[u8], stated: Option<usize>, is_first: bool) -> Result<Board, Flaw> {
     let text = drawing::in_ascii(text);
@@ -67,6 +77,11 @@ pub fn read(text: &[u8], stated: Option<usize>, is_first: bool) -> Result<Board,
     if board.n() == 1 && stated.is_none() && !is_first { Err(Flaw::LoneSquare) } else { Ok(board) }
 }
 
+pub fn size(text: &[u8]) -> Result<usize, Flaw> {
+    let n = lines::number(text.strip_suffix(b".0").unwrap_or(text)).filter(|n| (1..=u64::from(MOST_ROWS)).contains(n));
+    n.map(|n| n as usize).ok_or_else(|| Flaw::Size(lines::excerpt(text)))
+}
+
 /// A board from a row's fields, which must agree with each other.
 pub fn of_fields(
     n: Option<&[u8]>,
@@ -74,11 +89,6 @@ pub fn of_fields(
     drawn: Option<&[u8]>,
     is_first: bool,
 ) -> Result<Board, Flaw> {
-    let size = |text: &[u8]| {
-        let n =
-            lines::number(text.strip_suffix(b".0").unwrap_or(text)).filter(|n| (1..=u64::from(MOST_ROWS)).contains(n));
-        n.map(|n| n as usize).ok_or_else(|| Flaw::Size(lines::excerpt(text)))
-    };
     let n = n.map(size).transpose()?;
     let board = read(columns.or(drawn).unwrap_or_default(), n, is_first)?;
     match columns.and(drawn) {

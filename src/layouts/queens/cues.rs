@@ -2,66 +2,12 @@
 
 use super::board::{self, is_matrix};
 use super::drawing::{self, is_filler, tokens};
+use super::line::{Kind, classify};
+use super::prose;
 use crate::source::{Cues, Known, Opening, lines};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Blank,
-    Comment,
-    /// A row of a drawing, or a rule in one.
-    Drawn,
-    Board,
-    Text,
-}
-
-/// What a trimmed line is.
-pub fn classify(raw: &[u8]) -> Kind {
-    let line = &*drawing::in_ascii(raw);
-    let visible = line.iter().filter(|&&byte| !is_filler(byte));
-    let has_queen = line.contains(&b'Q') || line.contains(&b'q');
-    let squares = visible.clone().filter(|&&byte| b"Qq._-*+=".contains(&byte) || (has_queen && byte == b'0')).count();
-    // Such as `=== Solution 1 ===`, or the name in `Q = [`.
-    let is_title = (!has_queen && !line.contains(&b'.') && line.iter().any(u8::is_ascii_alphanumeric))
-        || matches!(line, [_, b'='] | [_, b' ', b'=']);
-    let is_number = |token: &&[u8]| {
-        token.iter().all(|it| it.is_ascii_digit() || *it == b'-')
-            && token.iter().any(u8::is_ascii_digit)
-            && !lines::is_date(token)
-    };
-    let is_whole = || {
-        line.contains(&b'/')
-            || tokens(line).filter(|token| token.len() > 1 && token.iter().any(|it| b"Qq.".contains(it))).count() > 1
-    };
-    match line {
-        _ if lines::has_only_separators(line) => Kind::Blank,
-        _ if lines::is_comment(line) => Kind::Comment,
-        _ if is_matrix(line) && !line.contains(&b'/') && !line.windows(3).any(|it| it == b"],[") => Kind::Drawn,
-        _ if has_queen && line.iter().all(|&byte| is_filler(byte) || b"Qq0".contains(&byte)) && !is_whole() => {
-            Kind::Drawn
-        }
-        _ if tokens(line).filter(is_number).count() * 2 > tokens(line).count() || board::past_label(line).is_some() => {
-            Kind::Board
-        }
-        _ if squares * 2 > visible.clone().count() && !is_title => {
-            if is_whole() {
-                Kind::Board
-            } else {
-                Kind::Drawn
-            }
-        }
-        [b'|', ..] | [b'[', b' ', b']', ..] | [b'(', b' ', b')', ..] if visible.clone().count() == 0 => Kind::Drawn,
-        _ => Kind::Text,
-    }
-}
 
 fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {
     lines::longest_run(line, |byte| is_filler(byte) || b"<>=\\".contains(&byte), is_wanted)
-}
-
-/// Whether a word's digits are each of 1 to n once, or of 0 to n - 1.
-fn is_permutation(word: &[u8]) -> bool {
-    let first = if word.contains(&b'0') { b'0' } else { b'1' };
-    (4..=10).contains(&word.len()) && (first..first + word.len() as u8).all(|digit| word.contains(&digit))
 }
 
 /// Whether a line has a queen, and one unknown symbol for the other squares.
@@ -91,7 +37,10 @@ impl Cues for BoardCues {
             _ if is_damaged_number || (digits.len() > 3 && self.is_record(digits)) => true,
             Kind::Board => true,
             Kind::Drawn => has_queen && !drawing::is_frame(&drawing::in_ascii(line)),
-            _ if is_foreign_row(line) || tokens(line).any(is_permutation) || longest_run(line, is_square_name) > 3 => {
+            _ if is_foreign_row(line)
+                || tokens(line).any(board::is_permutation)
+                || longest_run(line, is_square_name) > 3 =>
+            {
                 true
             }
             _ if is_damaged_list || longest_run(line, is_small_number) > 2 => true,
@@ -106,6 +55,10 @@ impl Cues for BoardCues {
     fn is_record(&self, field: &[u8]) -> bool {
         (tokens(field).nth(1).is_some() || field.contains(&b'/') || field.len() > 3)
             && board::read(field, None, false).is_ok()
+    }
+
+    fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {
+        board::read(prose::last_board(prose)?, None, false).ok().map(|_| "")
     }
 
     fn known(&self, name: &str) -> Option<Known> {

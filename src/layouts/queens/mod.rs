@@ -3,7 +3,9 @@
 mod board;
 mod cues;
 mod drawing;
+mod line;
 mod open;
+mod prose;
 mod record;
 mod table;
 mod text;

@@ -7,15 +7,16 @@ use super::record::{FLAGS, Task};
 use super::{table, text};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::Tasks;
-use crate::source::table::{Start, Table};
+use crate::source::table::{Start, Table, search};
 use crate::source::{InputError, Ledger, Text};
 
 pub fn open(mut text: Text, settings: &Shared) -> Result<Tasks<Task>, InputError> {
     let ledger = Ledger::new(Arc::new(BoardCues), settings.is_strict);
-    match settings.search(&mut text, &ledger.cues)? {
+    let wanted = settings.wanted(FLAGS, settings.answer_column.as_ref().map(|_| &["n"][..]));
+    match search(&mut text, &wanted, &ledger.cues)? {
         // With no header and no flag, nothing says which field is the board.
         Some(Start::Delimited(_, header)) if header.names.is_empty() && settings.answer_column.is_none() => {}
-        Some(start) => return table::open(Table::open(text, start, ledger, true), settings),
+        Some(start) => return table::open(Table::open(text, start, ledger, wanted, true)?, settings),
         None => {}
     }
     settings.refuse_table_flags(FLAGS)?;

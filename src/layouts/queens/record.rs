@@ -6,10 +6,12 @@ use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::queens::board::Board;
 use crate::source::table::Field;
 
-pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column"];
+pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column", "--answer-column"];
 
 pub struct Record<'a> {
     pub line: u64,
+    /// The queens that it must keep, if a column has those.
+    pub given: Option<Result<Board, Flaw>>,
     pub board: Result<Board, Flaw>,
     pub kept: Vec<Field<'a>>,
 }

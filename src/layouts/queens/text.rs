@@ -1,8 +1,9 @@
 //! Boards as plain text: one on each line, or drawn over several.
 
 use super::board::{self, Flaw};
-use super::cues::{BoardCues, Kind, classify};
+use super::cues::BoardCues;
 use super::drawing;
+use super::line::{Kind, classify};
 use super::record::{Record, Task};
 use crate::layouts::tasks::{Tasks, cut_by};
 use crate::puzzles::queens::board::Board;
@@ -110,7 +111,7 @@ pub fn open(mut text: Text, ledger: Ledger) -> Tasks<Task> {
         let task: Task = Box::new(move |receiver| {
             for (index, Entry { line, span, record }) in (first..).zip(entries) {
                 let board = record.map_err(Flaw::Input).and_then(|()| read(&chunk.bytes()[span], index == 0));
-                receiver.record(&Record { line, board, kept: Vec::new() });
+                receiver.record(&Record { line, given: None, board, kept: Vec::new() });
             }
             Ok(skipped.into())
         });

@@ -1,7 +1,10 @@
 //! What a level looks like, and the names of its columns.
 
+use super::board::load;
 use super::legend::Legend;
+use super::prose;
 use super::sok_line::{self, Kinds};
+use crate::simd::Simd;
 use crate::source::{Cues, Known, Opening, lines};
 
 pub struct LevelCues {
@@ -76,6 +79,18 @@ impl Cues for LevelCues {
     fn is_record(&self, field: &[u8]) -> bool {
         let mut rows = field.split(|byte| b"|\n".contains(byte)).map(lines::trim_end).filter(|row| !row.is_empty());
         rows.clone().nth(1).is_some() && (rows.all(|row| self.legend.is_row(row)) || Legend::is_numeric_map(field))
+    }
+
+    fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {
+        let is_level = |legend: Legend| {
+            prose::last_level(prose, legend)
+                .is_some_and(|rows| load(Simd::Scalar, rows, Some(legend), &mut Default::default()).is_ok())
+        };
+        let others = [
+            (Legend::ReasoningGym, " --legend reasoning-gym --actions reasoning-gym --blocked skip"),
+            (Legend::Ragen, " --legend ragen --actions words"),
+        ];
+        [(self.legend, "")].into_iter().chain(others).find(|&(legend, _)| is_level(legend)).map(|(_, flags)| flags)
     }
 
     fn known(&self, name: &str) -> Option<Known> {

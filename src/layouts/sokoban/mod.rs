@@ -6,6 +6,7 @@ mod legend;
 mod notes;
 mod open;
 mod plain_rows;
+mod prose;
 mod record;
 mod script;
 mod script_file;

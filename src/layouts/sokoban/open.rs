@@ -10,7 +10,7 @@ use super::settings::{FLAGS, Settings, TextLayout};
 use super::sok::Sok;
 use super::{slc, table};
 use crate::layouts::tasks::Tasks;
-use crate::source::table::Table;
+use crate::source::table::{Table, search};
 use crate::source::xml::{self, Xml};
 use crate::source::{InputError, Ledger, Stream, Text, lines};
 
@@ -30,11 +30,13 @@ impl LevelFile {
         let ledger = ledger(settings);
         let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
         let is_slc = settings.layout == Some(TextLayout::Slc) || (is_detected && xml::is_next(&mut text)?);
+        let is_settled = settings.shared.answer_column.is_some();
+        let wanted = settings.shared.wanted(FLAGS, is_settled.then_some(&["level", "title"]));
         if !is_slc
             && settings.layout.is_none()
-            && let Some(start) = settings.shared.search(&mut text, &ledger.cues)?
+            && let Some(start) = search(&mut text, &wanted, &ledger.cues)?
         {
-            return Ok(LevelFile::Table(Box::new(Table::open(text, start, ledger, true))));
+            return Ok(LevelFile::Table(Box::new(Table::open(text, start, ledger, wanted, true)?)));
         }
         settings.shared.refuse_table_flags(FLAGS)?;
         if is_slc {

@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 
 use crate::puzzles::sokoban::moves::{Direction, Move};
 use crate::puzzles::sokoban::script::{BadGroup, Script, ScriptBuilder};
-use crate::source::{DEPTH_LIMIT, Fault, lines};
+use crate::source::{DEPTH_LIMIT, Fault, NoAnswer, lines};
 
 pub const DEFAULT_MAX_MOVES: u64 = 10_000_000;
 
@@ -16,6 +16,8 @@ pub enum Actions {
     Words,
     Gym,
     Urdl,
+    /// The capitals `U D L R`, among anything else.
+    ReasoningGym,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -28,12 +30,24 @@ pub enum BadScript {
     Grammar(&'static str),
     #[error("the script is longer than the limit of {} moves (--max-moves)", HumanCount(*.0))]
     TooManyMoves(u64),
-    #[error("the title has no moves under it")]
+    #[error("found no moves where they should stand")]
     NoMoves,
+    #[error("other moves stand in the prose after the last line of moves")]
+    Superseded,
     #[error("{0} play is not supported")]
     Unsupported(&'static str),
     #[error(transparent)]
     Input(Fault),
+    #[error(transparent)]
+    Prose(NoAnswer),
+}
+
+/// Whether text is nothing but moves.
+pub fn is_all_moves(text: &[u8], actions: Actions) -> bool {
+    let is_filler = |byte: &u8| b" ,".contains(byte);
+    text.iter().any(|&byte| if actions == Actions::Lurd { Move::is_letter(byte) } else { byte.is_ascii_alphanumeric() })
+        && (actions != Actions::ReasoningGym || text.iter().all(|byte| b"UDLR".contains(byte) || is_filler(byte)))
+        && read_script(text, actions, u64::MAX, &mut Default::default()).is_ok()
 }
 
 /// Reads a script in place if it is letters alone, and else into `builder`.
@@ -59,6 +73,11 @@ fn build<'a>(text: &[u8], actions: Actions, builder: &'a mut ScriptBuilder) -> R
         matches!(text, [b'[', inside @ .., b']'] if inside.is_empty() || inside.iter().any(|it| b",\"'".contains(it)));
     match actions {
         Actions::Lurd if !is_list => read_letters(text, builder)?,
+        Actions::ReasoningGym => {
+            let steps =
+                text.iter().filter(|letter| letter.is_ascii_uppercase()).filter_map(|&letter| Move::of_letter(letter));
+            steps.for_each(|step| builder.push(step, 1));
+        }
         _ => read_actions(text, actions, builder)?,
     }
     builder.finish().ok_or(BadScript::Grammar("a '(' that is not closed"))

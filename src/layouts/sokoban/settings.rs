@@ -4,7 +4,7 @@ use super::legend::Legend;
 use super::script::Actions;
 use crate::layouts::settings::{ColumnFlags, Shared};
 
-pub const FLAGS: ColumnFlags = ["--level-column", "--moves-column"];
+pub const FLAGS: ColumnFlags = ["--level-column", "--moves-column", "--level-column"];
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,8 +19,8 @@ fn board(level: &Element, cues: &dyn Cues) -> Result<Vec<u8>, BadLevel> {
         if name == "l" {
             rows.extend(text.bytes().chain([b'\n']));
         } else if ["", "level"].contains(&name.as_str()) || cues.resembles_record(lines::trim(text.as_bytes())) {
-            let found = lines::excerpt(format!("{name} {text}").trim().as_bytes());
-            return Err(BadLevel::Unreadable(BadBoard::Input(Fault::StrayInXml(found, "L"))));
+            let found = format!("{name} {text}");
+            return Err(BadLevel::Unreadable(BadBoard::Input(Fault::stray_in_xml(found.trim().as_bytes(), "L"))));
         }
     }
     Ok(rows)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::legend::Legend;
 use super::notes::{self, ScriptTitle};
-use super::script::{Actions, read_script};
+use super::script::{Actions, is_all_moves};
 use super::sok_line::{self, Kinds};
 use crate::source::{Ahead, Stop, lines};
 
@@ -84,11 +84,7 @@ impl Dialect {
             Actions::Lurd => {
                 Kinds::of(text).are_moves() || (!text.starts_with(b";") && sok_line::is_damaged_script(text))
             }
-            actions => {
-                self.has_levels
-                    && text.iter().any(u8::is_ascii_alphanumeric)
-                    && read_script(text, actions, u64::MAX, &mut Default::default()).is_ok()
-            }
+            actions => self.has_levels && is_all_moves(text, actions),
         }
     }
 

@@ -4,24 +4,26 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::legend::{BadBoard, BadLevel, Legend};
+use super::prose;
 use super::record::{FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
-use super::script::BadScript;
+use super::script::{Actions, BadScript};
 use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::{Cell, Column, Field, Header, Kind, Role, Row, Rows, Table, unread_answers};
-use crate::source::{Fault, InputError, lines};
+use crate::source::table::{Cell, Column, Field, Kind, Role, Row, RowReader, Table, Unread};
+use crate::source::{Extract, Fault, InputError, lines};
 
 struct Columns {
-    header: Header,
     level: Column,
     moves: Option<Column>,
     title: Option<Column>,
     kept: Vec<Column>,
     legend: Option<Legend>,
-    /// No other field can be a script.
-    is_settled: bool,
+    actions: Actions,
+    extract: Option<Extract>,
+    /// Absent if no other field can be a script.
+    unread: Option<Unread>,
 }
 
 pub struct LevelTable {
@@ -31,17 +33,34 @@ pub struct LevelTable {
 
 impl LevelTable {
     pub fn new(mut table: Table, settings: &Settings, needs_moves: bool) -> Result<LevelTable, InputError> {
-        let is_named = table.separator().is_none() || !table.header.names.is_empty();
-        let [level, moves] =
-            settings.shared.roles(FLAGS, if is_named { ["level", "moves"] } else { ["1", "2"] }.map(Some));
+        let is_named = table.has_keys() || !table.header.names.is_empty();
+        let is_bare =
+            table.has_keys() && table.look_ahead(|row| Some(row.is_bare_value && !row.keys.is_empty())) == Some(true);
+        let is_itself = is_bare && !settings.shared.names_itself();
+        let usual = if is_named { [if is_itself { "." } else { "level" }, "moves"] } else { ["1", "2"] };
+        let [level, moves] = settings.shared.roles(FLAGS, usual.map(Some));
         let is_settled = moves.given.is_some() || !needs_moves;
         let level = table.required(level)?;
-        let moves = if needs_moves { Some(table.required(moves)?) } else { table.column(moves)? };
-        table.will_read(&[Some(&level), moves.as_ref()], &settings.shared.given())?;
+        let moves = if needs_moves && !is_itself {
+            Some(table.required(moves)?)
+        } else {
+            table.column(Role { flag: if is_itself && moves.given.is_none() { "" } else { moves.flag }, ..moves })?
+        };
         let title = table.column(Role::optional("title")).unwrap_or_default();
-        let kept = table.kept_columns(&settings.shared.keep)?;
-        let columns =
-            Columns { header: table.header.clone(), level, moves, title, kept, legend: settings.legend, is_settled };
+        let kept = table.kept_columns()?;
+        table.will_read(&[Some(&level), moves.as_ref(), title.as_ref()], is_settled)?;
+        let unread = (!is_settled)
+            .then(|| Unread::new(table.header.clone(), [Some(level.clone()), moves.clone()], FLAGS[1], usize::MAX));
+        let columns = Columns {
+            level,
+            moves,
+            title,
+            kept,
+            legend: settings.legend,
+            actions: settings.actions,
+            extract: settings.shared.extract,
+            unread,
+        };
         Ok(LevelTable { table, columns: Arc::new(columns) })
     }
 
@@ -51,7 +70,9 @@ impl LevelTable {
             let rows = rows?;
             let columns = self.columns.clone();
             let name = name.clone();
-            Ok(Box::new(move |receiver: &mut dyn Receiver| columns.hand_rows(&rows, &name, receiver)) as Task)
+            Ok(Box::new(move |receiver: &mut dyn Receiver| {
+                rows.read(|reader| columns.hand_rows(reader, &name, receiver))
+            }) as Task)
         }))
     }
 }
@@ -59,15 +80,22 @@ impl LevelTable {
 impl Columns {
     #[inline(always)]
     fn board<'a>(&self, row: &Row<'a>) -> Result<Cow<'a, [u8]>, BadLevel> {
-        let cell = row.cell(&self.level);
-        match (&row.fault, cell, cell.map(Cell::field)) {
-            (Some(fault), ..) if !is_not_whole(fault) => Err(BadLevel::Unreadable(BadBoard::Input(fault.clone()))),
-            (_, Some(Cell::Delimited(written @ [b' ', ..])), _) if !lines::trim(written).starts_with(b"\"") => {
-                Ok(indented(written, row).into())
+        if let Some(fault) = row.fault.as_ref().filter(|fault| !is_not_whole(fault)) {
+            return Err(BadLevel::Unreadable(BadBoard::Input(fault.clone())));
+        }
+        if let Some(Cell::Delimited(written @ [b' ', ..])) = row.cell(&self.level)
+            && !lines::trim(written).starts_with(b"\"")
+        {
+            return Ok(indented(written, row).into());
+        }
+        let Field { text, kind } = row.get(&self.level);
+        match kind {
+            Kind::Text if self.extract.is_some() => {
+                Ok(prose::last_level(&text, self.legend.unwrap_or_default()).unwrap_or(&text).to_vec().into())
             }
-            (.., Some(Field { text, kind: Kind::Text })) => Ok(text),
-            (.., Some(Field { text, kind: Kind::Json })) => Ok(rows_of_array(&text).into()),
-            _ => Err(Defect::Empty.into()),
+            Kind::Text => Ok(text),
+            Kind::Json => Ok(rows_of_array(&text).into()),
+            Kind::Null => Err(Defect::Empty.into()),
         }
     }
 
@@ -77,7 +105,12 @@ impl Columns {
         if let Some(fault) = row.fault.as_ref().filter(|fault| is_not_whole(fault)) {
             return Some(Err(BadScript::Input(fault.clone())));
         }
-        Some(trimmed(row.get(self.moves.as_ref()?))).filter(|moves| !matches!(&**moves, b"" | b"[]")).map(Ok)
+        let moves = trimmed(row.get(self.moves.as_ref()?));
+        match self.extract {
+            Some(extract) => Some(prose::script(&moves, extract, self.actions).map(Cow::Owned)),
+            None if matches!(&*moves, b"" | b"[]") => None,
+            None => Some(Ok(moves)),
+        }
     }
 
     #[inline(always)]
@@ -85,9 +118,8 @@ impl Columns {
         self.title.as_ref().map_or(Cow::Borrowed(&[]), |column| trimmed(row.get(column)))
     }
 
-    fn hand_rows(&self, rows: &Rows, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
-        let mut reader = rows.reader();
-        let mut number = rows.first_number;
+    fn hand_rows(&self, mut reader: RowReader, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
+        let mut number = reader.first_number();
         let claims = &Claims::default();
         while let Some(row) = reader.next_row() {
             let line = row.line;
@@ -98,8 +130,11 @@ impl Columns {
                 receiver.attempt(None, script.as_ref());
                 continue;
             }
-            if !self.is_settled && row.fault.is_none() && (row.cells.len() > 2 || script.is_none()) {
-                unread_answers(row, &self.header, [Some(&self.level), self.moves.as_ref()], FLAGS[1], |_, _| false)?;
+            if let Some(unread) = &self.unread
+                && row.fault.is_none()
+                && (row.cells.len() > 2 || script.is_none())
+            {
+                unread.check(row, |_| false)?;
             }
             let board = self.board(row);
             let title = &self.title(row);
@@ -123,7 +158,7 @@ impl Columns {
 
 /// Whether a fault makes a row `malformed`, and not its level bad.
 fn is_not_whole(fault: &Fault) -> bool {
-    fault.is_stray_text() || matches!(fault, Fault::Wide { .. } | Fault::SwallowedRows)
+    fault.is_stray_text() || matches!(fault, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_))
 }
 
 #[inline(always)]
@@ -156,28 +191,29 @@ fn rows_of_array(json: &[u8]) -> Vec<u8> {
 impl LevelReader for LevelTable {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
         let Some(rows) = self.table.next().transpose()? else { return Ok(None) };
-        let mut reader = rows.reader();
         let columns = &self.columns;
-        while let Some(row) = reader.next_row() {
-            let line = row.line;
-            if let Some(fault) = row.fault.clone().filter(Fault::is_stray_text) {
-                take(Item::Stray(FoundScript::stray(line, fault)));
-                continue;
+        rows.read(|mut reader| {
+            while let Some(row) = reader.next_row() {
+                let line = row.line;
+                if let Some(fault) = row.fault.clone().filter(Fault::is_stray_text) {
+                    take(Item::Stray(FoundScript::stray(line, fault)));
+                    continue;
+                }
+                let kept = row.kept(&columns.kept).iter().map(Field::to_static).collect();
+                let board = columns.board(row);
+                take(Item::Level(FoundLevel {
+                    line,
+                    first_line: line,
+                    title: columns.title(row),
+                    board,
+                    legend: columns.legend,
+                    kept,
+                }));
+                if let Some(moves) = columns.moves(row) {
+                    take(Item::Script(FoundScript { line, claims: Claims::default(), moves }));
+                }
             }
-            let kept = row.kept(&columns.kept).iter().map(Field::to_static).collect();
-            let board = columns.board(row);
-            take(Item::Level(FoundLevel {
-                line,
-                first_line: line,
-                title: columns.title(row),
-                board,
-                legend: columns.legend,
-                kept,
-            }));
-            if let Some(moves) = columns.moves(row) {
-                take(Item::Script(FoundScript { line, claims: Claims::default(), moves }));
-            }
-        }
-        Ok(Some(reader.skipped().into()))
+            Ok(Some(reader.skipped().into()))
+        })
     }
 }

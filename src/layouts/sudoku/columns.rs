@@ -1,12 +1,12 @@
 //! Choosing a table's puzzle and answer columns, by content and name together.
 
-use super::cues::{answer_name, puzzle_rank};
+use super::cues::puzzle_rank;
 use super::flaw::Ambiguity;
 use super::notation::Notation;
 use super::settings::{FLAGS, Settings};
-use super::{line, scan};
-use crate::source::table::{Column, Header, Row, Table, is_small_numbers};
-use crate::source::{Fault, InputError};
+use super::{field, line};
+use crate::source::table::{Column, Field, Header, Row, Table, names};
+use crate::source::{Fault, InputError, has_tag};
 
 pub struct Columns {
     pub puzzle: Column,
@@ -20,8 +20,6 @@ pub struct Choice {
     pub columns: Option<Columns>,
     /// Bare JSON values hold a puzzle and its answer.
     pub has_pairs: bool,
-    /// No other field can be an answer.
-    pub is_settled: bool,
 }
 
 struct Chooser<'a> {
@@ -29,8 +27,22 @@ struct Chooser<'a> {
     header: Header,
     puzzle: Option<Column>,
     answer: Option<Column>,
-    is_settled: bool,
 }
+
+/// A field of the row that the choice is made from.
+struct Candidate<'a> {
+    column: Column,
+    field: Field<'a>,
+    /// It lies around the record, which it then does not belong to as surely.
+    is_outer: bool,
+    rank: usize,
+    /// If it is named as an answer, whether in the plural.
+    answer_name: Option<bool>,
+    is_grid: bool,
+    is_attempt: bool,
+}
+
+const UNNAMED: usize = usize::MAX;
 
 pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputError> {
     let [puzzle, answer] = settings.shared.roles(FLAGS, [None; 2]);
@@ -39,7 +51,6 @@ pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputErr
         header: table.header.clone(),
         puzzle: table.column(puzzle)?,
         answer: table.column(answer)?,
-        is_settled: settings.no_answers || answer.given.is_some(),
     };
     if chooser.puzzle.is_some() && chooser.puzzle == chooser.answer {
         return Err(InputError::new(Ambiguity::SameColumn));
@@ -47,106 +58,147 @@ pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputErr
     let all = table.first_columns();
     chooser.know_own_rows(&all);
     let candidates = settings.candidates();
-    let found = table.look_ahead(|row| {
+    // With nothing left to find out, a pipe is not held up by a first record that is bad.
+    let is_all_known = chooser.puzzle.is_some()
+        && settings.is_settled()
+        && !all.is_empty()
+        && (settings.is_mixed || candidates.len() == 1);
+    let try_row = |row: &Row| {
         let choice = candidates.iter().find_map(|&notation| chooser.try_row(row, notation).transpose());
         choice.map(|choice| choice.map_err(|ambiguity| InputError::at(row.line, ambiguity)))
-    });
-    found.unwrap_or_else(|| {
-        let columns = (!all.is_empty()).then(|| chooser.by_name(&all)).transpose().map_err(|it| table.blame(it))?;
-        Ok(Choice { notation: settings.usual(), columns, has_pairs: false, is_settled: chooser.is_settled })
+    };
+    (!is_all_known).then(|| table.look_ahead(try_row)).flatten().unwrap_or_else(|| {
+        let columns = (!all.is_empty() || settings.shared.names_itself()).then(|| chooser.by_name(&all)).transpose();
+        let columns = columns.map_err(|error| table.blame(error)).map_err(|error| table.advise(error))?;
+        Ok(Choice { notation: settings.usual(), columns, has_pairs: false })
     })
 }
 
 impl Chooser<'_> {
-    /// In rows that this program wrote, the puzzle is `grid`, else `canonical`, else `solution`.
+    /// In rows that this program wrote, the puzzle is `grid`, else `canonical`, else a kept one, else `solution`.
     fn know_own_rows(&mut self, all: &[Column]) {
         let named = |name: &str| all.iter().find(|column| column.name(&self.header) == name).cloned();
         let is_own = ["file", "line", "status", "clues"].iter().all(|name| named(name).is_some());
-        let puzzle =
-            ["grid", "canonical", "solution"].into_iter().find_map(named).filter(|it| Some(it) != self.answer.as_ref());
-        if is_own && self.puzzle.is_none() && puzzle.is_some() {
+        let has_kept_puzzle =
+            all.iter().any(|it| puzzle_rank(it.name(&self.header)).is_some() && it.name(&self.header) != "clues");
+        let puzzle = named("grid").or(named("canonical")).or(named("solution").filter(|_| !has_kept_puzzle));
+        if is_own && self.puzzle.is_none() && puzzle != self.answer {
             self.puzzle = puzzle;
-            if !std::mem::replace(&mut self.is_settled, true) {
-                self.answer = named("grid").and(named("solution"));
-            }
         }
     }
 
     fn labels<'c>(&self, columns: impl IntoIterator<Item = &'c Column>) -> String {
-        columns.into_iter().map(|column| column.label(&self.header)).collect::<Vec<_>>().join(", ")
+        columns.into_iter().take(8).map(|column| column.label(&self.header)).collect::<Vec<_>>().join(", ")
     }
 
     fn may_be_puzzle(&self, column: &Column) -> bool {
         match &self.puzzle {
             Some(puzzle) => column == puzzle,
-            None => answer_name(column.name(&self.header)).is_none() && Some(column) != self.answer.as_ref(),
+            None => names::answer(column.name(&self.header)).is_none() && Some(column) != self.answer.as_ref(),
         }
+    }
+
+    fn candidates<'a>(&self, row: &Row<'a>, notation: &Notation) -> Vec<Candidate<'a>> {
+        let extract = self.settings.shared.extract;
+        let candidate = |column: Column, field: Field<'a>, is_outer: bool| {
+            let name = column.name(&self.header);
+            let is_grid =
+                field.text.len() >= notation.shape.cells() && field::puzzle(&field.text, notation, extract).is_ok();
+            let is_attempt =
+                is_grid || line::is_one_attempt(&field.text, notation) || (extract.is_some() && has_tag(&field.text));
+            Candidate {
+                rank: puzzle_rank(name).unwrap_or(UNNAMED),
+                answer_name: names::answer(name),
+                column,
+                field,
+                is_outer,
+                is_grid,
+                is_attempt,
+            }
+        };
+        let of_cell = |position: usize| {
+            let field = row.cells.get(position).map_or(Field::NULL, |cell| cell.field());
+            candidate(row.column(position), field, (row.own()..row.cells.len()).contains(&position))
+        };
+        let mut all: Vec<Candidate> = (0..row.visible().max(self.header.names.len())).map(of_cell).collect();
+        let named = self.puzzle.clone().filter(|puzzle| all.iter().all(|it| it.column != *puzzle));
+        all.extend(named.map(|puzzle| candidate(puzzle.clone(), row.get(&puzzle), false)));
+        all
     }
 
     /// The choice that a row gives, if it is well-formed in this notation.
     fn try_row(&self, row: &Row, notation: Notation) -> Result<Option<Choice>, Ambiguity> {
         let choice = |symbols: &[u8], columns: Option<Columns>, has_pairs: bool| {
-            let notation = notation.settled(symbols, self.settings.solves)?;
-            Ok(notation.map(|notation| Choice { notation, columns, has_pairs, is_settled: self.is_settled }))
+            Ok(notation.settled(symbols, self.settings.solves)?.map(|notation| Choice { notation, columns, has_pairs }))
         };
         if row.fault.is_some() {
             return Ok(None);
         }
-        if row.is_bare_value {
+        if row.is_bare_value && !self.settings.shared.names_itself() {
             let text = row.cells[0].field().text;
             let read = line::read(&text, &notation);
-            return if read.puzzle.is_ok() { choice(&text, None, read.answer.is_some()) } else { Ok(None) };
+            let is_grid = read.puzzle.is_ok() || field::puzzle(&text, &notation, self.settings.shared.extract).is_ok();
+            let columns = self
+                .answer
+                .clone()
+                .map(|answer| Columns { puzzle: self.puzzle.clone().unwrap_or(row.column(0)), answer: Some(answer) });
+            return if is_grid { choice(&text, columns, read.answer.is_some()) } else { Ok(None) };
         }
-        let mut all: Vec<Column> = (0..row.cells.len().max(self.header.names.len())).map(|it| row.column(it)).collect();
-        all.extend(self.puzzle.clone().filter(|puzzle| !all.contains(puzzle)));
-        let text = |column: &Column| row.get(column).text;
-        let name = |column: &Column| column.name(&self.header).to_owned();
-        let is_grid = |column: &Column| {
-            text(column).len() >= notation.shape.cells() && scan::grid(&text(column), &notation).is_ok()
-        };
-        let grids: Vec<&Column> =
-            all.iter().filter(|it| is_grid(it) || line::is_one_attempt(&text(it), &notation)).collect();
-        let possible: Vec<&Column> = grids.iter().copied().filter(|it| self.may_be_puzzle(it)).collect();
-        let rank = |column: &Column| puzzle_rank(&name(column)).unwrap_or(usize::MAX);
-        let Some(puzzle) = possible.iter().copied().min_by_key(|it| rank(it)).filter(|it| is_grid(it)) else {
-            return Ok(None);
-        };
+        let all = self.candidates(row, &notation);
+        let possible: Vec<&Candidate> =
+            all.iter().filter(|it| it.is_attempt && self.may_be_puzzle(&it.column)).collect();
+        let best = possible.iter().min_by_key(|it| (it.rank == UNNAMED, it.is_outer, it.rank));
+        let Some(&puzzle) = best.filter(|it| it.is_grid) else { return Ok(None) };
         // A column named as the puzzle is damaged here, so the grid beside it must not take its place.
         let is_id =
-            |column: &Column| (1..12).contains(&text(column).len()) && text(column).iter().all(u8::is_ascii_digit);
-        if all.iter().any(|it| self.may_be_puzzle(it) && rank(it) < 3 && rank(it) < rank(puzzle) && !is_id(it)) {
+            |it: &Candidate| (1..12).contains(&it.field.text.len()) && it.field.text.iter().all(u8::is_ascii_digit);
+        let outranks =
+            |it: &Candidate| it.rank < 3 && (it.is_outer, it.rank) < (puzzle.is_outer, puzzle.rank) && !is_id(it);
+        if all.iter().any(|it| self.may_be_puzzle(&it.column) && outranks(it)) {
             return Ok(None);
         }
-        let is_unnamed = all.iter().all(|it| rank(it) == usize::MAX && answer_name(&name(it)).is_none());
-        if is_unnamed
+        let are_keyed_grids = all.iter().all(|it| it.rank == UNNAMED && it.answer_name.is_none() && it.is_attempt);
+        if are_keyed_grids
             && !row.keys.is_empty()
-            && grids.len() == all.len()
             && self.puzzle.is_none()
             && self.answer.is_none()
+            && self.settings.shared.extract.is_none()
         {
-            return Err(Ambiguity::KeyedGrids(self.labels(all.iter().take(4))));
+            return Err(Ambiguity::KeyedGrids(self.labels(all.iter().map(|it| &it.column))));
         }
-        if self.answer.is_some() && possible.len() > 1 && rank(puzzle) == usize::MAX {
-            return Err(Ambiguity::SeveralPuzzles(self.labels(possible)));
+        if self.answer.is_some() && possible.len() > 1 && puzzle.rank == UNNAMED {
+            return Err(Ambiguity::SeveralPuzzles(self.labels(possible.iter().map(|it| &it.column))));
         }
-        let is_plural_count =
-            |column: &Column| answer_name(&name(column)) == Some(true) && is_small_numbers(&text(column));
-        let is_answer = |it: &&Column| {
-            *it != puzzle && name(it) != "canonical" && (grids.contains(it) || answer_name(&name(it)).is_some())
+        let is_a_copy = |it: &Candidate| {
+            it.column.name(&self.header) == "canonical"
+                || (self.puzzle.is_some()
+                    && it.rank != UNNAMED
+                    && it.field.text.len() == puzzle.field.text.len()
+                    && field::puzzle(&it.field.text, &notation, None)
+                        .is_ok_and(|grid| field::repeats(&grid, &puzzle.field.text, &notation)))
         };
-        let (counts, mut answers): (Vec<&Column>, Vec<&Column>) =
-            all.iter().filter(is_answer).partition(|it| is_plural_count(it));
+        let is_answer = |it: &&Candidate| {
+            it.column != puzzle.column
+                && !is_a_copy(it)
+                && ((it.is_attempt && !it.is_outer) || it.answer_name.is_some())
+        };
+        let is_count = |it: &&Candidate| it.answer_name == Some(true) && names::is_small_numbers(&it.field.text);
+        let (counts, mut answers): (Vec<&Candidate>, Vec<&Candidate>) =
+            all.iter().filter(is_answer).partition(is_count);
         if answers.is_empty() {
-            answers.extend(counts.into_iter().filter(|column| text(column).is_empty()));
+            answers.extend(counts.into_iter().filter(|it| it.field.text.is_empty()));
         }
-        let answer = self.only_answer(answers)?;
-        let symbols = [text(puzzle), answer.as_ref().filter(|it| is_grid(it)).map(text).unwrap_or_default()].concat();
-        choice(&symbols, Some(Columns { puzzle: puzzle.clone(), answer }), false)
+        let are_all_outer = answers.iter().all(|it| it.is_outer);
+        let answer =
+            self.only_answer(answers.iter().filter(|it| it.is_outer == are_all_outer).map(|it| &it.column).collect())?;
+        let answered = all.iter().find(|it| Some(&it.column) == answer.as_ref() && it.is_grid);
+        let symbols = [&*puzzle.field.text, answered.map_or(&[], |it| &it.field.text)].concat();
+        choice(&symbols, Some(Columns { puzzle: puzzle.column.clone(), answer }), false)
     }
 
     fn only_answer(&self, found: Vec<&Column>) -> Result<Option<Column>, Ambiguity> {
         match found[..] {
-            _ if self.is_settled => Ok(self.answer.clone()),
+            _ if self.settings.is_settled() => Ok(self.answer.clone()),
             [] | [_] => Ok(found.first().copied().cloned()),
             _ => Err(Ambiguity::SeveralAnswers(self.labels(found))),
         }
@@ -163,7 +215,10 @@ impl Chooser<'_> {
             .as_ref()
             .or(named.min_by_key(|it| it.0).map(|it| it.1))
             .ok_or(Fault::NoRecordColumn(FLAGS[0]))?;
-        let answers = all.iter().filter(|&it| it != puzzle && answer_name(it.name(&self.header)).is_some());
-        Ok(Columns { puzzle: puzzle.clone(), answer: self.only_answer(answers.collect()).map_err(InputError::new)? })
+        let named_as = |is_plural: bool| {
+            all.iter().filter(move |&it| it != puzzle && names::answer(it.name(&self.header)) == Some(is_plural))
+        };
+        let answers = named_as(named_as(false).next().is_none()).collect();
+        Ok(Columns { puzzle: puzzle.clone(), answer: self.only_answer(answers).map_err(InputError::new)? })
     }
 }

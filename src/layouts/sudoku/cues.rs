@@ -1,33 +1,17 @@
 //! What a Sudoku record looks like, and the names of its columns.
 
 use super::notation::Notation;
-use super::{line, scan};
+use super::{field, line, scan};
+use crate::source::table::names;
 use crate::source::{Cues, Known, Opening, lines};
 
-const ANSWER_NAMES: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
 /// Best first. `clue` is last because it is a number as often as a grid.
 const PUZZLE_NAMES: [&str; 11] =
     ["puzzle", "quiz", "quizze", "question", "problem", "sudoku", "board", "grid", "input", "given", "clue"];
 
-/// A name's place among some, and whether it is the plural.
-#[inline]
-fn find(names: &[&str], name: &str) -> Option<(usize, bool)> {
-    names.iter().enumerate().find_map(|(rank, known)| match lines::after(name.trim_ascii().as_bytes(), known)? {
-        b"" => Some((rank, false)),
-        b"s" | b"S" => Some((rank, true)),
-        _ => None,
-    })
-}
-
-/// For the name of an answer, whether it is the plural.
-#[inline]
-pub fn answer_name(name: &str) -> Option<bool> {
-    find(&ANSWER_NAMES, name).map(|(_, is_plural)| is_plural)
-}
-
 /// How well a name suits the puzzle's column. Lower is better.
 pub fn puzzle_rank(name: &str) -> Option<usize> {
-    find(&PUZZLE_NAMES, name).map(|(rank, _)| rank)
+    names::find(&PUZZLE_NAMES, name).map(|(rank, _)| rank)
 }
 
 /// Whether a trimmed line is the header of a single column, or one of qqwing's statistics.
@@ -107,8 +91,12 @@ impl Cues for GridCues {
         self.candidates.iter().any(is_grid) || line::is_one_attempt(field, &self.usual)
     }
 
+    fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {
+        self.candidates.iter().any(|notation| field::puzzle_in_prose(prose, notation).is_some()).then_some("")
+    }
+
     fn known(&self, name: &str) -> Option<Known> {
-        puzzle_rank(name).map(|_| Known::Record).or(answer_name(name).map(|_| Known::Companion))
+        puzzle_rank(name).map(|_| Known::Record).or(names::answer(name).map(|_| Known::Companion))
     }
 
     /// A line with one grid and no quotes is read as well without a table.

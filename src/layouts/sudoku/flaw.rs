@@ -1,8 +1,7 @@
 //! Why some text is not a grid, and why a file cannot be read as grids.
 
-use crate::puzzles::square::Square;
 use crate::puzzles::sudoku::shape::Shape;
-use crate::source::Fault;
+use crate::source::{Fault, NoAnswer};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Flaw {
@@ -18,14 +17,22 @@ pub enum Flaw {
     Rounded(String),
     #[error("found 729 characters of pencil marks; expected 81 cells")]
     PencilMarks,
-    #[error("found {text} at {square}; expected {expected} or a blank")]
-    BadCell { text: String, square: Square, expected: String },
+    #[error("{0}")]
+    BadCell(String),
     #[error("found {found} rows; expected {}", shape.size())]
     Rows { found: usize, shape: Shape },
     #[error("found {found} cells in row {}; expected {}", row + 1, shape.size())]
     RowWidth { row: usize, found: usize, shape: Shape },
     #[error(transparent)]
     Input(Fault),
+    #[error(transparent)]
+    Prose(NoAnswer),
+}
+
+impl Flaw {
+    pub fn bad_cell(found: String, index: usize, shape: Shape, expected: String) -> Flaw {
+        Flaw::BadCell(format!("found {found} at {}; expected {expected} or a blank", shape.square(index)))
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +47,9 @@ pub enum Ambiguity {
     LateAnswer,
     #[error("the line holds several grids besides the puzzle; choose with --answer-column or --no-answers")]
     ThreeGrids,
-    #[error("every value is a grid ({0}), and no key says which is the puzzle; choose with --puzzle-column")]
+    #[error(
+        "every value is a grid ({0}), and no key says which is the puzzle; read each with --records '[]', or choose with --puzzle-column"
+    )]
     KeyedGrids(String),
     #[error("lines of 16 cells could be 4x4 grids or the rows of a 16x16; choose with --size")]
     Size,

@@ -83,11 +83,12 @@ impl<'a> RecordSource<'a> for ChunkOfLines<'a> {
     }
 
     #[inline(always)]
-    fn next_record(&mut self) -> Result<Option<Record<'a>>, InputError> {
+    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError> {
         let Some(Entry { line, record, .. }) = self.ledger.next_in_chunk(&mut self.layout, &mut self.rest) else {
-            return Ok(None);
+            return Ok(false);
         };
         let read = record.unwrap_or_else(|fault| Line::of(Err(Flaw::Input(fault))));
-        read.into_record(line, self.layout.has_pairs, self.has_answers).map(Some)
+        records.push(read.into_record(line, self.layout.has_pairs, self.has_answers)?);
+        Ok(true)
     }
 }

@@ -99,11 +99,17 @@ impl Notation {
         self.is_plain
     }
 
+    /// Whether any letter could be one of its digits.
+    pub fn is_undecided(&self) -> bool {
+        self.symbols == Symbols::Undecided
+    }
+
     pub fn has_numbers(&self) -> bool {
         self.symbols == Symbols::Numbers
     }
 
     /// The cell that one character stands for.
+    #[inline]
     pub fn cell_of_character(&self, character: u8) -> Option<u8> {
         let digit = match &self.symbols {
             _ if self.is_plain => char::from(character).to_digit(10).map(|digit| digit as usize),

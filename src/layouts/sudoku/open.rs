@@ -12,7 +12,7 @@ use super::settings::{FLAGS, Settings, TextLayout};
 use super::{lines, opensudoku, table};
 use crate::layouts::tasks::{Notes, Tasks, cut_by};
 use crate::puzzles::sudoku::judge::BATCH;
-use crate::source::table::Table;
+use crate::source::table::{Table, search};
 use crate::source::xml::{self, Xml};
 use crate::source::{Entry, Fault, InputError, Layout, Ledger, Stream, Text};
 
@@ -34,14 +34,23 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     }
     let mut count = detect::stated_count(&mut text)?;
     ledger.count_line = count.map_or(0, |count| count.line);
+    let is_all_named = settings.is_settled() && settings.shared.record_column.is_some();
+    let wanted = settings.shared.wanted(FLAGS, is_all_named.then_some(&[]));
     if settings.layout.is_none()
-        && let Some(start) = settings.shared.search(&mut text, &ledger.cues)?
+        && let Some(start) = search(&mut text, &wanted, &ledger.cues)?
     {
-        return table::open(Table::open(text, start, ledger, false), settings, count.map(|count| count.records));
+        return table::open(
+            Table::open(text, start, ledger, wanted, false)?,
+            settings,
+            count.map(|count| count.records),
+        );
     }
     settings.shared.refuse_table_flags(FLAGS)?;
-    if settings.shared.table_format.is_some() {
-        return Err(Fault::NotATable("this --input-format").into());
+    if settings.shared.table_format.is_some() || settings.is_mixed {
+        return Err(Fault::NotATable(
+            if settings.is_mixed { "--size mixed" } else { "this --input-format" }.to_owned(),
+        )
+        .into());
     }
     let found = detect::detect(&mut text, &settings, &*ledger.cues, &mut count)?;
     let stated = count.map(|count| count.records);

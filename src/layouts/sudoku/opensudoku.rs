@@ -4,15 +4,15 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use super::record::Record;
 use super::scan;
+use crate::source::Fault;
 use crate::source::xml::{Element, Schema};
-use crate::source::{Fault, lines};
 
 pub const SCHEMA: Schema = Schema { record: "game", container: "folder", marks: &["data"] };
 
 pub fn read(line: u64, game: &Element, notation: &Notation) -> Record<'static> {
     if let Some((name, text)) = game.children.first() {
-        let found = lines::excerpt(format!("{name} {text}").trim().as_bytes());
-        return Record::new(line, Err(Flaw::Input(Fault::StrayInXml(found, SCHEMA.record))));
+        let found = format!("{name} {text}");
+        return Record::new(line, Err(Flaw::Input(Fault::stray_in_xml(found.trim().as_bytes(), SCHEMA.record))));
     }
     let data = game.attribute("data").unwrap_or_default();
     let cells = data.strip_prefix("version:").map_or_else(|| data.to_owned(), clues_of_export);

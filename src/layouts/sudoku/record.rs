@@ -12,6 +12,8 @@ pub struct Record<'a> {
     pub line: u64,
     pub attempt: Attempt<'a, Flaw>,
     pub kept: Vec<Field<'a>>,
+    /// Its own, where sizes are mixed.
+    pub notation: Option<Box<Notation>>,
 }
 
 impl<'a> Record<'a> {
@@ -22,14 +24,14 @@ impl<'a> Record<'a> {
 
     #[inline]
     pub fn answered(line: u64, puzzle: Result<Grid<'a>, Flaw>, answer: Option<Result<Grid<'a>, Flaw>>) -> Self {
-        Record { line, attempt: Attempt { puzzle, answer }, kept: Vec::new() }
+        Record { line, attempt: Attempt { puzzle, answer }, kept: Vec::new(), notation: None }
     }
 
     pub fn into_owned(self) -> Record<'static> {
         let Attempt { puzzle, answer } = self.attempt;
         let answer = answer.map(|answer| answer.map(Grid::into_owned));
         let kept = self.kept.iter().map(Field::to_static).collect();
-        Record { kept, ..Record::answered(self.line, puzzle.map(Grid::into_owned), answer) }
+        Record { kept, notation: self.notation, ..Record::answered(self.line, puzzle.map(Grid::into_owned), answer) }
     }
 }
 
@@ -61,7 +63,8 @@ pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;
 /// A chunk that its worker reads.
 pub trait RecordSource<'a> {
     fn rest(&mut self) -> &mut Ahead<'a>;
-    fn next_record(&mut self) -> Result<Option<Record<'a>>, InputError>;
+    /// Adds the next record, and says whether there was one.
+    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError>;
 }
 
 /// Hands on a chunk's records in batches. Between them, the receiver takes what it can of `plain` lines.
@@ -86,7 +89,7 @@ pub fn feed<'a>(
         }
         let mut has_more = Ok(true);
         while records.len() < batch && matches!(has_more, Ok(true)) {
-            has_more = source.next_record().map(|record| record.map(|record| records.push(record)).is_some());
+            has_more = source.add_next(&mut records);
         }
         receiver.records(notation, &records);
         records.clear();

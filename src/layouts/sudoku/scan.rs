@@ -4,7 +4,9 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use crate::puzzles::sudoku::cell::{self, BLANK};
 use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::shape::Shape;
 use crate::source::lines;
+use crate::source::table::Cell;
 
 /// A grid's cells, or why there are none.
 pub type Read<'a> = Result<Grid<'a>, Flaw>;
@@ -54,9 +56,7 @@ impl Cells {
         let shape = notation.shape;
         match self.first_bad {
             _ if self.len() != shape.cells() => Err(Flaw::Cells { found: self.len(), shape }),
-            Some((index, text)) => {
-                Err(Flaw::BadCell { text, square: shape.square(index), expected: notation.describe() })
-            }
+            Some((index, text)) => Err(Flaw::bad_cell(text, index, shape, notation.describe())),
             None => Ok(Grid::new(shape, self.cells)),
         }
     }
@@ -193,26 +193,49 @@ pub fn grid_of_cells<'a>(lines: impl Iterator<Item = &'a Cells>, notation: &Nota
     all.into_grid(notation)
 }
 
-/// Whether some prose has a grid's worth of digits in a row, with no word or blank among them.
-pub fn holds_full_grid(text: &[u8], notation: &Notation) -> bool {
-    let digits = b'1'..=b'0' + notation.shape.size() as u8;
-    let mut stretches =
-        text.split(|byte| !digits.contains(byte) && (byte.is_ascii_alphanumeric() || b"._?".contains(byte)));
-    notation.shape.size() <= 9
-        && stretches.any(|it| it.iter().filter(|byte| digits.contains(byte)).count() >= notation.shape.cells())
+/// A cell that is written as a plain 9x9 grid, which needs no decoding.
+#[inline(always)]
+pub fn plain_cell(cell: Cell) -> Option<Grid> {
+    let text = match cell {
+        Cell::Json([b'"', text @ .., b'"']) | Cell::Delimited([b'"', text @ .., b'"']) => text,
+        Cell::Delimited(text) | Cell::Text(text) => text,
+        Cell::Json(_) => return None,
+    };
+    cell::is_grid(text.try_into().ok()?).then(|| Grid::new(Shape::NINE, text))
 }
 
 /// Text that should be one grid and nothing else: on one line, on several, or as nested lists.
-#[inline]
+#[inline(always)]
 pub fn grid<'a>(text: &'a [u8], notation: &Notation) -> Read<'a> {
     match text.try_into() {
         Ok(bytes) if cell::is_grid(bytes) && notation.is_plain() => Ok(Grid::new(notation.shape, text)),
-        _ => any_grid(lines::unfenced(text), notation),
+        _ => any_grid(text, notation),
     }
 }
 
+/// The commonest drawing, read at once: rows of single characters with one space between them.
+fn spaced_rows(text: &[u8], notation: &Notation) -> Option<Grid<'static>> {
+    let size = notation.shape.size();
+    if text.len() + 1 != 2 * size * size {
+        return None;
+    }
+    let mut cells = Vec::with_capacity(size * size);
+    for row in text.chunks(2 * size) {
+        for (column, pair) in row.chunks(2).enumerate() {
+            let after = if column + 1 == size { b'\n' } else { b' ' };
+            cells.push(notation.cell_of_character(pair[0]).filter(|_| pair.get(1).is_none_or(|&it| it == after))?);
+        }
+    }
+    Some(Grid::new(notation.shape, cells))
+}
+
+#[inline(never)]
 fn any_grid(text: &[u8], notation: &Notation) -> Read<'static> {
+    let text = lines::unfenced(text);
     let shape = notation.shape;
+    if let Some(grid) = spaced_rows(text, notation) {
+        return Ok(grid);
+    }
     let rows: Vec<Cells> = if text.starts_with(b"[") && text.contains(&b',') {
         let lists = text.split(|&byte| byte == b']').filter_map(|list| Some(&list[memchr::memrchr(b'[', list)? + 1..]));
         let stray = text

@@ -4,7 +4,7 @@ use super::notation::Notation;
 use crate::layouts::settings::{ColumnFlags, Shared};
 use crate::puzzles::sudoku::shape::Shape;
 
-pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column"];
+pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column", "--puzzle-column"];
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct Settings {
     pub shared: Shared,
     pub layout: Option<TextLayout>,
     pub shape: Option<Shape>,
+    /// Each record of a table has its own size.
+    pub is_mixed: bool,
     /// The symbols that the user named.
     pub notation: Option<Notation>,
     pub no_answers: bool,
@@ -28,6 +30,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether no field can be an answer but one that a flag names.
+    pub fn is_settled(&self) -> bool {
+        self.no_answers || self.shared.answer_column.is_some()
+    }
+
     /// The notations to try on a file, in order.
     pub fn candidates(&self) -> Vec<Notation> {
         Notation::candidates(self.shape, self.notation)

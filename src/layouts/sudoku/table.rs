@@ -4,35 +4,41 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::columns::{self, Choice, Columns};
-use super::cues::answer_name;
 use super::flaw::Flaw;
-use super::line;
-use super::record::{Plain, Record, RecordSource, Task, feed};
+use super::notation::Notation;
+use super::record::{Plain, Receiver, Record, RecordSource, Task, feed};
 use super::scan::{self, Read};
 use super::settings::Settings;
+use super::{field, line};
 use crate::layouts::tasks::{Notes, Tasks};
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::table::{Cell, Column, Header, Row, RowReader, Table, is_small_numbers, unread_answers};
-use crate::source::{Ahead, InputError, lines};
+use crate::source::table::{Cell, Column, Row, RowReader, Table, Unchosen, Unread, names};
+use crate::source::{Ahead, Extract, InputError, lines};
 
 struct GridTable {
     choice: Choice,
-    header: Header,
     kept: Vec<Column>,
-    has_answers: bool,
+    settings: Arc<Settings>,
+    extract: Option<Extract>,
+    /// The notations to try on each record, if sizes are mixed.
+    mixed: Vec<Notation>,
+    /// Absent if no other field can be an answer.
+    unread: Option<Unread>,
 }
 
 pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u64>) -> Result<Tasks<Task>, InputError> {
-    let kept = table.kept_columns(&settings.shared.keep)?;
+    let kept = table.kept_columns()?;
     let choice = columns::choose(&mut table, &settings)?;
     let notation = choice.notation;
     let header = table.header.clone();
     let has_answers = !settings.no_answers;
+    let extract = settings.shared.extract;
     table.set_chunk_limit(settings.chunk_limit(notation.shape));
     let mut notes = Notes { stated_records, ..Notes::default() };
     let mut plain = None;
+    let mut unread = None;
     if let Some(Columns { puzzle, answer }) = &choice.columns {
-        table.will_read(&[Some(puzzle), answer.as_ref()], &settings.shared.given())?;
+        table.will_read(&[Some(puzzle), answer.as_ref()], settings.is_settled())?;
         let answers =
             answer.as_ref().map_or("no answers".to_owned(), |it| format!("answers from {}", it.label(&header)));
         notes.remark = Some(format!("puzzles from {}, {answers}", puzzle.label(&header)));
@@ -40,19 +46,26 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
         let is_pair = *puzzle == Column::Index(0)
             && *answer == has_answers.then_some(Column::Index(1))
             && header.names.len() != 1;
-        if is_pair && notation.is_plain() && !settings.solves && kept.is_empty() {
+        if is_pair && notation.is_plain() && !settings.solves && kept.is_empty() && extract.is_none() {
             plain = table.separator().map(|separator| Plain { separator: Some(separator), has_answers });
         }
+        let flags = "--answer-column, or check the puzzles alone with --no-answers";
+        let least_len = if settings.is_mixed { 16 } else { notation.shape.cells() };
+        unread = (!settings.is_settled())
+            .then(|| Unread::new(header, [Some(puzzle.clone()), answer.clone()], flags, least_len));
     }
-    let grids = Arc::new(GridTable { choice, header, kept, has_answers });
+    let mixed = if settings.is_mixed { settings.candidates() } else { Vec::new() };
+    let grids = Arc::new(GridTable { choice, kept, settings, extract, mixed, unread });
     Ok(Box::new(table.map(move |rows| {
         let rows = rows?;
         let grids = grids.clone();
         let notes = notes.clone();
-        Ok(Box::new(move |receiver: &mut dyn super::record::Receiver| {
-            let mut source = ChunkOfRows { grids: &grids, reader: rows.reader() };
-            feed(&mut source, &notation, plain, receiver)?;
-            Ok(Notes { skipped: source.reader.skipped(), ..notes })
+        Ok(Box::new(move |receiver: &mut dyn Receiver| {
+            rows.read(|reader| {
+                let mut source = ChunkOfRows { grids: &grids, reader };
+                feed(&mut source, &notation, plain, receiver)?;
+                Ok(Notes { skipped: source.reader.skipped(), ..notes })
+            })
         }) as Task)
     })))
 }
@@ -68,70 +81,130 @@ impl<'a> RecordSource<'a> for ChunkOfRows<'a> {
     }
 
     #[inline(always)]
-    fn next_record(&mut self) -> Result<Option<Record<'a>>, InputError> {
-        self.reader.next_row().map(|row| self.grids.record(row)).transpose()
+    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError> {
+        let Some(row) = self.reader.next_row() else { return Ok(false) };
+        let grids = self.grids;
+        match &grids.choice.columns {
+            Some(columns) if row.fault.is_none() && !row.is_bare_value && grids.mixed.is_empty() => {
+                grids.add_pair(row, columns, &grids.choice.notation, records)?
+            }
+            _ => grids.add_other(row, records)?,
+        }
+        if let (false, Some(record)) = (grids.kept.is_empty(), records.last_mut()) {
+            record.kept = row.kept(&grids.kept);
+        }
+        Ok(true)
+    }
+}
+
+/// Reads a field in place, unless it had escapes.
+#[inline(always)]
+fn read<'a>(row: &Row<'a>, column: &Column, read: impl for<'t> Fn(&'t [u8]) -> Read<'t>) -> Read<'a> {
+    match row.get(column).text {
+        Cow::Borrowed(text) => read(text),
+        Cow::Owned(text) => read(&text).map(Grid::into_owned),
     }
 }
 
 impl GridTable {
     #[inline(always)]
-    fn grid<'a>(&self, row: &Row<'a>, column: &Column) -> Read<'a> {
-        match row.get(column).text {
-            Cow::Borrowed(text) => scan::grid(text, &self.choice.notation),
-            Cow::Owned(text) => scan::grid(&text, &self.choice.notation).map(Grid::into_owned),
-        }
-    }
-
-    #[inline(always)]
-    fn record<'a>(&self, row: &Row<'a>) -> Result<Record<'a>, InputError> {
-        let Choice { notation, columns, has_pairs, is_settled } = &self.choice;
-        let mut record = match (&row.fault, columns) {
-            (Some(fault), _) => Record::new(row.line, Err(Flaw::Input(fault.clone()))),
-            (None, _) if row.is_bare_value => {
-                let has_pairs = *has_pairs || columns.as_ref().is_some_and(|it| it.answer.is_some());
-                line::read(&row.cells[0].field().text, notation)
-                    .into_record(row.line, has_pairs, self.has_answers)?
-                    .into_owned()
+    fn add_pair<'a>(
+        &self,
+        row: &Row<'a>,
+        columns: &Columns,
+        notation: &Notation,
+        records: &mut Vec<Record<'a>>,
+    ) -> Result<(), InputError> {
+        let is_plain = notation.is_plain() && self.extract.is_none();
+        let plain = |column: &Column| row.cell(column).filter(|_| is_plain).and_then(scan::plain_cell);
+        let is_all_read = match (plain(&columns.puzzle), columns.answer.as_ref().map(plain)) {
+            (Some(puzzle), None) => {
+                records.push(Record::new(row.line, Ok(puzzle)));
+                row.cells.len() == 1
             }
-            (None, Some(Columns { puzzle, answer })) => {
-                let record =
-                    Record::answered(row.line, self.grid(row, puzzle), answer.as_ref().map(|it| self.grid(row, it)));
-                let is_all_read = row.cells.len() == 1 + usize::from(answer.is_some())
-                    && record.attempt.puzzle.is_ok()
-                    && !matches!(record.attempt.answer, Some(Err(_)));
-                if !is_settled && !is_all_read {
-                    let flags = "--answer-column, or check the puzzles alone with --no-answers";
-                    unread_answers(row, &self.header, [Some(puzzle), answer.as_ref()], flags, |name, cell| {
-                        self.is_answer(name, cell)
-                    })?;
-                }
-                record
+            (Some(puzzle), Some(Some(answer))) => {
+                records.push(Record::answered(row.line, Ok(puzzle), Some(Ok(answer))));
+                row.cells.len() == 2
             }
-            (None, None) => {
-                Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))
+            _ => {
+                records.push(self.any_pair(row, columns, notation));
+                false
             }
         };
-        record.kept = row.kept(&self.kept);
-        Ok(record)
+        let Some(unread) = self.unread.as_ref().filter(|_| !is_all_read) else { return Ok(()) };
+        let puzzle = records.last().and_then(|record| record.attempt.puzzle.as_ref().ok());
+        unread.check(row, |field| is_answer(field, puzzle, notation)).inspect_err(|_| _ = records.pop())
     }
 
-    /// A row's own field is an answer by its name, or if it is any grid. Deeper down, or in prose, it takes a full one.
-    #[inline]
-    fn is_answer(&self, name: Option<&str>, cell: Cell) -> bool {
-        let notation = &self.choice.notation;
-        if name.and_then(answer_name).is_some_and(|is_plural| !is_plural || !is_small_numbers(cell.written())) {
-            return true;
-        }
-        if cell.written().len() < notation.shape.cells()
-            || name == Some("canonical")
-            || cell.written().starts_with(b"{")
-        {
-            return false;
-        }
-        let text = cell.field().text;
-        scan::grid(&text, notation).map_or_else(
-            |_| !matches!(cell, Cell::Json([b'[', ..])) && scan::holds_full_grid(&text, notation),
-            |grid| name.is_some() || grid.first_blank().is_none(),
+    #[inline(never)]
+    fn any_pair<'a>(&self, row: &Row<'a>, columns: &Columns, notation: &Notation) -> Record<'a> {
+        let answer =
+            columns.answer.as_ref().map(|column| read(row, column, |text| field::answer(text, notation, self.extract)));
+        Record::answered(
+            row.line,
+            read(row, &columns.puzzle, |text| field::puzzle(text, notation, self.extract)),
+            answer,
         )
+    }
+
+    /// A row with a fault, a bare value, or a size of its own.
+    #[inline(never)]
+    fn add_other<'a>(&self, row: &Row<'a>, records: &mut Vec<Record<'a>>) -> Result<(), InputError> {
+        let Choice { columns, has_pairs, .. } = &self.choice;
+        let is_bare = row.is_bare_value && !self.settings.shared.names_itself();
+        let itself = Columns { puzzle: Column::Index(0), answer: columns.as_ref().and_then(|it| it.answer.clone()) };
+        let columns = if is_bare { Some(&itself) } else { columns.as_ref() };
+        let own = columns.filter(|_| !self.mixed.is_empty()).and_then(|columns| self.notation_of(row, columns));
+        let notation = own.as_ref().unwrap_or(&self.choice.notation);
+        match (&row.fault, columns) {
+            (Some(fault), _) => records.push(Record::new(row.line, Err(Flaw::Input(fault.clone())))),
+            (None, _) if is_bare && self.extract.is_none() && (itself.answer.is_none() || row.keys.is_empty()) => {
+                let text = row.cells[0].field().text;
+                let has_pairs = *has_pairs || itself.answer.is_some();
+                records.push(
+                    line::read(&text, notation)
+                        .into_record(row.line, has_pairs, !self.settings.no_answers)?
+                        .into_owned(),
+                );
+            }
+            (None, Some(columns)) => self.add_pair(row, columns, notation, records)?,
+            (None, None) => records
+                .push(Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))),
+        }
+        records.last_mut().into_iter().for_each(|record| record.notation = own.map(Box::new));
+        Ok(())
+    }
+
+    /// The notation in which a row's puzzle is a grid. Of several in its prose, that of the last.
+    fn notation_of(&self, row: &Row, columns: &Columns) -> Option<Notation> {
+        let text = row.get(&columns.puzzle).text;
+        let fitting = || self.mixed.iter().filter(|it| text.len() >= it.shape.cells());
+        let in_prose = fitting()
+            .filter(|_| self.extract.is_some())
+            .filter_map(|it| Some((field::puzzle_in_prose(&text, it)?.0, it)));
+        let notation = in_prose
+            .max_by_key(|(end, _)| *end)
+            .map(|(_, it)| it)
+            .or_else(|| fitting().find(|it| scan::grid(&text, it).is_ok()))?;
+        let answer = columns.answer.as_ref().filter(|_| notation.is_undecided()).map(|column| row.get(column).text);
+        let answer = answer.filter(|answer| scan::grid(answer, notation).is_ok()).unwrap_or_default();
+        notation.settled(&[&*text, &answer].concat(), false).ok()?
+    }
+}
+
+/// A row's own field is an answer by its name, or if it is any other grid. Deeper down, or in prose, it takes a full one.
+fn is_answer(Unchosen { name, cell, is_own }: Unchosen, puzzle: Option<&Grid>, notation: &Notation) -> bool {
+    if is_own && names::answer(name).is_some_and(|is_plural| !is_plural || !names::is_small_numbers(cell.written())) {
+        return true;
+    }
+    if cell.written().len() < notation.shape.cells() || name == "canonical" || matches!(cell, Cell::Json([b'{', ..])) {
+        return false;
+    }
+    let text = cell.field().text;
+    match scan::grid(&text, notation) {
+        Ok(grid) => {
+            (is_own || grid.first_blank().is_none()) && puzzle.is_none_or(|puzzle| !puzzle.digits().eq(grid.digits()))
+        }
+        Err(_) => !matches!(cell, Cell::Json([b'[', ..])) && field::holds_full_grid(&text, notation),
     }
 }

@@ -13,10 +13,20 @@ pub enum Verdict<Flaw> {
         queens: usize,
         n: usize,
     },
+    /// A solution, but of another size than the given board.
+    OtherSize {
+        n: usize,
+        given: usize,
+    },
+    /// A solution, but without this given queen.
+    LacksQueen(Square),
+    /// A response in which no board was found.
+    Unanswered(Flaw),
     Malformed(Flaw),
 }
 
-pub const STATUSES: &[Status] = &[Status::Solved, Status::Invalid, Status::Incomplete, Status::Malformed];
+pub const STATUSES: &[Status] =
+    &[Status::Solved, Status::Invalid, Status::Incomplete, Status::Wrong, Status::Malformed];
 
 impl<Flaw> Verdict<Flaw> {
     pub fn status(&self) -> Status {
@@ -24,6 +34,7 @@ impl<Flaw> Verdict<Flaw> {
             Verdict::Solved => Status::Solved,
             Verdict::Invalid(_) => Status::Invalid,
             Verdict::Incomplete { .. } => Status::Incomplete,
+            Verdict::OtherSize { .. } | Verdict::LacksQueen(_) | Verdict::Unanswered(_) => Status::Wrong,
             Verdict::Malformed(_) => Status::Malformed,
         }
     }
@@ -51,8 +62,16 @@ impl Board {
         Ok(Board { n, queens })
     }
 
+    pub fn empty(n: usize) -> Board {
+        Board { n, queens: Vec::new() }
+    }
+
     pub fn n(&self) -> usize {
         self.n
+    }
+
+    pub fn queens(&self) -> &[Square] {
+        &self.queens
     }
 
     pub fn has_queen(&self, square: Square) -> bool {
@@ -64,6 +83,15 @@ impl Board {
             Some(clash) => Verdict::Invalid(clash),
             None if self.queens.len() < self.n => Verdict::Incomplete { queens: self.queens.len(), n: self.n },
             None => Verdict::Solved,
+        }
+    }
+
+    /// The verdict on it as the answer to a board with some queens given.
+    pub fn verdict_given<Flaw>(&self, given: &Board) -> Verdict<Flaw> {
+        match (self.verdict(), given.queens.iter().find(|&&queen| !self.has_queen(queen))) {
+            (Verdict::Solved, _) if self.n != given.n => Verdict::OtherSize { n: self.n, given: given.n },
+            (Verdict::Solved, Some(&queen)) => Verdict::LacksQueen(queen),
+            (verdict, _) => verdict,
         }
     }
 

@@ -65,6 +65,24 @@ impl Level {
         self.boxes
     }
 
+    /// Each wall, box and goal, and the player, with its place. Two levels share it however they are indented or padded.
+    pub fn cells_as_key(&self) -> Vec<u8> {
+        let rows = || self.padded_cells().chunks(self.width + 1).enumerate();
+        let is_drawn = |row: usize, column: usize, cell: u8| {
+            (cell != 0 && cell != EDGE) || row * (self.width + 1) + column == self.player
+        };
+        let drawn =
+            rows().flat_map(|(row, cells)| cells.iter().enumerate().map(move |(column, &cell)| (row, column, cell)));
+        let drawn: Vec<_> = drawn.filter(|&(row, column, cell)| is_drawn(row, column, cell)).collect();
+        let top = drawn.first().map_or(0, |it| it.0);
+        let left = drawn.iter().map(|it| it.1).min().unwrap_or(0);
+        let bytes = |&(row, column, cell): &(usize, usize, u8)| {
+            let [[a, b], [c, d]] = [row - top, column - left].map(|place| (place as u16).to_le_bytes());
+            [a, b, c, d, cell, u8::from(row * (self.width + 1) + column == self.player)]
+        };
+        drawn.iter().flat_map(bytes).collect()
+    }
+
     /// The cells in use.
     #[inline]
     pub(super) fn padded_cells(&self) -> &[u8] {

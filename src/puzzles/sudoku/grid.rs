@@ -54,6 +54,11 @@ impl<'a> Grid<'a> {
         self.cells.iter().position(|&it| !cell::is_filled(it)).map(|index| self.shape.square(index))
     }
 
+    /// Its digits, with 0 for a blank however that was written.
+    pub fn digits(&self) -> impl Iterator<Item = u8> {
+        self.cells.iter().map(|&it| cell::digit(it) as u8)
+    }
+
     pub fn into_owned(self) -> Grid<'static> {
         Grid { shape: self.shape, cells: Cow::Owned(self.cells.into_owned()) }
     }

@@ -4,7 +4,7 @@ use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
 use super::grid::Grid;
 use super::rules;
-use super::solve::{Count, Limits, solve_all};
+use super::solve::{Count, DEFAULT_GUESSES, Limits, solve_all};
 use super::verdict::{Judgement, Verdict};
 use crate::simd::Simd;
 
@@ -30,6 +30,8 @@ pub struct Judge {
     /// A grid with blanks and no answer fails.
     pub needs_complete: bool,
     pub solve: Option<Limits>,
+    /// Answers get partial credit.
+    pub measures: bool,
 }
 
 impl Judge {
@@ -47,12 +49,45 @@ impl Judge {
             let sound: Vec<&Grid> = puzzles.zip(&puzzle_clues).filter_map(|(grid, clues)| clues.and(grid)).collect();
             solve_all(self.simd, &sound, limits)
         });
+        let credits = self.measures.then(|| {
+            let guesses = self.solve.map_or(DEFAULT_GUESSES, |limits| limits.guesses);
+            let sound = puzzle_clues.iter().zip(&answer_clues).map(|(&puzzle, &answer)| SoundClues { puzzle, answer });
+            self.blanks_right(attempts.clone().zip(sound).collect(), guesses)
+        });
         let mut solved = solved.iter().flat_map(|solved| solved.iter());
         for (index, attempt) in attempts.enumerate() {
             let sound = SoundClues { puzzle: puzzle_clues[index], answer: answer_clues[index] };
             let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
-            take(index, &self.judge(attempt, sound, count, solution.flatten()));
+            let judgement = self.judge(attempt, sound, count, solution.flatten());
+            match &credits {
+                Some(credits) => take(index, &Judgement { blanks_right: credits[index], ..judgement }),
+                None => take(index, &judgement),
+            }
         }
+    }
+
+    /// How many blanks each answer fills as the solution does. A wrong one is held against the only solution.
+    fn blanks_right<Flaw>(&self, attempts: Vec<(&Attempt<Flaw>, SoundClues)>, guesses: u64) -> Vec<Option<usize>> {
+        let verdicts = Judge { solve: None, ..*self };
+        let verdicts: Vec<_> =
+            attempts.iter().map(|&(attempt, sound)| verdicts.verdict(attempt, sound, None)).collect();
+        let wrong = attempts.iter().zip(&verdicts).filter(|(_, verdict)| matches!(verdict, Verdict::WrongAnswer(_)));
+        let puzzles: Vec<&Grid> = wrong.filter_map(|((attempt, _), _)| attempt.puzzle.as_ref().ok()).collect();
+        let solved = solve_all(self.simd, &puzzles, Limits { solutions: 2, guesses });
+        let mut solved = solved.iter();
+        let credit = |((attempt, _), verdict): (&(&Attempt<Flaw>, SoundClues), &Verdict<&Flaw>)| {
+            let puzzle = attempt.puzzle.as_ref().ok()?;
+            let Ok(answer) = attempt.answer.as_ref()? else { return Some(0) };
+            let solution = match verdict {
+                Verdict::Correct => answer.clone(),
+                Verdict::WrongAnswer(_) => {
+                    solved.next().filter(|(count, _)| count.solutions == 1 && !count.gave_up)?.1?
+                }
+                _ => return None,
+            };
+            Some(rules::blanks_right(puzzle, answer, &solution))
+        };
+        attempts.iter().zip(&verdicts).map(credit).collect()
     }
 
     /// Judges an attempt that the kernels have already looked at.
@@ -65,7 +100,7 @@ impl Judge {
         solution: Option<Grid<'a>>,
     ) -> Judgement<'a, Flaw> {
         let clues = sound.puzzle.or_else(|| attempt.puzzle.as_ref().ok().map(Grid::clues));
-        Judgement { verdict: self.verdict(attempt, sound, count), clues, count, solution }
+        Judgement { verdict: self.verdict(attempt, sound, count), clues, count, solution, blanks_right: None }
     }
 
     /// The first verdict that applies.
@@ -163,7 +198,12 @@ mod tests {
     }
 
     fn judge(needs_complete: bool, limit: Option<u64>) -> Judge {
-        Judge { simd: Simd::best(), needs_complete, solve: limit.map(|solutions| Limits { solutions, guesses: 0 }) }
+        Judge {
+            simd: Simd::best(),
+            measures: false,
+            needs_complete,
+            solve: limit.map(|solutions| Limits { solutions, guesses: 0 }),
+        }
     }
 
     #[test]

@@ -51,6 +51,12 @@ pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
     })
 }
 
+/// How many of the puzzle's blanks the answer fills as the solution does.
+pub fn blanks_right(puzzle: &Grid, answer: &Grid, solution: &Grid) -> usize {
+    let cells = puzzle.cells().iter().zip(answer.cells()).zip(solution.cells());
+    cells.filter(|&((&clue, given), right)| !super::cell::is_filled(clue) && given == right).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -55,4 +55,5 @@ pub struct Judgement<'a, Flaw> {
     pub clues: Option<usize>,
     pub count: Option<Count>,
     pub solution: Option<Grid<'a>>,
+    pub blanks_right: Option<usize>,
 }

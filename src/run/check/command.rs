@@ -20,6 +20,7 @@ use crate::sinks::progress::Meter;
 use crate::sinks::reports::report::{Report, Start};
 use crate::sinks::reports::summary::Summary;
 use crate::sinks::rows::records::{self, RecordRows, Shown};
+use crate::sinks::scores::{Grouping, ScoreRows};
 use crate::sinks::sink::{AnySink, boxed};
 use crate::sinks::totals::{Standing, Totals};
 use crate::sinks::wording::counted;
@@ -41,6 +42,8 @@ pub struct Options {
     /// How many records there must be.
     pub expected: Option<u64>,
     pub keep: Vec<String>,
+    pub grouping: Option<Arc<Grouping>>,
+    pub is_for_parquet: bool,
     pub reports: Vec<ReportChoice>,
 }
 
@@ -51,7 +54,12 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     session.row_format()?;
     let pool = session.start()?;
     let meter = Arc::new(Meter::default());
-    let filter = Filter { extensions: description.extensions, excluded: options.excluded.clone(), ..Filter::default() };
+    let filter = Filter {
+        extensions: description.extensions,
+        excluded: options.excluded.clone(),
+        is_for_parquet: options.is_for_parquet,
+        ..Filter::default()
+    };
     let reading = Reading { is_slow_work: description.is_slow_work, ..Reading::new(session.simd) };
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
     protect_inputs(session, options, || job.files(sources.uncounted()))?;
@@ -77,12 +85,12 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
         open_file: None,
         write_error: None,
     };
-    let Collector { sinks, tally, write_error, .. } =
+    let Collector { mut sinks, tally, write_error, .. } =
         pipeline::run(&pool, Units::new(inputs), move |unit, outlet| unit.work(&plan, outlet), collector);
     write_error.map_or(Ok(()), Err)?;
     console.progress.finish();
 
-    let mut notes = notes(&tally, sources.passed_over.load(Relaxed));
+    let mut notes = notes(&tally, &sources);
     notes.extend((description.advice)(&tally.counts).map(str::to_owned));
     let found = tally.counts.total();
     let unmet = options.expected.filter(|&expected| expected != found && !tally.is_stopped_early);
@@ -90,7 +98,9 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     error.iter().for_each(|error| console.error(error));
     let Tally { counts, files, file_errors, .. } = tally;
     let subject = description.subject;
-    let totals = Totals { subject, standings, counts, files, file_errors, error, elapsed: start.elapsed(), notes };
+    let mut totals =
+        Totals { subject, standings, counts, files, file_errors, error, elapsed: start.elapsed(), notes, chart: None };
+    sinks.iter_mut().for_each(|sink| sink.conclude(&mut totals));
     // One output that fails does not cost the others.
     sinks.into_iter().map(|sink| sink.finish(&totals)).reduce(Result::and).transpose()?;
     format_hint.iter().for_each(|hint| console.note(hint));
@@ -114,8 +124,14 @@ fn open_sinks(
         Start::InFile(start) => Output::open(path.as_deref()).map(start),
     };
     let mut sinks = options.reports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
-    sinks.insert(0, boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console.clone())?));
+    let rows = if let Some(grouping) = &options.grouping {
+        let start_syntax = Some(Box::new(session.syntax_for(&output)?) as _).filter(|_| options.shown != Shown::None);
+        boxed(ScoreRows::new(grouping.clone(), start_syntax, output, console.clone()))
+    } else {
+        let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
+        boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console.clone())?)
+    };
+    sinks.insert(0, rows);
     sinks.extend((!console.is_quiet).then(|| boxed(Summary(console.clone()))));
     Ok(sinks)
 }
@@ -150,7 +166,8 @@ fn measure(files: impl Iterator<Item = Entry> + Send + 'static, meter: Arc<Meter
     let _ = std::thread::Builder::new().spawn(move || meter.total.store(total().unwrap_or(0), Relaxed));
 }
 
-fn notes(tally: &Tally, passed_over: u64) -> Vec<String> {
+fn notes(tally: &Tally, sources: &Sources) -> Vec<String> {
+    let passed_over = sources.passed_over.load(Relaxed);
     let mut notes = tally.remarks.clone();
     if tally.skipped.lines > 0 {
         let title = tally.skipped.first_title.as_ref().map(|title| format!("; the first title is {title}"));
@@ -159,6 +176,12 @@ fn notes(tally: &Tally, passed_over: u64) -> Vec<String> {
     }
     if passed_over > 0 {
         notes.push(format!("passed over {} (hidden, excluded or of another kind)", counted(passed_over, "file")));
+    }
+    if sources.filter.has_met_parquet.load(Relaxed) {
+        notes.push("--input-format parquet reads a folder's Parquet files".to_owned());
+    }
+    if tally.counts.has_unread_tags {
+        notes.push("some answers that failed hold an <answer> tag; --extract tag reads it".to_owned());
     }
     if tally.has_stray_files {
         notes.push("--exclude GLOB passes over a folder's files that hold no puzzles".to_owned());

@@ -103,6 +103,7 @@ impl<'a> Recorder<'a> {
             self.takers_of_passes.iter().for_each(|&index| self.segment.parts[index].add(&outcome));
         } else {
             self.segment.parts.iter_mut().for_each(|part| part.add(&outcome));
+            self.segment.counts.has_unread_tags |= facts.holds_unread_tag();
             self.is_stopped = self.plan.fail_fast && standing == Standing::Failed;
         }
         self.spill_if_full(1);

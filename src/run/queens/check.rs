@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::layouts::queens::{self, Receiver, Record};
+use crate::layouts::queens::{self, Flaw, Receiver, Record};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::Tasks;
-use crate::puzzles::queens::board::{Board, Verdict};
+use crate::puzzles::queens::board::Verdict;
 use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
 use crate::sinks::describe::queens as describe;
 use crate::sinks::outcome::Facts;
-use crate::source::{InputError, Text};
+use crate::source::{InputError, NoAnswer, Text};
 
 #[derive(Clone)]
 pub struct QueensJob(pub Arc<Shared>);
@@ -48,9 +48,15 @@ struct Judging<'a, 'r> {
 }
 
 impl Receiver for Judging<'_, '_> {
-    fn record(&mut self, Record { line, board, kept }: &Record) {
-        let verdict = board.as_ref().map_or_else(Verdict::Malformed, Board::verdict);
-        let facts = describe::Facts { board: board.as_ref().ok(), verdict };
+    fn record(&mut self, Record { line, given, board, kept }: &Record) {
+        let given = given.as_ref().map(Result::as_ref);
+        let verdict = match (given.transpose(), board) {
+            (Ok(_), Err(flaw @ Flaw::Prose(cause))) if *cause != NoAnswer::NotExtracted => Verdict::Unanswered(flaw),
+            (Err(flaw), _) | (_, Err(flaw)) => Verdict::Malformed(flaw),
+            (Ok(Some(given)), Ok(board)) => board.verdict_given(given),
+            (Ok(None), Ok(board)) => board.verdict(),
+        };
+        let facts = describe::Facts { given, board: board.as_ref().ok(), verdict };
         self.recorder.record(&self.file, *line, Facts::Queens(&facts), kept);
     }
 }

@@ -103,8 +103,10 @@ impl Packer {
                 }
                 Item::Title(title) => self.pack.retitle(&title),
                 Item::Script(script) => {
-                    let is_damaged_row =
-                        matches!(script.moves, Err(BadScript::Input(Fault::Wide { .. } | Fault::SwallowedRows)));
+                    let is_damaged_row = matches!(
+                        script.moves,
+                        Err(BadScript::Input(Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_)))
+                    );
                     if self.scripts.reads_own || is_damaged_row {
                         self.add(0, script);
                     }

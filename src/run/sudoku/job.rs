@@ -24,7 +24,7 @@ pub struct SudokuJob {
 
 impl SudokuJob {
     fn appended(&self) -> Appended {
-        Appended { solution: self.judge.solve.is_some(), grid: self.echoes }
+        Appended { solution: self.judge.solve.is_some(), grid: self.echoes, metrics: self.judge.measures }
     }
 
     pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {

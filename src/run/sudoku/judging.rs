@@ -26,6 +26,7 @@ impl Judging<'_, '_> {
 
     #[inline(always)]
     pub fn record(&mut self, notation: &Notation, record: &Record, judgement: &Judgement<Flaw>) {
+        let notation = record.notation.as_deref().unwrap_or(notation);
         let facts = sudoku::Facts { notation, attempt: &record.attempt, judgement, appended: self.appended };
         self.recorder.record(&self.file, record.line, Facts::Sudoku(&facts), &record.kept);
     }

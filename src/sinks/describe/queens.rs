@@ -7,6 +7,7 @@ use crate::puzzles::square::Square;
 use crate::sinks::fields::{Column, Fields, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::Subject;
+use crate::source::NoAnswer;
 
 pub const SUBJECT: Subject = Subject { command: "batch nqueens", noun: "board", statuses: STATUSES };
 
@@ -16,6 +17,7 @@ pub fn columns() -> Vec<Column> {
 }
 
 pub struct Facts<'a> {
+    pub given: Option<Result<&'a Board, &'a Flaw>>,
     pub board: Option<&'a Board>,
     pub verdict: Verdict<&'a Flaw>,
 }
@@ -29,18 +31,35 @@ impl Facts<'_> {
         row.illustrate(|| self.picture().filter(|picture| fits_a_row(picture.width())));
     }
 
+    /// With no given queens, the puzzle is the empty board.
+    pub fn puzzle_cells(&self) -> Option<Vec<u8>> {
+        let given = self.given.transpose().ok()?;
+        let places = given.into_iter().flat_map(Board::queens).flat_map(|queen| [queen.row, queen.column]);
+        Some([given.or(self.board)?.n()].into_iter().chain(places).flat_map(usize::to_le_bytes).collect())
+    }
+
+    pub fn holds_unread_tag(&self) -> bool {
+        matches!(self.verdict, Verdict::Malformed(Flaw::Prose(NoAnswer::NotExtracted)))
+    }
+
     pub fn detail(&self) -> String {
         match self.verdict {
             Verdict::Solved => String::new(),
             Verdict::Invalid([first, second]) => attack(first, second),
             Verdict::Incomplete { queens, n } => format!("{queens} of {n} queens"),
-            Verdict::Malformed(flaw) => flaw.to_string(),
+            Verdict::OtherSize { n, given } => format!("the board has size {n} but the puzzle has {given}"),
+            Verdict::LacksQueen(square) => format!("the board lacks the given queen on {square}"),
+            Verdict::Unanswered(flaw) | Verdict::Malformed(flaw) => flaw.to_string(),
         }
     }
 
     pub fn picture(&self) -> Option<Picture> {
         let board = self.board?;
-        let marks = if let Verdict::Invalid(clash) = &self.verdict { &clash[..] } else { &[] };
+        let marks = match &self.verdict {
+            Verdict::Invalid(clash) => &clash[..],
+            Verdict::LacksQueen(square) => std::slice::from_ref(square),
+            _ => &[],
+        };
         let focus = marks.first().copied().unwrap_or_default();
         Some(draw(board.n(), focus, |square| board.has_queen(square)).marking(marks))
     }

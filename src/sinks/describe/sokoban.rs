@@ -72,7 +72,7 @@ impl Facts<'_> {
         row.add(status);
         row.add(Value::measured(replay.map(|replay| replay.moves)));
         row.add(Value::measured(replay.map(|replay| replay.pushes)));
-        if matches!(self.verdict, Verdict::Solved) && self.other_file().is_none() {
+        if (matches!(self.verdict, Verdict::Solved) && self.other_file().is_none()) || !row.wants_next() {
             row.add(Value::Text(""));
         } else {
             row.add(Value::Text(&self.detail()));

@@ -11,6 +11,7 @@ use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
 use crate::sinks::fields::{Column, Fields, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
+use crate::source::NoAnswer;
 
 pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
 
@@ -19,6 +20,7 @@ pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", st
 pub struct Appended {
     pub solution: bool,
     pub grid: bool,
+    pub metrics: bool,
 }
 
 /// The columns after `file` and `line`.
@@ -28,6 +30,9 @@ pub fn columns(appended: Appended) -> Vec<Column> {
         columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
     }
     columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
+    if appended.metrics {
+        columns.extend([("blanks", Place::Right(6)), ("blanks_right", Place::Right(12))]);
+    }
     columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
 }
 
@@ -46,11 +51,11 @@ pub struct Facts<'a> {
 impl Facts<'_> {
     #[inline(always)]
     pub fn write(&self, status: Value, row: &mut impl Fields) {
-        let Judgement { verdict, clues, count, solution } = self.judgement;
+        let Judgement { verdict, clues, count, solution, blanks_right } = self.judgement;
         let puzzle = self.attempt.puzzle.as_ref().ok();
         row.add(status);
         row.add(Value::measured(clues.map(|clues| clues as u64)));
-        if verdict.status().passes() {
+        if verdict.status().passes() || !row.wants_next() {
             row.add(Value::Text(""));
         } else {
             row.add(Value::Text(&self.detail()));
@@ -62,8 +67,12 @@ impl Facts<'_> {
         if self.appended.grid {
             self.write_grid(puzzle, row);
         }
+        if self.appended.metrics {
+            row.add(Value::measured(self.blanks()));
+            row.add(Value::measured(blanks_right.map(|right| right as u64)));
+        }
         row.illustrate(|| match verdict {
-            _ if self.appended == Appended::default() => None,
+            _ if !self.appended.solution && !self.appended.grid => None,
             Verdict::Invalid(_) | Verdict::WrongAnswer(_) => self.picture(),
             _ => self.draw(solution.as_ref().or(puzzle.filter(|_| self.appended.grid))?),
         });
@@ -77,11 +86,20 @@ impl Facts<'_> {
         }
     }
 
+    pub fn blanks(&self) -> Option<u64> {
+        self.judgement.clues.map(|clues| (self.notation.shape.cells() - clues) as u64)
+    }
+
+    pub fn holds_unread_tag(&self) -> bool {
+        matches!(self.attempt.answer, Some(Err(Flaw::Prose(NoAnswer::NotExtracted))))
+    }
+
     pub fn detail(&self) -> String {
         match self.judgement.verdict {
             Verdict::Malformed(flaw) => flaw.to_string(),
             Verdict::Invalid(clash) => self.clash(clash),
             Verdict::UnreadableAnswer(Flaw::Empty(_)) => "the answer is empty".to_owned(),
+            Verdict::UnreadableAnswer(Flaw::Prose(cause)) => cause.to_string(),
             Verdict::UnreadableAnswer(flaw) => format!("the answer is not a grid: {flaw}"),
             Verdict::WrongAnswer(Mistake::Clash(clash)) => format!("the answer has {}", self.clash(clash)),
             Verdict::WrongAnswer(Mistake::Blank(square)) => format!("the answer leaves {square} blank"),

@@ -5,8 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::failures::{Failure, FirstFailures, Quota};
 use super::files::FileList;
-use super::html_picture;
 use super::report::{Report, Start};
+use super::{html_chart, html_picture};
 use crate::sinks::escape::visible;
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::sink::{Sink, boxed};
@@ -84,6 +84,7 @@ impl Page {
                 }
                 body { main {
                     (summary(totals))
+                    @if let Some(chart) = &totals.chart { (html_chart::draw(chart)) }
                     @if !self.errors.is_empty() {
                         h2 { "Not read whole" }
                         ul.errors { @for error in &self.errors { li { (visible(&error.to_string())) } } }

@@ -5,6 +5,7 @@ mod failures;
 mod files;
 mod github;
 mod html;
+mod html_chart;
 mod html_picture;
 mod junit;
 pub mod report;

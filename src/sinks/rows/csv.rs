@@ -46,6 +46,7 @@ impl Fields for CsvRow<'_> {
             Value::Number(number) => push_number(self.out, number),
             Value::Count(count) => self.out.extend_from_slice(itoa::Buffer::new().format(count).as_bytes()),
             Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
+            Value::Rate(rate) => _ = write!(self.out, "{:.4}", rate.value),
             Value::Status(status, _) => self.out.extend_from_slice(status.name().as_bytes()),
             Value::Text(text) => write_text(text, self.is_for_terminal, self.out),
             Value::Label(text) => write_label(text, self.is_for_terminal, self.out),

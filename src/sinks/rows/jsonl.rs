@@ -57,6 +57,7 @@ impl Fields for Object<'_> {
             Value::Number(number) => push_number(self.out, number),
             Value::Count(count) => self.word(itoa::Buffer::new().format(count)),
             Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
+            Value::Rate(rate) => _ = write!(self.out, "{:.4}", rate.value),
             Value::Status(status, _) => self.word(status.name()),
             Value::Text(text) => self.text(text),
             Value::Label(text) => self.text(&lines::decode(text)),

@@ -8,6 +8,7 @@ use super::format::{Format, Row, Syntax, Table};
 use crate::sinks::fields::{Column, Fields, Place, Value};
 use crate::sinks::palette::Tone;
 use crate::sinks::picture::Picture;
+use crate::sinks::scores::rates::Rate;
 use crate::sinks::wording::grouped;
 use crate::sinks::{drawing, escape};
 use crate::source::lines;
@@ -19,6 +20,8 @@ const GAP: &str = "  ";
 /// With less room than this beside the aligned columns, the rest goes under them.
 const LEAST_REST: usize = 20;
 
+const RATE_WIDTH: usize = 6;
+
 struct Pretty(Table);
 
 impl Pretty {
@@ -26,6 +29,7 @@ impl Pretty {
     fn width_of(columns: &[Column]) -> usize {
         let width = |column: &Column| match column.place {
             Place::Left(width) | Place::Right(width) => width + GAP.len(),
+            Place::Rate => RATE_WIDTH + GAP.len(),
             _ => 0,
         };
         columns.iter().map(width).sum()
@@ -33,6 +37,10 @@ impl Pretty {
 
     fn has_room_for_rest(&self) -> bool {
         Pretty::width_of(&self.0.columns) + LEAST_REST <= WIDTH
+    }
+
+    fn bar_width(&self) -> usize {
+        WIDTH.saturating_sub(Pretty::width_of(&self.0.columns)).clamp(10, 40)
     }
 
     /// Where the lines under a row start.
@@ -46,9 +54,13 @@ impl Syntax for Pretty {
 
     fn header(&self, out: &mut Vec<u8>) {
         let columns = &self.0.columns;
-        let mut line: String = columns.iter().filter_map(|column| aligned(&column.name, column.place)).collect();
+        let mut line: String =
+            columns.iter().filter_map(|column| aligned(&escape::for_terminal(&column.name), column.place)).collect();
         let rest = columns.iter().find(|column| column.place == Place::Rest && self.has_room_for_rest());
         line.extend(rest.map(|column| column.name.as_str()));
+        if columns.iter().any(|column| column.place == Place::Rate) {
+            line += &format!("0{:>1$}", 1, self.bar_width() - 1);
+        }
         out.extend(self.0.palette.paint(Tone::Faint, line.trim_end()).bytes().chain([b'\n']));
     }
 
@@ -59,7 +71,15 @@ impl Syntax for Pretty {
     }
 
     fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
-        PrettyRow { out, syntax: self, column: first, rest: String::new(), below: Vec::new(), picture: None }
+        PrettyRow {
+            out,
+            syntax: self,
+            column: first,
+            rest: String::new(),
+            bar: String::new(),
+            below: Vec::new(),
+            picture: None,
+        }
     }
 }
 
@@ -68,8 +88,20 @@ fn aligned(text: &str, place: Place) -> Option<String> {
     match place {
         Place::Left(width) => Some(pad_str(text, width, Alignment::Left, None).into_owned() + GAP),
         Place::Right(width) => Some(pad_str(text, width, Alignment::Right, None).into_owned() + GAP),
+        Place::Rate => aligned(text, Place::Right(RATE_WIDTH)),
         _ => None,
     }
+}
+
+/// Solid up to the interval's low end, dark up to the rate, and light up to the high end.
+fn bar(Rate { value, low, high }: Rate, width: usize) -> String {
+    let symbol = |column: usize| match (column as f64 + 0.5) / width as f64 {
+        share if share < low => '█',
+        share if share < value => '▓',
+        share if share < high => '░',
+        _ => '·',
+    };
+    (0..width).map(symbol).collect()
 }
 
 /// It wraps a few thousand bytes at a time, since the wrapper holds every word.
@@ -91,6 +123,7 @@ struct PrettyRow<'a> {
     syntax: &'a Pretty,
     column: usize,
     rest: String,
+    bar: String,
     below: Vec<String>,
     picture: Option<Picture>,
 }
@@ -103,6 +136,7 @@ impl PrettyRow<'_> {
             Value::Number(number) => grouped(number.into()),
             Value::Count(count) => grouped(count),
             Value::Decimal(number, decimals) => format!("{number:.decimals$}"),
+            Value::Rate(rate) => format!("{:.4}", rate.value),
             Value::Status(status, standing) => self.syntax.0.palette.paint(standing.tone(), status.name()),
             Value::Text(text) => safe(text.as_bytes()),
             Value::Label(text) => safe(text),
@@ -146,7 +180,11 @@ impl Fields for PrettyRow<'_> {
         }
         let mut text = self.text(value);
         let named = |text: &str| format!("{}: {text}", escape::for_terminal(name));
+        if let Value::Rate(rate) = value {
+            self.bar = self.syntax.0.palette.paint(Tone::Filled, &bar(rate, self.syntax.bar_width()));
+        }
         match *place {
+            Place::Above => Syntax::heading(self.syntax, &named(&text), self.out),
             Place::Rest => self.rest = text,
             Place::Below => self.below.extend((!text.is_empty()).then(|| named(&text))),
             _ => {
@@ -174,6 +212,7 @@ impl Row for PrettyRow<'_> {
         if is_beside && !rest.is_empty() {
             self.out.extend(rest.remove(0).bytes());
         }
+        self.out.extend(self.bar.bytes());
         self.end_line();
         self.write_under(rest_indent, &rest);
         self.write_under(indent, &self.below_in_lines(WIDTH - indent));

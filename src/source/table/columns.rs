@@ -1,5 +1,6 @@
-//! Finding a table's columns by name or number.
+//! Finding a table's columns by name, number or path.
 
+use super::path::{self, Path, Step};
 use super::row::{Cell, Field, Row};
 use crate::source::{Fault, lines};
 
@@ -14,13 +15,24 @@ pub struct Header {
 pub enum Column {
     Index(usize),
     Key(String),
+    Path(Box<Inside>),
+}
+
+/// A column that lies inside another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inside {
+    /// A key that is spelled so wins.
+    spelled: String,
+    pub path: Path,
+    /// Where the path's first step leads.
+    root: Column,
 }
 
 /// What a column is wanted for.
 #[derive(Clone, Copy)]
 pub struct Role<'a> {
     pub flag: &'static str,
-    /// The name or number that the flag gave.
+    /// The name, number or path that the flag gave.
     pub given: Option<&'a str>,
     /// The name that it has otherwise.
     pub usual: Option<&'static str>,
@@ -33,19 +45,49 @@ impl Role<'_> {
     }
 }
 
+/// A name's first key and its path, if it is more than that key.
+fn as_path(name: &str) -> Option<(String, Path)> {
+    let path = Path::parse(name).ok().filter(|path| !path.0.contains(&Step::Each))?;
+    let Step::Key(first) = path.0.first()?.clone() else { return None };
+    (first != name).then_some((first, path))
+}
+
 impl Column {
-    /// The column with a name, or else a number, among some names.
-    pub(super) fn among(names: &[impl AsRef<str>], wanted: &str) -> Result<Option<usize>, Fault> {
-        let matching =
-            |is_match: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&it| is_match(names[it].as_ref())).collect();
+    /// The column of a name or path, in rows that have keys.
+    pub fn keyed(name: &str) -> Column {
+        match as_path(name) {
+            Some((first, path)) => {
+                Column::Path(Box::new(Inside { spelled: name.to_owned(), path, root: Column::Key(first) }))
+            }
+            None => Column::Key(name.to_owned()),
+        }
+    }
+
+    /// The column with a name, or else a number or a path, among some names.
+    pub(super) fn among(names: &[String], wanted: &str) -> Result<Option<Column>, Fault> {
+        let matching = |is_match: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&it| is_match(&names[it])).collect();
         let exact: Vec<usize> = matching(&|name| name == wanted);
-        let loose: Vec<usize> = matching(&|name| name.trim().eq_ignore_ascii_case(wanted.trim()));
-        match (&exact[..], &loose[..]) {
-            ([index], _) | ([], [index]) => Ok(Some(*index)),
-            ([], []) => {
-                Ok(wanted.parse::<usize>().ok().filter(|number| (1..=names.len()).contains(number)).map(|it| it - 1))
+        let loose: Vec<usize> = matching(&|name| {
+            [wanted, wanted.trim_start_matches('.')].iter().any(|it| name.trim().eq_ignore_ascii_case(it.trim()))
+        });
+        let number = wanted.parse::<usize>().ok().filter(|number| (1..=names.len()).contains(number));
+        match (&exact[..], &loose[..], as_path(wanted)) {
+            ([index], ..) | ([], [index], _) => Ok(Some(Column::Index(*index))),
+            ([], [], None) => Ok(number.map(|number| Column::Index(number - 1))),
+            ([], [], Some((first, path))) => {
+                let root = names.iter().position(|name| name.eq_ignore_ascii_case(&first)).map(Column::Index);
+                Ok(root.map(|root| Column::Path(Box::new(Inside { spelled: wanted.to_owned(), path, root }))))
             }
             _ => Err(Fault::RepeatedColumn(wanted.to_owned())),
+        }
+    }
+
+    /// Where a header has it, or the field that it lies in.
+    pub(super) fn root_index(&self) -> Option<usize> {
+        match self {
+            Column::Index(index) => Some(*index),
+            Column::Key(_) => None,
+            Column::Path(inside) => inside.root.root_index(),
         }
     }
 
@@ -53,6 +95,7 @@ impl Column {
         match self {
             Column::Index(index) => header.names.get(*index).map_or("", String::as_str),
             Column::Key(key) => key,
+            Column::Path(inside) => &inside.spelled,
         }
     }
 
@@ -66,27 +109,68 @@ impl Column {
 }
 
 impl<'a> Row<'a> {
-    #[inline]
+    /// Where the row has a column as one of its cells.
+    #[inline(always)]
     pub fn position(&self, column: &Column) -> Option<usize> {
         match column {
             Column::Index(index) => (*index < self.cells.len()).then_some(*index),
-            Column::Key(key) => (self.keys.iter().position(|it| it == key))
-                .or_else(|| self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key))),
+            Column::Key(key) => self.keys.iter().position(|it| it == key).or_else(|| self.loose_position(key)),
+            Column::Path(inside) => self.spelled_position(inside),
         }
     }
 
-    #[inline]
+    fn loose_position(&self, key: &str) -> Option<usize> {
+        self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key))
+    }
+
+    fn spelled_position(&self, Inside { spelled, path, root }: &Inside) -> Option<usize> {
+        let spelled_so = self.keys.iter().position(|it| it == spelled || Some(&**it) == spelled.strip_prefix('.'));
+        spelled_so.or_else(|| self.position(root).filter(|_| path.0.len() == 1))
+    }
+
+    #[inline(always)]
     pub fn cell(&self, column: &Column) -> Option<Cell<'a>> {
         Some(self.cells[self.position(column)?])
     }
 
     /// A field, which is null if the row lacks it.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, column: &Column) -> Field<'a> {
-        self.cell(column).map_or(Field::NULL, Cell::field)
+        match (self.cell(column), column) {
+            (Some(cell), _) => cell.field(),
+            (None, Column::Path(inside)) => self.follow(inside, usize::MAX).unwrap_or(Field::NULL),
+            (None, _) => Field::NULL,
+        }
     }
 
-    #[inline]
+    /// The field that up to so many steps of a path lead to, in the record or else around it.
+    #[inline(never)]
+    fn follow(&self, Inside { path, root, .. }: &Inside, most_steps: usize) -> Option<Field<'a>> {
+        let steps = &path.0[1..path.0.len().min(most_steps)];
+        let first = self.position(root)?;
+        let is_root = |&position: &usize| {
+            position == first || self.keys.get(position).is_some_and(|key| *key == self.keys[first])
+        };
+        (first..self.cells.len()).filter(is_root).find_map(|position| match self.cells[position] {
+            cell if steps.is_empty() => Some(cell.field()),
+            Cell::Json(value @ [b'[' | b'{', ..]) => Some(Cell::Json(path::follow(value, steps)?).field()),
+            cell => Some(Cell::Json(path::follow(&cell.as_container()?, steps)?).field().to_static()),
+        })
+    }
+
+    pub(super) fn has_start_of(&self, column: &Column) -> bool {
+        self.position(column).is_some()
+            || matches!(column, Column::Path(inside) if self.position(&inside.root).is_some())
+    }
+
+    /// Whether a path's keys are there, up to its first list, which may be short in any row.
+    pub(super) fn leads_anywhere(&self, column: &Column) -> bool {
+        let keys = |inside: &Inside| inside.path.0.iter().take_while(|step| matches!(step, Step::Key(_))).count();
+        self.position(column).is_some()
+            || matches!(column, Column::Path(inside) if self.follow(inside, keys(inside)).is_some())
+    }
+
+    #[inline(always)]
     pub fn kept(&self, columns: &[Column]) -> Vec<Field<'a>> {
         if columns.is_empty() { Vec::new() } else { columns.iter().map(|column| self.get(column)).collect() }
     }
@@ -98,5 +182,9 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn name<'n>(&'n self, position: usize, header: &'n Header) -> &'n str {
         self.keys.get(position).map(|key| &**key).or_else(|| Some(header.names.get(position)?)).unwrap_or_default()
+    }
+
+    pub(super) fn members<'n>(&'n self, header: &'n Header) -> impl Iterator<Item = (&'n str, Field<'a>)> {
+        (0..self.visible()).map(|position| (self.name(position, header), self.cells[position].field()))
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use memchr::{memchr, memchr2};
 use simd_csv::{ZeroCopyReader, ZeroCopyReaderBuilder};
 
+use super::regular::RegularRows;
 use super::row::{Cell, Row};
+use crate::simd::Simd;
 use crate::source::{Ahead, Claim, Cues, Fault, InputError, Layout, RECORD_LIMIT, Stop, lines};
 
 const MOST_FIELDS: usize = 1 << 18;
@@ -92,15 +94,37 @@ impl<'a> Splitter<'a> {
         builder.delimiter(self.separator).flexible(true).has_headers(false).from_reader(text)
     }
 
-    #[inline]
+    /// Splits the row that `text` starts with, and gives its length with its line end.
+    #[inline(always)]
+    fn split_next(&mut self, text: &'a [u8], capacity: usize, row: &mut Row<'a>) -> usize {
+        if !self.reading.as_ref().is_some_and(|(_, next)| std::ptr::eq(*next, text)) {
+            self.start_at(text, capacity);
+        }
+        let (reader, next) = self.reading.as_mut().expect("it was just made");
+        let fields_len = add_cells(reader, text, row);
+        let len = fields_len + 1 + text[fields_len..].iter().take_while(|&&byte| byte != b'\n').count();
+        *next = &text[len..];
+        len
+    }
+
+    #[inline(never)]
+    fn start_at(&mut self, text: &'a [u8], capacity: usize) {
+        self.reading = Some((self.reader(text, capacity.min(1 << 14)), text));
+    }
+
+    /// Passes and splits a line that is known to be one row.
+    #[inline(always)]
+    pub fn split_regular(&mut self, rest: &mut Ahead<'a>, row: &mut Row<'a>) {
+        let text = rest.rest();
+        row.reset(rest.line, text);
+        let len = self.split_next(text, 1 << 13, row);
+        row.raw = &text[..len];
+        rest.pass_lines(len, 1);
+    }
+
     pub fn split(&mut self, Span { text, len, loose_quotes }: Span<'a>, row: &mut Row<'a>) {
         if loose_quotes.is_empty() {
-            if !self.reading.as_ref().is_some_and(|(_, next)| std::ptr::eq(*next, text)) {
-                self.reading = Some((self.reader(text, (16 * len).min(1 << 14)), text));
-            }
-            let (reader, next) = self.reading.as_mut().expect("it was just made");
-            *next = &text[len..];
-            add_cells(reader, text, row);
+            self.split_next(text, 16 * len, row);
         } else {
             let mut masked = text[..len].to_vec();
             loose_quotes.into_iter().for_each(|at| masked[at] = b'_');
@@ -113,9 +137,9 @@ impl<'a> Splitter<'a> {
 }
 
 /// The reader has its own copy of the text, so the cells are found in `text` by their lengths.
-#[inline]
-fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut Row<'a>) {
-    let Ok(Some(record)) = reader.read_byte_record() else { return };
+#[inline(always)]
+fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut Row<'a>) -> usize {
+    let Ok(Some(record)) = reader.read_byte_record() else { return 0 };
     let mut start = 0;
     for field in record.iter().take(MOST_FIELDS) {
         row.cells.push(Cell::Delimited(&text[start..start + field.len()]));
@@ -124,6 +148,7 @@ fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut R
     if record.len() > MOST_FIELDS {
         row.fault = Some(Fault::Wide { found: record.len(), expected: MOST_FIELDS });
     }
+    record.as_slice().len()
 }
 
 /// Passes the next row, and splits it if its quotes are closed.
@@ -158,15 +183,36 @@ fn is_blank(row: &[u8], separator: u8) -> bool {
 
 #[derive(Clone)]
 pub struct Delimited {
-    pub cues: Arc<dyn Cues>,
+    cues: Arc<dyn Cues>,
+    simd: Simd,
+    has_walls: bool,
     pub separator: u8,
     /// The header's lines, which are none if the table has no header. Titles stand above, and rows below.
-    pub header_lines: std::ops::Range<u64>,
+    header_lines: std::ops::Range<u64>,
     /// A row's first field is its record, so it cannot be an id such as `#7`.
-    pub starts_with_record: bool,
+    starts_with_record: bool,
 }
 
 impl Delimited {
+    pub fn new(
+        cues: Arc<dyn Cues>,
+        simd: Simd,
+        separator: u8,
+        header_lines: std::ops::Range<u64>,
+        starts_with_record: bool,
+    ) -> Delimited {
+        Delimited { has_walls: !cues.is_comment(b"##"), cues, simd, separator, header_lines, starts_with_record }
+    }
+
+    /// The bytes and the number of the lines, from that of this number, which are each one row for certain.
+    pub fn regular_rows(&self, text: &[u8], line: u64) -> (usize, usize) {
+        if line < self.header_lines.end || self.separator == b' ' {
+            return (0, 0);
+        }
+        let text = &text[..text.len().min(RECORD_LIMIT)];
+        self.simd.run(RegularRows { text, separator: self.separator, has_walls: self.has_walls })
+    }
+
     fn is_comment(&self, line: &[u8]) -> bool {
         self.cues.is_comment(line) && {
             let fields = fields_of_line(line, self.separator);

@@ -8,7 +8,9 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use super::json_text::{self, End};
+use super::path::{Path, Step};
 use super::row::{Cell, Row};
+use crate::source::limits::DOCUMENT_LIMIT;
 use crate::source::{Ahead, Claim, Cues, DEPTH_LIMIT, Fault, InputError, Layout, Opening, RECORD_LIMIT, Stop, lines};
 
 const LONGEST_NAME: usize = 100;
@@ -95,7 +97,28 @@ enum Place {
     InDamage(u8),
 }
 
+/// Which arrays at the top are read element by element.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lists {
+    OfRecords,
+    All,
+    None,
+}
+
+impl Lists {
+    pub fn for_records(path: Option<&Path>) -> Lists {
+        match path.map(|path| path.0.first()) {
+            None => Lists::OfRecords,
+            Some(Some(Step::Each | Step::Key(_))) => Lists::All,
+            Some(Some(Step::Index(_)) | None) => Lists::None,
+        }
+    }
+}
+
 pub struct Json {
+    pub lists: Lists,
+    /// A value may wrap records, and so be larger than one.
+    pub takes_documents: bool,
     cues: Arc<dyn Cues>,
     place: Place,
     /// Whether a program wrote the file, so that it has no prose. Only bare boards may have some around them.
@@ -115,6 +138,8 @@ impl Json {
         let is_array = pass_to_value(&mut first)? && first.rest()[0] == b'[';
         let is_machine = !is_array || list_kind(first, &*cues)? == Some(true);
         Ok(Json {
+            lists: Lists::OfRecords,
+            takes_documents: true,
             cues,
             place: Place::Outside,
             is_machine,
@@ -125,9 +150,19 @@ impl Json {
         })
     }
 
-    fn outside(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
+    fn outside(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
         let first = ahead.rest()[0];
-        if let Some(is_machine) = (first == b'[').then(|| list_kind(*ahead, &*self.cues)).transpose()?.flatten() {
+        let list = match self.lists {
+            Lists::OfRecords if first == b'[' => list_kind(*ahead, &*self.cues)?,
+            // An empty one is a value, in which the path then finds nothing.
+            Lists::All if first == b'[' => {
+                let mut inside = *ahead;
+                inside.pass(1);
+                (inside.pass_while(is_space)? != Some(b']')).then_some(true)
+            }
+            _ => None,
+        };
+        if let Some(is_machine) = list {
             self.is_machine |= is_machine;
             return Ok(self.pass_mark(ahead, Place::BeforeElement));
         }
@@ -159,21 +194,25 @@ impl Json {
         })
     }
 
-    fn pass_mark(&mut self, ahead: &mut Ahead, place: Place) -> Claim<()> {
+    fn pass_mark(&mut self, ahead: &mut Ahead, place: Place) -> Claim<bool> {
         ahead.pass(1);
         self.place = place;
         Claim::Structure
     }
 
-    fn value(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
+    fn value(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
         let text = ahead.rest();
         let line = ahead.line;
         let is_element = self.place != Place::Outside;
         // The parser has no limit of depth, and would read to the end for each of many values that are never closed.
         let strict_end = if self.has_met_damage { None } else { json_text::strict_end(text) };
+        // A document of records is full of commas, as one long string is not.
+        let last_part = text.get(RECORD_LIMIT - (1 << 20)..RECORD_LIMIT).unwrap_or_default();
+        let is_document = self.takes_documents && last_part.contains(&b',');
+        let limit = if is_document { DOCUMENT_LIMIT } else { RECORD_LIMIT };
         let end = match strict_end.unwrap_or_else(|| json_text::loose_end(text)) {
             End::Open if json_text::is_too_deep(text) => End::TooDeep,
-            End::Open if text.len() <= RECORD_LIMIT => ahead.need_more().map(|()| End::Open)?,
+            End::Open if text.len() <= limit => ahead.need_more().map(|()| End::Open)?,
             end => end,
         };
         let unbalanced = || Fault::Json("a bracket or quote is not closed, or a comma is missing".to_owned());
@@ -183,10 +222,13 @@ impl Json {
                 self.is_machine |= text[0] == b'{';
                 self.is_one_a_line = !is_element && ahead.line == line && !std::mem::take(&mut self.is_named);
                 self.place = if is_element { Place::AfterElement } else { Place::Outside };
-                return Ok(Claim::Record(()));
+                return Ok(Claim::Record(is_element));
             }
-            End::Open if text.len() > RECORD_LIMIT && is_element => return Err(Stop::Oversize),
-            End::Open if text.len() > RECORD_LIMIT => Fault::TooLong,
+            End::Open if text.len() > limit && is_document => {
+                return Err(InputError::at(line, Fault::DocumentTooLong).into());
+            }
+            End::Open if text.len() > limit && is_element => return Err(Stop::Oversize),
+            End::Open if text.len() > limit => Fault::TooLong,
             End::Open if is_element => Fault::CutShort("a JSON array"),
             End::Open
                 if lines::trim(text).contains(&b'\n')
@@ -210,11 +252,11 @@ impl Json {
 }
 
 impl Layout for Json {
-    /// A value is its span.
-    type Record<'a> = ();
+    /// A value is its span. This says whether it is an element of a list.
+    type Record<'a> = bool;
 
     #[inline]
-    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
         let text = ahead.rest();
         if let (Place::Outside, b'{', Some(len)) =
             (self.place, text[0], (text[0] == b'{').then(|| object_line(text)).flatten())
@@ -222,7 +264,7 @@ impl Layout for Json {
             ahead.pass_lines(len, 0);
             self.is_machine = true;
             self.is_one_a_line = true;
-            return Ok(Claim::Record(()));
+            return Ok(Claim::Record(false));
         }
         match (self.place, text[0]) {
             (Place::InDamage(opener), first)
@@ -248,6 +290,11 @@ impl Layout for Json {
         }
     }
 
+    /// Whether it is a document is found out later.
+    fn too_long(is_element: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
+        Ok(is_element)
+    }
+
     fn passed_oversize(&mut self) {
         self.place = Place::AfterElement;
     }
@@ -262,34 +309,49 @@ impl Layout for Json {
     }
 }
 
+#[inline(always)]
+fn add_members<'a>(row: &mut Row<'a>, object: &'a str) -> serde_json::Result<()> {
+    let mut is_nested = false;
+    json_text::members(object, |key, value| {
+        is_nested |= matches!(value, [b'[' | b'{', ..]);
+        row.push(key, Cell::Json(value));
+    })?;
+    if is_nested && json_text::is_too_deep(object.as_bytes()) {
+        row.fault = Some(Fault::TooDeep);
+    } else if let fault @ Some(_) = repeated_key(&row.keys) {
+        row.fault = fault;
+    }
+    Ok(())
+}
+
+/// Fills an empty row from its text, and says whether that is a strict object.
+#[inline(always)]
+pub fn fill_from_strict<'a>(row: &mut Row<'a>, text: Option<&'a str>) -> bool {
+    text.is_some_and(|text| text.starts_with('{') && text.len() <= RECORD_LIMIT && add_members(row, text).is_ok())
+}
+
 /// Fills a row from its raw value. One that is not strict JSON is rewritten into `spare`.
-#[inline]
-pub fn fill<'a>(row: &mut Row<'a>, spare: &'a OnceLock<Vec<u8>>) {
-    let add_members = |row: &mut Row<'a>, object: &'a [u8]| {
-        row.reset(row.line, row.raw);
-        json_text::members(object, |key, value| {
-            row.keys.push(key);
-            row.cells.push(Cell::Json(value));
-        })
-    };
+#[inline(never)]
+pub fn fill<'a>(row: &mut Row<'a>, spare: &'a OnceLock<Box<[u8]>>) {
     let raw = row.raw;
-    if raw.starts_with(b"{") {
-        let parsed = add_members(row, raw).or_else(|_| add_members(row, spare.get_or_init(|| json_text::strict(raw))));
-        // The parser's position counts from the record's start.
-        let cause =
-            parsed.err().map(|error| error.to_string().split(" at line ").next().unwrap_or_default().to_owned());
-        row.fault = cause.map(Fault::Json).or_else(|| repeated_key(&row.keys));
-    } else {
+    row.reset(row.line, raw);
+    if raw.len() > RECORD_LIMIT {
+        row.fault = Some(Fault::TooLong);
+    } else if !raw.starts_with(b"{") {
         row.is_bare_value = true;
         row.cells.push(if raw == b"null" { Cell::Delimited(raw) } else { Cell::Json(raw) });
-    }
-    let is_nested = row.cells.iter().any(|cell| matches!(cell.written(), [b'[' | b'{', ..]));
-    if is_nested && json_text::is_too_deep(raw) {
-        row.fault = Some(Fault::TooDeep);
+        row.fault = json_text::is_too_deep(raw).then_some(Fault::TooDeep);
+    } else if !fill_from_strict(row, str::from_utf8(raw).ok()) {
+        row.reset(row.line, raw);
+        let strict = str::from_utf8(spare.get_or_init(|| json_text::strict(raw).into())).unwrap_or_default();
+        if let Err(error) = add_members(row, strict) {
+            row.fault = Some(if json_text::is_too_deep(raw) { Fault::TooDeep } else { json_text::fault(error) });
+        }
     }
 }
 
-fn repeated_key(keys: &[Cow<str>]) -> Option<Fault> {
+#[inline]
+pub fn repeated_key(keys: &[Cow<str>]) -> Option<Fault> {
     let repeated = if keys.len() < 16 {
         keys.iter().enumerate().find(|(index, key)| keys[..*index].contains(key)).map(|(_, key)| key)
     } else {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::source::{DEPTH_LIMIT, lines};
+use crate::source::{DEPTH_LIMIT, Fault, lines};
 
 /// A string in any quotes, a quote that is not closed, a bracket, or a word or a comma that JSON does not have.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,8 +23,8 @@ pub fn strict(text: &[u8]) -> Vec<u8> {
     let string = |quoted: &str| json5::from_str::<String>(quoted).ok().and_then(|it| serde_json::to_vec(&it).ok());
     let rewritten = |token: &Captures| match &token[0] {
         b"(" => b"[".into(),
-        [b')'] | [b',', .., b')' | b']'] => b"]".into(),
-        [b',', ..] => b"}".into(),
+        b")" => b"]".into(),
+        [b',', space @ .., closing] => [space, if *closing == b'}' { b"}" } else { b"]" }].concat(),
         b"\xc2\xa0" => b" ".into(),
         word @ (b"True" | b"False") => word.to_ascii_lowercase(),
         [b'N' | b'n' | b'I' | b'i' | b'-', ..] => b"null".into(),
@@ -92,24 +92,31 @@ pub fn loose_end(text: &[u8]) -> End {
 }
 
 pub fn is_too_deep(value: &[u8]) -> bool {
-    memchr::memchr2_iter(b'[', b'{', value).nth(DEPTH_LIMIT).is_some() && loose_end(value) == End::TooDeep
+    // Brackets in strings seldom add up to that, so the close look is rare.
+    let mut depths = value.iter().scan(0usize, |depth, byte| {
+        *depth = (*depth + usize::from(byte | 0x20 == b'{')).saturating_sub(usize::from(byte | 0x20 == b'}'));
+        Some(*depth)
+    });
+    memchr::memchr2_iter(b'[', b'{', value).nth(DEPTH_LIMIT).is_some()
+        && depths.any(|depth| depth > DEPTH_LIMIT)
+        && loose_end(value) == End::TooDeep
 }
 
 /// A string's bytes, which are borrowed unless it has escapes.
 #[derive(Deserialize)]
 struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
 
-#[inline]
+#[inline(always)]
 pub fn unescaped(string: &[u8]) -> Cow<'_, [u8]> {
     match string {
-        [b'"', inside @ .., b'"'] if memchr::memchr(b'\\', inside).is_none() => inside.into(),
+        [b'"', inside @ .., b'"'] if !lines::has_any(inside, [b'\\']) => inside.into(),
         _ => serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),
     }
 }
 
 /// Gives `take` each key and value of an object.
 #[inline]
-pub fn members<'a>(object: &'a [u8], take: impl FnMut(Cow<'a, str>, &'a [u8])) -> serde_json::Result<()> {
+pub fn members<'a>(object: &'a str, take: impl FnMut(Cow<'a, str>, &'a [u8])) -> serde_json::Result<()> {
     struct Members<Take>(Take);
 
     #[derive(Deserialize)]
@@ -131,15 +138,55 @@ pub fn members<'a>(object: &'a [u8], take: impl FnMut(Cow<'a, str>, &'a [u8])) -
         }
     }
 
-    let mut parser = serde_json::Deserializer::from_str(str::from_utf8(object).map_err(serde::de::Error::custom)?);
+    let mut parser = serde_json::Deserializer::from_str(object);
     parser.deserialize_map(Members(take))?;
     parser.end()
 }
 
-/// The elements of an array, and none for any other value.
-pub fn elements(array: &[u8]) -> Vec<&[u8]> {
-    let elements = serde_json::from_slice::<Vec<&RawValue>>(array).unwrap_or_default();
-    elements.into_iter().map(|element| element.get().as_bytes()).collect()
+pub fn validate(value: &[u8]) -> serde_json::Result<()> {
+    serde_json::from_slice(value).map(|IgnoredAny| ())
+}
+
+pub fn fault(error: serde_json::Error) -> Fault {
+    // The parser's position counts from the record's start.
+    Fault::Json(error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
+}
+
+/// The length of the strict value that `text` starts with.
+pub fn value_len(text: &[u8]) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+    values.next()?.ok().map(|_| values.byte_offset())
+}
+
+/// A member's key, which is empty for an element, and its value.
+pub type Child<'a> = (Cow<'a, [u8]>, &'a [u8]);
+
+/// The child of a strict array or object after the offset `at`, which starts at 1 and is moved past it.
+pub fn next_child<'a>(parent: &'a [u8], at: &mut usize) -> Option<Child<'a>> {
+    let mut next_value = || {
+        *at += parent.get(*at..)?.iter().take_while(|byte| b", \t\r\n:".contains(byte)).count();
+        let value = &parent[*at..][..value_len(parent.get(*at..).filter(|rest| rest.len() > 1)?)?];
+        *at += value.len();
+        Some(value)
+    };
+    match parent.first()? {
+        b'{' => Some((unescaped(next_value()?), next_value()?)),
+        b'[' => Some((Cow::default(), next_value()?)),
+        _ => None,
+    }
+}
+
+pub fn children(parent: &[u8]) -> impl Iterator<Item = Child<'_>> {
+    let mut at = 1;
+    std::iter::from_fn(move || next_child(parent, &mut at))
+}
+
+pub fn has_children(value: &[u8]) -> bool {
+    matches!(value, [b'[' | b'{', inside @ .., _] if !inside.trim_ascii_start().is_empty())
+}
+
+pub fn write_string(text: &[u8], out: &mut Vec<u8>) {
+    serde_json::to_writer(out, &lines::decode(text)).expect("memory takes any bytes");
 }
 
 #[cfg(test)]

@@ -1,16 +1,30 @@
-//! Tables: CSV with any separator, JSON arrays and JSON Lines, all as rows of fields.
+//! Tables: CSV with any separator, JSON, JSON Lines and Parquet, all as rows of fields.
 
 mod columns;
+mod container;
 mod delimited;
+mod documents;
 mod json;
 mod json_text;
+pub mod names;
+mod nested;
+mod parquet;
+mod path;
 mod reader;
+mod regular;
 mod row;
+mod rows;
 mod search;
 mod unread;
+mod wanted;
+mod wrapped;
 
 pub use columns::{Column, Header, Role};
-pub use reader::{RowReader, Rows, Table};
+pub use parquet::is_panic_caught;
+pub use path::Path;
+pub use reader::Table;
 pub use row::{Cell, Field, Kind, Row};
-pub use search::{Start, TableFormat, Wanted, search};
-pub use unread::{is_small_numbers, unread_answers};
+pub use rows::RowReader;
+pub use search::{Start, search};
+pub use unread::{Unchosen, Unread};
+pub use wanted::{TableFormat, Wanted};

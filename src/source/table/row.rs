@@ -41,22 +41,38 @@ impl Field<'_> {
 pub enum Cell<'a> {
     Delimited(&'a [u8]),
     Json(&'a [u8]),
+    /// Text as it is.
+    Text(&'a [u8]),
 }
 
 impl<'a> Cell<'a> {
     #[inline]
     pub fn written(self) -> &'a [u8] {
-        let (Cell::Delimited(text) | Cell::Json(text)) = self;
+        let (Cell::Delimited(text) | Cell::Json(text) | Cell::Text(text)) = self;
         text
     }
 
-    #[inline]
+    /// The array or object that it is, or that its text spells, as strict JSON.
+    pub(super) fn as_container(self) -> Option<Cow<'a, [u8]>> {
+        match (self, self.written().trim_ascii_start()) {
+            (Cell::Json(_), value @ [b'[' | b'{', ..]) => Some(value.into()),
+            (_, [b'[' | b'{', ..] | [b'"', b'[' | b'{', ..]) => {
+                let text = self.field().text;
+                let strict = if json_text::validate(&text).is_ok() { text } else { json_text::strict(&text).into() };
+                (matches!(*strict, [b'[' | b'{', ..]) && json_text::validate(&strict).is_ok()).then_some(strict)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub fn field(self) -> Field<'a> {
         let (text, kind) = match self {
             Cell::Delimited(text) => match lines::trim(text) {
                 [b'"', inside @ .., b'"'] => (unquoted(inside), Kind::Text),
                 text => (text.into(), Kind::Text),
             },
+            Cell::Text(text) => (text.into(), Kind::Text),
             Cell::Json(b"null") => return Field::NULL,
             Cell::Json(string @ [b'"', ..]) => (json_text::unescaped(string), Kind::Text),
             Cell::Json(value) => (value.into(), Kind::Json),
@@ -65,11 +81,29 @@ impl<'a> Cell<'a> {
     }
 }
 
+#[inline]
 fn unquoted(inside: &[u8]) -> Cow<'_, [u8]> {
-    match memchr::memchr2(b'"', b'\r', inside) {
-        None => inside.into(),
-        Some(_) => simd_csv::unescape(inside, b'"').iter().copied().filter(|&byte| byte != b'\r').collect(),
+    match lines::has_any(inside, [b'"', b'\r']) {
+        false => inside.into(),
+        true => simd_csv::unescape(inside, b'"').iter().copied().filter(|&byte| byte != b'\r').collect(),
     }
+}
+
+/// Some fields as a JSON object on one line.
+pub(super) fn object_of<'a>(members: impl Iterator<Item = (&'a str, Field<'a>)>) -> Vec<u8> {
+    let mut object = Vec::new();
+    for (name, field) in members {
+        object.push(if object.is_empty() { b'{' } else { b',' });
+        json_text::write_string(name.as_bytes(), &mut object);
+        object.push(b':');
+        match field.kind {
+            Kind::Text => json_text::write_string(&field.text, &mut object),
+            Kind::Null => object.extend_from_slice(b"null"),
+            Kind::Json => object.extend_from_slice(&field.text),
+        }
+    }
+    object.extend_from_slice(if object.is_empty() { b"{}" } else { b"}" });
+    object
 }
 
 #[derive(Default)]
@@ -83,17 +117,45 @@ pub struct Row<'a> {
     /// A JSON value that is not an object. It is the row's only cell.
     pub is_bare_value: bool,
     pub fault: Option<Fault>,
+    /// Of a nested record: where its own cells end, and where those of the objects around it do. After them come those
+    /// that lead to it, which only a flag can name.
+    pub(super) own_len: usize,
+    pub(super) visible_len: usize,
+    /// No earlier record had the same objects around it.
+    pub(super) is_first_in_scope: bool,
 }
 
 impl<'a> Row<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn reset(&mut self, line: u64, raw: &'a [u8]) {
         self.line = line;
         self.raw = raw;
         self.cells.clear();
         self.keys.clear();
         self.is_bare_value = false;
-        self.fault = None;
+        if self.fault.is_some() {
+            self.fault = None;
+        }
+        self.own_len = usize::MAX;
+        self.visible_len = usize::MAX;
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, key: Cow<'a, str>, cell: Cell<'a>) {
+        self.keys.push(key);
+        self.cells.push(cell);
+    }
+
+    /// How many of the cells are the record's own.
+    #[inline]
+    pub fn own(&self) -> usize {
+        self.own_len.min(self.cells.len())
+    }
+
+    /// How many of the cells may be chosen unasked.
+    #[inline]
+    pub fn visible(&self) -> usize {
+        self.visible_len.min(self.cells.len())
     }
 
     /// How many cells there are up to the last that is filled.

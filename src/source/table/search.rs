@@ -10,28 +10,16 @@ use super::columns::Header;
 use super::delimited::{self, Delimited};
 use super::json::{self, Json};
 use super::row::{Cell, Row};
+use super::wanted::{TableFormat, Wanted};
+use crate::simd::Simd;
 use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
 
 const MOST_LINES: u64 = 100_000;
 
-/// What `--input-format` can say of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableFormat {
-    Csv,
-    Tsv,
-    Json,
-}
-
-/// What the user has said of the table.
-pub struct Wanted<'a> {
-    pub format: Option<TableFormat>,
-    /// The columns that flags name. Any makes the file a table.
-    pub columns: Vec<&'a str>,
-}
-
 pub enum Start {
     Delimited(Delimited, Header),
     Json(Json),
+    Parquet,
 }
 
 /// A line that may be the header.
@@ -51,7 +39,8 @@ struct Candidate {
 }
 
 struct Search<'a> {
-    wanted: &'a Wanted<'a>,
+    wanted: &'a Wanted,
+    simd: Simd,
     cues: &'a Arc<dyn Cues>,
     must_be_table: bool,
     separators: Vec<u8>,
@@ -61,9 +50,20 @@ struct Search<'a> {
 
 /// `None` if the file is no table. Nothing is consumed.
 pub fn search(text: &mut Text, wanted: &Wanted, cues: &Arc<dyn Cues>) -> Result<Option<Start>, InputError> {
+    if text.is_parquet() || wanted.format == Some(TableFormat::Parquet) {
+        return Ok(Some(Start::Parquet));
+    }
     let separators = if wanted.format == Some(TableFormat::Tsv) { b"\t".to_vec() } else { b",;\t".to_vec() };
-    let must_be_table = wanted.format.is_some() || !wanted.columns.is_empty();
-    let mut search = Search { wanted, cues, must_be_table, separators, header: None, follows_a_gap: false };
+    let must_be_table = wanted.format.is_some() || wanted.columns().next().is_some();
+    let mut search = Search {
+        wanted,
+        simd: text.reading().simd,
+        cues,
+        must_be_table,
+        separators,
+        header: None,
+        follows_a_gap: false,
+    };
     let mut offset = 0;
     let mut number = 1;
     while offset < RECORD_LIMIT && number < MOST_LINES {
@@ -169,7 +169,7 @@ impl Search<'_> {
     }
 
     fn bare(&self, line: u64, separator: u8, starts_with_record: bool) -> Start {
-        let layout = Delimited { cues: self.cues.clone(), separator, header_lines: line..line, starts_with_record };
+        let layout = Delimited::new(self.cues.clone(), self.simd, separator, line..line, starts_with_record);
         Start::Delimited(layout, Header::default())
     }
 
@@ -179,21 +179,14 @@ impl Search<'_> {
         }
         let starts_with_record = starts_with_record || self.cues.known(&header.names[0]) == Some(Known::Record);
         let line = header.lines.start;
-        let layout = Delimited {
-            cues: self.cues.clone(),
-            separator: header.separator,
-            header_lines: header.lines,
-            starts_with_record,
-        };
+        let layout = Delimited::new(self.cues.clone(), self.simd, header.separator, header.lines, starts_with_record);
         Start::Delimited(layout, Header { line, names: header.names })
     }
 
     /// Reads the line here as a header, with the separator that suits it best.
     fn candidate(&self, ahead: Ahead, number: u64) -> Result<Option<Candidate>, Stop> {
         let line = lines::trim(ahead.peek_line()?.unwrap_or_default());
-        let is_given = |name: &String| {
-            name.parse::<u64>().is_err() && self.wanted.columns.iter().any(|it| it.eq_ignore_ascii_case(name))
-        };
+        let is_given = |name: &String| self.wanted.names(name);
         let with = |separator: u8| {
             let mut names: Vec<String> =
                 delimited::fields_of_line(line, separator).iter().map(|it| lines::decode(it).into()).collect();

@@ -1,74 +1,109 @@
 //! Finding answers in the fields that were not chosen, so that none goes unread.
 
 use super::columns::{Column, Header};
-use super::json_text;
 use super::row::{Cell, Row};
-use crate::source::{Fault, InputError, lines};
+use super::{json_text, names};
+use crate::source::{DEPTH_LIMIT, Fault, InputError, lines};
 
-/// The names under which a model's answer is stored.
-const NAMES: [&str; 6] = ["completion", "generation", "pred", "model_answer", "model_output", "model_response"];
 const MOST_LISTED: usize = 8;
 
-/// Whether a field has nothing but counts, or nothing at all.
-pub fn is_small_numbers(text: &[u8]) -> bool {
-    let mut words = text.split(|byte| b" \t\r\n,[]\"".contains(byte));
-    let is_number =
-        |word: &[u8]| word.len() < 16 && word.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte));
-    words.clone().filter(|word| !word.is_empty()).nth(15).is_none()
-        && words.all(|word| word == b"null" || is_number(word))
+/// A field that was not chosen.
+#[derive(Clone, Copy)]
+pub struct Unchosen<'a> {
+    pub name: &'a str,
+    pub cell: Cell<'a>,
+    /// It is one of the record's own, and neither inside one of those nor around the record.
+    pub is_own: bool,
 }
 
-#[inline]
-fn is_named_answer(name: &str, cell: Cell) -> bool {
-    NAMES.iter().filter_map(|known| lines::after(name.trim_ascii().as_bytes(), known)).any(|ending| match ending {
-        b"" => !matches!(cell, Cell::Json(b"null")),
-        b"s" | b"S" => !is_small_numbers(cell.written()),
-        _ => false,
-    })
-}
-
-/// Fails if a field that is not `chosen`, at any depth, has a model's answer by its name or by `is_answer`. That is
-/// given the name of a row's own field, and none for what lies inside one.
-#[inline]
-pub fn unread_answers(
-    row: &Row,
-    header: &Header,
-    chosen: [Option<&Column>; 2],
+pub struct Unread {
+    pub header: Header,
+    /// The record's column, and the answer's.
+    chosen: [Option<Column>; 2],
     flags: &'static str,
-    is_answer: impl Fn(Option<&str>, Cell) -> bool,
-) -> Result<(), InputError> {
-    let positions = chosen.map(|column| row.position(column?));
-    let mut found = Vec::new();
-    for (position, &cell) in row.cells.iter().enumerate().filter(|(position, _)| !positions.contains(&Some(*position)))
-    {
-        let name = row.name(position, header);
-        if is_named_answer(name, cell) || is_answer(Some(name), cell) {
-            found.push(row.column(position).label(header));
-        } else if let Cell::Json(value @ [b'[' | b'{', ..]) = cell {
-            search_inside(value, name, &is_answer, &mut found);
+    /// A shorter field can be an answer only by its name.
+    least_len: usize,
+    may_have_answer_names: bool,
+}
+
+impl Unread {
+    pub fn new(header: Header, chosen: [Option<Column>; 2], flags: &'static str, least_len: usize) -> Unread {
+        let is_suspect = |(index, name): (usize, &String)| {
+            names::is_any_answer(name) && !chosen.contains(&Some(Column::Index(index)))
+        };
+        let may_have_answer_names = header.names.is_empty() || header.names.iter().enumerate().any(is_suspect);
+        Unread { header, chosen, flags, least_len, may_have_answer_names }
+    }
+
+    /// Fails if a field that is not chosen, at any depth, has a model's answer by its name or by `is_answer`.
+    #[inline(always)]
+    pub fn check(&self, row: &Row, is_answer: impl Fn(Unchosen) -> bool) -> Result<(), InputError> {
+        let is_plain = |(index, cell): (usize, &Cell)| {
+            (cell.written().len() < self.least_len
+                && !matches!(cell.written(), [b'[' | b'{', ..] | [_, b'[' | b'{', ..]))
+                || self.chosen.iter().any(|it| matches!(it, Some(Column::Index(chosen)) if *chosen == index))
+        };
+        if !self.may_have_answer_names && row.cells.iter().enumerate().all(is_plain) {
+            Ok(())
+        } else {
+            self.search(row, &is_answer)
         }
     }
-    if found.is_empty() {
-        return Ok(());
+
+    fn search(&self, row: &Row, is_answer: &dyn Fn(Unchosen) -> bool) -> Result<(), InputError> {
+        let positions = self.chosen.each_ref().map(|column| row.position(column.as_ref()?));
+        let mut search = Search { is_answer, chosen: Vec::new(), found: Vec::new() };
+        for column in self.chosen.iter().flatten() {
+            search.chosen.extend(if let Column::Path(nested) = column { Some(nested.path.to_string()) } else { None });
+        }
+        // What is around several records is looked at once, and the lists in it hold other records.
+        for position in 0..if row.is_first_in_scope { row.visible() } else { row.own() } {
+            let field = Unchosen {
+                name: row.name(position, &self.header),
+                cell: row.cells[position],
+                is_own: position < row.own(),
+            };
+            if !positions.contains(&Some(position)) && (field.is_own || !matches!(field.cell, Cell::Json([b'[', ..]))) {
+                search.visit(field, 0, &|| {
+                    if field.name.is_empty() { (position + 1).to_string() } else { field.name.to_owned() }
+                });
+            }
+        }
+        if search.found.is_empty() {
+            return Ok(());
+        }
+        let chosen = self.chosen[1].as_ref().map(|column| column.label(&self.header));
+        let candidates = chosen.into_iter().chain(search.found).collect::<Vec<_>>().join(", ");
+        Err(InputError::at(row.line, Fault::UnreadAnswers(format!("{candidates}; choose with {}", self.flags))))
     }
-    found.truncate(MOST_LISTED);
-    let chosen = chosen[1].map(|column| column.label(header));
-    let candidates = chosen.into_iter().chain(found).collect::<Vec<_>>().join(", ");
-    Err(InputError::at(row.line, Fault::UnreadAnswers { candidates, flags }))
 }
 
-fn search_inside(value: &[u8], path: &str, is_answer: &dyn Fn(Option<&str>, Cell) -> bool, found: &mut Vec<String>) {
-    let mut visit = |key: &str, value: &[u8], path: &dyn Fn() -> String| match Cell::Json(value) {
-        _ if found.len() >= MOST_LISTED => {}
-        cell if is_named_answer(key, cell) || is_answer(None, cell) => found.push(lines::excerpt(path().as_bytes())),
-        Cell::Json([b'[' | b'{', ..]) => search_inside(value, &path(), is_answer, found),
-        _ => {}
-    };
-    if value.starts_with(b"{") {
-        let _ = json_text::members(value, |key, value| visit(&key, value, &|| format!("{path}.{key}")));
-    } else {
-        for (index, element) in json_text::elements(value).into_iter().enumerate() {
-            visit("", element, &|| format!("{path}[{index}]"));
+struct Search<'a> {
+    is_answer: &'a dyn Fn(Unchosen) -> bool,
+    chosen: Vec<String>,
+    found: Vec<String>,
+}
+
+impl Search<'_> {
+    fn visit(&mut self, field: Unchosen, depth: usize, path: &dyn Fn() -> String) {
+        if self.found.len() >= MOST_LISTED
+            || depth > DEPTH_LIMIT
+            || (!self.chosen.is_empty() && self.chosen.contains(&path()))
+        {
+            return;
+        }
+        let is_named = names::model_answer(field.name).is_some_and(|is_plural| match field.cell {
+            Cell::Json(b"null") => false,
+            cell => !is_plural || !names::is_small_numbers(cell.written()),
+        });
+        if is_named || (self.is_answer)(field) {
+            return self.found.push(lines::excerpt(path().as_bytes()));
+        }
+        let Some(value) = field.cell.as_container() else { return };
+        for (index, (key, inner)) in json_text::children(&value).enumerate() {
+            let name = &*lines::decode(&key);
+            let path = || if value[0] == b'{' { format!("{}.{name}", path()) } else { format!("{}[{index}]", path()) };
+            self.visit(Unchosen { name, cell: Cell::Json(inner), is_own: false }, depth + 1, &path);
         }
     }
 }

@@ -1,0 +1,77 @@
+//! The flags for models' logs and their scores.
+
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::sinks::fields::Column;
+use crate::sinks::scores::{Grouping, Key};
+use crate::source::table::Path;
+
+#[derive(Args)]
+#[command(next_help_heading = "Grading models")]
+pub struct Grading {
+    /// Where the records lie in each JSON value or Parquet row, such as 'results[].completions[]'
+    #[arg(long, value_name = "PATH", value_parser = Path::parse)]
+    pub records: Option<Path>,
+    /// Find puzzles and answers in prose
+    #[arg(long, value_enum, value_name = "HOW")]
+    extract: Option<Extract>,
+    /// Write a row of rates for each group, by columns of the rows or of the input
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', conflicts_with_all = ["keep", "only_failed"])]
+    group_by: Vec<String>,
+    /// Append the chance that one of K attempts at a puzzle passes
+    #[arg(long, value_name = "K,...", value_delimiter = ',', requires = "group_by", value_parser = clap::value_parser!(u64).range(1..))]
+    pass_at: Vec<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Extract {
+    /// What the last <answer> tag holds
+    Tag,
+    /// That, or with no tag, the last grid, board or line of moves
+    Last,
+}
+
+fn own_key(name: &str, own: &[Column]) -> Option<Key> {
+    match name {
+        "file" => Some(Key::File),
+        "line" => Some(Key::Line),
+        _ => own.iter().position(|column| column.name == name).map(Key::Own),
+    }
+}
+
+fn are_distinct<T: PartialEq>(items: &[T]) -> bool {
+    (0..items.len()).all(|index| !items[..index].contains(&items[index]))
+}
+
+impl Grading {
+    pub fn is_used(&self) -> bool {
+        self.records.is_some() || self.extract.is_some() || !self.group_by.is_empty()
+    }
+
+    pub fn extract(&self) -> Option<crate::source::Extract> {
+        self.extract.map(|extract| match extract {
+            Extract::Tag => crate::source::Extract::Tag,
+            Extract::Last => crate::source::Extract::Last,
+        })
+    }
+
+    /// The columns to group by that the rows do not have of their `own`.
+    pub fn input_columns(&self, own: &[Column]) -> Vec<String> {
+        self.group_by.iter().filter(|name| own_key(name, own).is_none()).cloned().collect()
+    }
+
+    pub fn grouping(&self, own: &[Column]) -> Result<Option<Grouping>> {
+        ensure!(!self.group_by.contains(&String::new()), "--group-by needs a column's name or number");
+        ensure!(
+            are_distinct(&self.group_by) && are_distinct(&self.pass_at),
+            "--group-by and --pass-at take each value once"
+        );
+        let inputs = self.input_columns(own);
+        let key = |name: &String| own_key(name, own).or(inputs.iter().position(|it| it == name).map(Key::Kept));
+        let columns: Vec<(String, Key)> =
+            self.group_by.iter().filter_map(|name| Some((name.clone(), key(name)?))).collect();
+        let has_cell_rate = own.iter().any(|column| column.name == "blanks_right");
+        Ok((!columns.is_empty()).then(|| Grouping { columns, pass_at: self.pass_at.clone(), has_cell_rate }))
+    }
+}

@@ -1,0 +1,55 @@
+//! What a line of text is, among boards.
+
+use super::board::{self, is_matrix};
+use super::drawing::{self, is_filler, tokens};
+use crate::source::lines;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Blank,
+    Comment,
+    /// A row of a drawing, or a rule in one.
+    Drawn,
+    Board,
+    Text,
+}
+
+/// What a trimmed line is.
+pub fn classify(raw: &[u8]) -> Kind {
+    let line = &*drawing::in_ascii(raw);
+    let visible = line.iter().filter(|&&byte| !is_filler(byte));
+    let has_queen = line.contains(&b'Q') || line.contains(&b'q');
+    let squares = visible.clone().filter(|&&byte| b"Qq._-*+=".contains(&byte) || (has_queen && byte == b'0')).count();
+    // Such as `=== Solution 1 ===`, or the name in `Q = [`.
+    let is_title = (!has_queen && !line.contains(&b'.') && line.iter().any(u8::is_ascii_alphanumeric))
+        || matches!(line, [_, b'='] | [_, b' ', b'=']);
+    let is_number = |token: &&[u8]| {
+        token.iter().all(|it| it.is_ascii_digit() || *it == b'-')
+            && token.iter().any(u8::is_ascii_digit)
+            && !lines::is_date(token)
+    };
+    let is_whole = || {
+        line.contains(&b'/')
+            || tokens(line).filter(|token| token.len() > 1 && token.iter().any(|it| b"Qq.".contains(it))).count() > 1
+    };
+    match line {
+        _ if lines::has_only_separators(line) => Kind::Blank,
+        _ if lines::is_comment(line) => Kind::Comment,
+        _ if is_matrix(line) && !line.contains(&b'/') && !line.windows(3).any(|it| it == b"],[") => Kind::Drawn,
+        _ if has_queen && line.iter().all(|&byte| is_filler(byte) || b"Qq0".contains(&byte)) && !is_whole() => {
+            Kind::Drawn
+        }
+        _ if tokens(line).filter(is_number).count() * 2 > tokens(line).count() || board::past_label(line).is_some() => {
+            Kind::Board
+        }
+        _ if squares * 2 > visible.clone().count() && !is_title => {
+            if is_whole() {
+                Kind::Board
+            } else {
+                Kind::Drawn
+            }
+        }
+        [b'|', ..] | [b'[', b' ', b']', ..] | [b'(', b' ', b')', ..] if visible.clone().count() == 0 => Kind::Drawn,
+        _ => Kind::Text,
+    }
+}

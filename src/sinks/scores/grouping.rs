@@ -1,0 +1,213 @@
+//! Counting records by group, on a worker.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::sinks::fields::{Fields, Value};
+use crate::sinks::outcome::{Outcome, Streak};
+use crate::sinks::sink::Part;
+use crate::sinks::totals::Standing;
+use crate::source::table::{Field, Kind};
+
+/// Where a column to group by comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Key {
+    File,
+    Line,
+    /// One of a command's own columns, after those two.
+    Own(usize),
+    Kept(usize),
+}
+
+pub struct Grouping {
+    pub columns: Vec<(String, Key)>,
+    pub pass_at: Vec<u64>,
+    pub has_cell_rate: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub records: u64,
+    pub passed: u64,
+}
+
+impl Count {
+    pub fn add(&mut self, other: Count) {
+        self.records += other.records;
+        self.passed += other.passed;
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    /// How each of its values was first written. They are one group if their texts agree.
+    pub kinds: Box<[Kind]>,
+    pub count: Count,
+    /// The attempts whose puzzle could not be read, each of which stands alone.
+    pub unread: Count,
+    pub blanks: u64,
+    pub blanks_right: u64,
+}
+
+/// By their values, each after its length, in order of first appearance.
+pub type Groups = IndexMap<Box<[u8]>, Group, foldhash::fast::RandomState>;
+
+pub fn values_of<'a>(mut key: &'a [u8], group: &'a Group) -> impl Iterator<Item = Field<'a>> {
+    group.kinds.iter().map_while(move |&kind| {
+        let (len, rest) = key.split_first_chunk()?;
+        let text;
+        (text, key) = rest.split_at(u32::from_ne_bytes(*len) as usize);
+        Some(Field { text: text.into(), kind })
+    })
+}
+
+#[derive(Clone)]
+pub struct Grouped {
+    grouping: Arc<Grouping>,
+    pub groups: Groups,
+    /// For `--pass-at`: each attempt's group, its puzzle, and whether it passed.
+    pub attempts: Vec<(u32, u128, bool)>,
+    key: KeyWriter,
+    last: usize,
+    key_bytes: usize,
+}
+
+/// Takes a row's values, and adds the one that is wanted to a key.
+#[derive(Clone, Default)]
+struct KeyWriter {
+    bytes: Vec<u8>,
+    kinds: Vec<Kind>,
+    columns_to_pass: usize,
+}
+
+impl KeyWriter {
+    #[inline(always)]
+    fn push(&mut self, text: &[u8], kind: Kind) {
+        self.bytes.extend_from_slice(&(text.len() as u32).to_ne_bytes());
+        self.bytes.extend_from_slice(text);
+        self.kinds.push(kind);
+    }
+
+    fn push_value(&mut self, value: Value) {
+        match value {
+            Value::Number(number) => self.push(itoa::Buffer::new().format(number).as_bytes(), Kind::Json),
+            Value::Count(count) => self.push(count.to_string().as_bytes(), Kind::Text),
+            Value::Decimal(number, decimals) => self.push(format!("{number:.decimals$}").as_bytes(), Kind::Json),
+            Value::Status(status, _) => self.push(status.name().as_bytes(), Kind::Text),
+            Value::Text(text) => self.push(text.as_bytes(), Kind::Text),
+            Value::Label(text) => self.push(text, Kind::Text),
+            Value::Kept(field) => self.push(&field.on_one_line(), field.kind),
+            Value::Spelled(write) => {
+                let mut text = Vec::new();
+                write(&mut text);
+                self.push(&text, Kind::Text);
+            }
+            Value::Nothing | Value::Rate(_) => self.push(b"", Kind::Null),
+        }
+    }
+}
+
+impl Fields for KeyWriter {
+    #[inline(always)]
+    fn add(&mut self, value: Value) {
+        if self.columns_to_pass == 0 {
+            self.push_value(value);
+        }
+        self.columns_to_pass = self.columns_to_pass.wrapping_sub(1);
+    }
+
+    #[inline(always)]
+    fn wants_next(&self) -> bool {
+        self.columns_to_pass == 0
+    }
+}
+
+impl Grouped {
+    pub fn new(grouping: Arc<Grouping>) -> Grouped {
+        Grouped {
+            grouping,
+            groups: Groups::default(),
+            attempts: Vec::new(),
+            key: KeyWriter::default(),
+            last: 0,
+            key_bytes: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn group_of(&mut self, outcome: &Outcome) -> &mut Group {
+        let key = &mut self.key;
+        key.bytes.clear();
+        key.kinds.clear();
+        for (_, column) in &self.grouping.columns {
+            match *column {
+                Key::File => key.push(outcome.file.as_bytes(), Kind::Text),
+                Key::Line => key.push_value(Value::Number(outcome.line)),
+                Key::Kept(index) => match outcome.kept.get(index) {
+                    Some(Field { text, kind: Kind::Text }) => key.push(text, Kind::Text),
+                    field => key.push_value(field.map_or(Value::Nothing, Value::Kept)),
+                },
+                Key::Own(index) => {
+                    key.columns_to_pass = index;
+                    outcome.write(key);
+                }
+            }
+        }
+        if self.groups.get_index(self.last).is_none_or(|(last, _)| **last != *key.bytes) {
+            self.last = self.groups.get_index_of(&*key.bytes).unwrap_or_else(|| {
+                self.key_bytes += key.bytes.len();
+                self.groups
+                    .insert_full(key.bytes[..].into(), Group { kinds: key.kinds[..].into(), ..Group::default() })
+                    .0
+            });
+        }
+        &mut self.groups[self.last]
+    }
+}
+
+impl Part for Grouped {
+    fn wants_passes(&self) -> bool {
+        true
+    }
+
+    fn add(&mut self, outcome: &Outcome) {
+        let has_passed = outcome.standing == Standing::Passed;
+        let count = Count { records: 1, passed: has_passed.into() };
+        let puzzle = (!self.grouping.pass_at.is_empty()).then(|| outcome.facts.puzzle_id());
+        let credit = self.grouping.has_cell_rate.then(|| outcome.facts.credit()).flatten();
+        let group = self.group_of(outcome);
+        group.count.add(count);
+        if let Some((blanks, right)) = credit {
+            group.blanks += blanks;
+            group.blanks_right += right;
+        }
+        match puzzle {
+            Some(Some(puzzle)) => self.attempts.push((self.last as u32, puzzle, has_passed)),
+            Some(None) => group.unread.add(count),
+            None => {}
+        }
+    }
+
+    /// In a streak, only the line and the number of clues vary.
+    fn add_streak(&mut self, streak: &Streak) {
+        let has = |is_wanted: fn(Key) -> bool| self.grouping.columns.iter().any(|&(_, key)| is_wanted(key));
+        if has(|key| key == Key::Line) || !self.grouping.pass_at.is_empty() {
+            return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
+        }
+        let is_by_clues = has(|key| matches!(key, Key::Own(_)));
+        let mut counts = [0; 82];
+        streak.clues.iter().for_each(|&clues| counts[usize::from(clues * u8::from(is_by_clues))] += 1);
+        for (index, &clues) in streak.clues.iter().enumerate() {
+            if let records @ 1.. = std::mem::take(&mut counts[usize::from(clues * u8::from(is_by_clues))]) {
+                streak.with_outcome(index, |outcome| {
+                    self.group_of(outcome).count.add(Count { records, passed: records })
+                });
+            }
+        }
+    }
+
+    fn weight(&self) -> usize {
+        self.key_bytes + self.groups.len() * 2 * size_of::<Group>() + self.attempts.capacity() * 32
+    }
+}

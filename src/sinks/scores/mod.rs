@@ -1,0 +1,8 @@
+//! `--group-by`: a row of rates for each group of records.
+
+mod grouping;
+pub mod rates;
+mod table;
+
+pub use grouping::{Grouping, Key};
+pub use table::ScoreRows;

@@ -1,0 +1,220 @@
+//! The sink that adds up the groups, and writes their rows at the end.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use console::measure_text_width;
+
+use super::grouping::{Count, Grouped, Grouping, Groups, values_of};
+use super::rates::{self, Bar, Chart, Rate};
+use crate::sinks::console::Console;
+use crate::sinks::escape;
+use crate::sinks::fields::{Column, Place, Value};
+use crate::sinks::output::{Output, WriteError};
+use crate::sinks::rows::format::AnySyntax;
+use crate::sinks::sink::Sink;
+use crate::sinks::totals::Totals;
+use crate::sinks::wording::grouped;
+use crate::source::lines;
+
+const MOST_GROUPS: usize = 1_000_000;
+/// The most that the groups' names may take together.
+const MOST_KEY_BYTES: usize = 1 << 30;
+const MOST_BARS: usize = 200;
+const DECIMALS: usize = 4;
+/// In a format for people, wider names stand above their rates.
+const NAMES_WIDTH: usize = 18;
+
+pub type StartSyntax = Box<dyn FnOnce(Vec<Column>) -> Arc<dyn AnySyntax> + Send>;
+
+pub struct ScoreRows {
+    grouping: Arc<Grouping>,
+    /// Absent if no rows are written.
+    start_syntax: Option<StartSyntax>,
+    output: Output,
+    console: Console,
+    groups: Groups,
+    key_bytes: usize,
+    /// By group and puzzle.
+    puzzles: HashMap<(u32, [u32; 4]), [u32; 2], foldhash::fast::RandomState>,
+    /// For each group, `pass_at_K` and `cell_rate`, once the run has ended.
+    others: Vec<Option<f64>>,
+}
+
+impl ScoreRows {
+    pub fn new(
+        grouping: Arc<Grouping>,
+        start_syntax: Option<StartSyntax>,
+        output: Output,
+        console: Console,
+    ) -> ScoreRows {
+        ScoreRows {
+            grouping,
+            start_syntax,
+            output,
+            console,
+            groups: Groups::default(),
+            key_bytes: 0,
+            puzzles: HashMap::default(),
+            others: Vec::new(),
+        }
+    }
+
+    fn other_names(&self) -> Vec<String> {
+        let pass_at = self.grouping.pass_at.iter().map(|k| format!("pass_at_{k}"));
+        pass_at.chain(self.grouping.has_cell_rate.then(|| "cell_rate".to_owned())).collect()
+    }
+
+    fn work_out_others(&mut self) {
+        // In this order, so that the sums do not depend on how the work was cut.
+        let mut alike: BTreeMap<(u32, [u32; 2]), u64> = BTreeMap::new();
+        std::mem::take(&mut self.puzzles)
+            .into_iter()
+            .for_each(|((group, _), count)| *alike.entry((group, count)).or_default() += 1);
+        for (index, group) in (0..).zip(self.groups.values()) {
+            let Count { records, passed } = group.unread;
+            let read =
+                alike.range((index, [0; 2])..(index + 1, [0; 2])).map(|(&(_, count), &puzzles)| (count, puzzles));
+            let kinds = read.chain([([1, 1], passed), ([1, 0], records - passed)]).filter(|&(_, puzzles)| puzzles > 0);
+            let mean = |&k: &u64| {
+                let chances = kinds
+                    .clone()
+                    .map(|([n, passed], puzzles)| Some(rates::pass_at(k, n.into(), passed.into())? * puzzles as f64));
+                Some(chances.sum::<Option<f64>>()? / kinds.clone().map(|(_, puzzles)| puzzles).sum::<u64>() as f64)
+            };
+            self.others.extend(self.grouping.pass_at.iter().map(mean));
+            let cell_rate = (group.blanks > 0).then(|| group.blanks_right as f64 / group.blanks as f64);
+            self.others.extend(self.grouping.has_cell_rate.then_some(cell_rate));
+        }
+    }
+
+    fn others_of(&self, group: usize) -> &[Option<f64>] {
+        let width = self.others.len() / self.groups.len();
+        &self.others[group * width..][..width]
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let most = grouped(self.groups.values().map(|group| group.count.records).max().unwrap_or(0).into()).len();
+        let own = [
+            ("records", Place::Right(most.max(7))),
+            ("passed", Place::Right(most.max(6))),
+            ("rate", Place::Rate),
+            ("low", Place::Right(6)),
+            ("high", Place::Right(6)),
+        ];
+        let mut rates: Vec<Column> = own.into_iter().map(|(name, place)| Column::new(name, place)).collect();
+        rates.extend(self.other_names().into_iter().map(|name| Column { name, place: Place::Below }));
+        let width =
+            |text: &[u8]| measure_text_width(&escape::for_terminal(&lines::decode(&text[..text.len().min(100)])));
+        let mut widths: Vec<usize> = self.grouping.columns.iter().map(|(name, _)| width(name.as_bytes())).collect();
+        for (key, group) in &self.groups {
+            widths
+                .iter_mut()
+                .zip(values_of(key, group))
+                .for_each(|(most, value)| *most = width(&value.text).max(*most));
+        }
+        let do_fit =
+            widths.iter().map(|width| width + 2).sum::<usize>() + 2 * most.saturating_sub(6) <= NAMES_WIDTH + 2;
+        let mut columns = Vec::new();
+        for ((name, _), width) in self.grouping.columns.iter().zip(widths) {
+            let mut name = name.clone();
+            while rates.iter().chain(&columns).any(|column| column.name == name) {
+                name.insert_str(0, "input_");
+            }
+            columns.push(Column { name, place: if do_fit { Place::Left(width) } else { Place::Above } });
+        }
+        columns.extend(rates);
+        columns
+    }
+
+    fn chart(&self) -> Chart {
+        let names = self.other_names();
+        let bar = |(index, (key, group)): (usize, (&Box<[u8]>, _))| {
+            let values: Vec<String> =
+                values_of(key, group).map(|value| lines::decode(&value.text).chars().take(200).collect()).collect();
+            let others =
+                names.iter().zip(self.others_of(index)).filter_map(|(name, rate)| Some((name.clone(), (*rate)?)));
+            Bar {
+                label: values.join(", "),
+                passed: group.count.passed,
+                records: group.count.records,
+                others: others.collect(),
+            }
+        };
+        let title = self.grouping.columns.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        Chart {
+            title,
+            groups: self.groups.len() as u64,
+            bars: self.groups.iter().enumerate().take(MOST_BARS).map(bar).collect(),
+        }
+    }
+}
+
+impl Sink for ScoreRows {
+    type Part = Grouped;
+
+    fn blank(&self) -> Grouped {
+        Grouped::new(self.grouping.clone())
+    }
+
+    fn commit(&mut self, part: Grouped) -> Result<(), WriteError> {
+        let mut indices = Vec::with_capacity(part.groups.len());
+        for (key, more) in part.groups {
+            let key_len = key.len();
+            let entry = self.groups.entry(key);
+            indices.push(entry.index() as u32);
+            let add = |group: &mut super::grouping::Group| {
+                group.count.add(more.count);
+                group.unread.add(more.unread);
+                group.blanks += more.blanks;
+                group.blanks_right += more.blanks_right;
+            };
+            entry.and_modify(add).or_insert_with(|| {
+                self.key_bytes += key_len;
+                more
+            });
+        }
+        for (group, puzzle, has_passed) in part.attempts {
+            // In words, which pack closer in the table.
+            let puzzle = std::array::from_fn(|word| (puzzle >> (32 * word)) as u32);
+            let [n, passed] = self.puzzles.entry((indices[group as usize], puzzle)).or_default();
+            *passed = passed.saturating_add(has_passed.into());
+            *n = n.saturating_add(1);
+        }
+        if self.groups.len() > MOST_GROUPS || self.key_bytes > MOST_KEY_BYTES {
+            return Err(self
+                .output
+                .refuse("--group-by found more than the limit of 1,000,000 groups, or 1 GiB of names"));
+        }
+        Ok(())
+    }
+
+    fn conclude(&mut self, totals: &mut Totals) {
+        self.work_out_others();
+        totals.chart = Some(self.chart());
+    }
+
+    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+        if let Some(start_syntax) = self.start_syntax.take() {
+            let syntax = start_syntax(self.columns());
+            let mut rows = syntax.header();
+            for (index, (key, group)) in self.groups.iter().enumerate() {
+                let Count { records, passed } = group.count;
+                let rate = Rate::of(passed, records);
+                let names: Vec<_> = values_of(key, group).collect();
+                let mut values: Vec<Value> = names.iter().map(Value::Kept).collect();
+                values.extend([Value::Number(records), Value::Number(passed), Value::Rate(rate)]);
+                let decimals =
+                    [Some(rate.low), Some(rate.high)].into_iter().chain(self.others_of(index).iter().copied());
+                values.extend(decimals.map(|rate| rate.map_or(Value::Nothing, |rate| Value::Decimal(rate, DECIMALS))));
+                syntax.row(&values, &mut rows);
+                if rows.len() > 64 << 10 {
+                    self.console.write_rows(&mut self.output, &std::mem::take(&mut rows))?;
+                }
+            }
+            self.console.write_rows(&mut self.output, &rows)?;
+        }
+        // A run that read no file whole has nothing to put in place of the old rows.
+        if totals.files > totals.file_errors { self.output.finish() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,41 @@
+//! The names under which tables hold answers.
+
+use crate::source::lines;
+
+const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
+/// Under these a model's answer stands, often beside the right one.
+const MODEL_ANSWERS: [&str; 6] = ["completion", "generation", "pred", "model_answer", "model_output", "model_response"];
+
+/// A name's place among some, in any case, and whether it is the plural.
+#[inline]
+pub fn find(names: &[&str], name: &str) -> Option<(usize, bool)> {
+    names.iter().enumerate().find_map(|(rank, known)| match lines::after(name.trim_ascii().as_bytes(), known)? {
+        b"" => Some((rank, false)),
+        b"s" | b"S" => Some((rank, true)),
+        _ => None,
+    })
+}
+
+/// For the name of an answer, whether it is the plural.
+#[inline]
+pub fn answer(name: &str) -> Option<bool> {
+    find(&ANSWERS, name).map(|(_, is_plural)| is_plural)
+}
+
+#[inline]
+pub fn model_answer(name: &str) -> Option<bool> {
+    find(&MODEL_ANSWERS, name).map(|(_, is_plural)| is_plural)
+}
+
+pub fn is_any_answer(name: &str) -> bool {
+    answer(name).or(model_answer(name)).is_some()
+}
+
+/// Whether a field has nothing but counts, or nothing at all. Under a plural name, it is then no answer.
+pub fn is_small_numbers(text: &[u8]) -> bool {
+    let mut words = text.split(|byte| b" \t\r\n,[]\"".contains(byte));
+    let is_number =
+        |word: &[u8]| word.len() < 16 && word.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte));
+    words.clone().filter(|word| !word.is_empty()).nth(15).is_none()
+        && words.all(|word| word == b"null" || is_number(word))
+}

@@ -1,0 +1,101 @@
+//! The decoded columns of some rows.
+
+use parquet::basic::Repetition;
+use parquet::data_type::ByteArray;
+use parquet::errors::Result;
+
+use super::guard::damage;
+use super::leaf::{Leaf, Values};
+use super::shape::Node;
+use crate::source::table::documents::Value;
+use crate::source::table::row::{self, Cell, Row};
+use crate::source::{Chunk, Fault, RECORD_LIMIT};
+
+const NULL: Cell = Cell::Json(b"null");
+
+enum Decoded {
+    Unused,
+    /// With no nulls. They lie in their pages.
+    Strings(Vec<ByteArray>),
+    SomeStrings(Vec<Option<ByteArray>>),
+    /// Values one after another, and where each starts.
+    Json(Vec<u8>, Vec<usize>),
+}
+
+impl Decoded {
+    fn of(field: &Node, leaves: &mut [Option<Leaf>], rows: usize) -> Result<Decoded> {
+        let is_flat = field.is_leaf() && field.repetition != Repetition::REPEATED;
+        if !field.is_read(leaves) {
+            return Ok(Decoded::Unused);
+        }
+        let strings = leaves[field.leaves.start].take_if(|leaf| is_flat && matches!(leaf.values, Values::Text(_)));
+        if let Some(Leaf { values: Values::Text(values), definitions, .. }) = strings {
+            if values.len() == rows {
+                return Ok(Decoded::Strings(values));
+            }
+            let mut values = values.into_iter();
+            return Ok(Decoded::SomeStrings(
+                definitions.iter().map(|&level| if level == 1 { values.next() } else { None }).collect(),
+            ));
+        }
+        let mut text = Vec::new();
+        let mut starts = vec![0];
+        for _ in 0..rows {
+            field.write(leaves, &mut text)?;
+            starts.push(text.len());
+        }
+        let are_used_up = leaves[field.leaves.clone()].iter().flatten().all(Leaf::is_used_up);
+        if are_used_up { Ok(Decoded::Json(text, starts)) } else { Err(damage("the leaves of a column do not agree")) }
+    }
+
+    #[inline(always)]
+    fn cell(&self, row: usize) -> Cell<'_> {
+        match self {
+            Decoded::Unused => NULL,
+            Decoded::Strings(values) => Cell::Text(values[row].data()),
+            Decoded::SomeStrings(values) => {
+                values.get(row).and_then(Option::as_ref).map_or(NULL, |it| Cell::Text(it.data()))
+            }
+            Decoded::Json(text, starts) => Cell::Json(&text[starts[row]..starts[row + 1]]),
+        }
+    }
+}
+
+pub struct Batch {
+    columns: Vec<(String, Decoded)>,
+    first_line: u64,
+    rows: usize,
+}
+
+impl Batch {
+    pub(super) fn of(fields: &[Node], mut leaves: Vec<Option<Leaf>>, first_line: u64, rows: usize) -> Result<Batch> {
+        let columns = fields.iter().map(|field| Ok((field.name.clone(), Decoded::of(field, &mut leaves, rows)?)));
+        Ok(Batch { columns: columns.collect::<Result<_>>()?, first_line, rows })
+    }
+
+    #[inline(always)]
+    pub fn fill<'a>(&'a self, index: usize, row: &mut Row<'a>) -> Option<()> {
+        if index >= self.rows {
+            return None;
+        }
+        row.reset(self.first_line + index as u64, &[]);
+        row.cells.extend(self.columns.iter().map(|(_, column)| column.cell(index)));
+        if row.cells.iter().any(|cell| cell.written().len() > RECORD_LIMIT) {
+            row.fault = Some(Fault::TooLong);
+        }
+        Some(())
+    }
+
+    /// Each row as a JSON object, on one line.
+    pub fn into_values(self) -> (Chunk, Vec<Value>) {
+        let mut text = Vec::new();
+        let used = || self.columns.iter().filter(|(_, column)| !matches!(column, Decoded::Unused));
+        let value = |row: usize| {
+            let start = text.len();
+            text.extend(row::object_of(used().map(|(name, column)| (name.as_str(), column.cell(row).field()))));
+            Value { line: self.first_line + row as u64, span: start..text.len(), is_element: false, fault: None }
+        };
+        let values = (0..self.rows).map(value).collect();
+        (Chunk::of(text), values)
+    }
+}
