@@ -94,7 +94,7 @@ fn parse_legend(text: &str) -> Result<Legend> {
         ("numeric", _) => Legend::Numeric,
         ("reasoning-gym", _) => Legend::ReasoningGym,
         ("ragen", _) => Legend::Ragen,
-        (_, Ok(symbols)) if are_distinct => Legend::Own(symbols),
+        (_, Ok(symbols)) if are_distinct => Legend::Own(Box::leak(Box::new(symbols))),
         _ => bail!("expected xsb, numeric, reasoning-gym, ragen, or seven different symbols"),
     })
 }

@@ -11,12 +11,12 @@ pub enum Stop {
     NeedsBytes,
     /// The JSON value that comes next is past the limit, and can only be passed over.
     Oversize,
-    Error(InputError),
+    Error(Box<InputError>),
 }
 
 impl From<InputError> for Stop {
     fn from(error: InputError) -> Stop {
-        Stop::Error(error)
+        Stop::Error(error.into())
     }
 }
 

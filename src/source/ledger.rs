@@ -90,29 +90,29 @@ impl Ledger {
         rest: &mut Ahead<'a>,
     ) -> Result<Option<Entry<L::Record<'a>>>, Stop> {
         while !rest.rest().is_empty() {
-            let mut ahead = *rest;
-            ahead.start = ahead.at;
-            let line = ahead.line;
-            let claim = match line == self.count_line {
-                true => ahead.next_line().map(|_| Claim::Structure)?,
-                false => layout.claim(&mut ahead)?,
-            };
-            assert!(ahead.at > ahead.start, "a claim takes some text");
-            *rest = ahead;
+            let (start, line) = (rest.at, rest.line);
+            rest.start = start;
+            let claim =
+                if line == self.count_line { rest.next_line().map(|_| Claim::Structure) } else { layout.claim(rest) };
+            assert!(rest.at > start || claim.is_err(), "a claim takes some text");
             let record = match claim {
-                Claim::Record(record) if ahead.is_past_limit() => {
-                    self.follows_a_failure = true;
-                    return Ok(Some(Entry { line, span: ahead.start..ahead.at, record: L::too_long(record) }));
+                Ok(Claim::Record(record)) if !rest.is_past_limit() => {
+                    self.follows_a_failure = false;
+                    return Ok(Some(Entry { line, span: start..rest.at, record: Ok(record) }));
                 }
-                Claim::Record(record) => Ok(record),
-                Claim::Structure if ahead.passed() == b"\n" => continue,
-                other => match self.fault_of(other, &ahead) {
+                Ok(Claim::Record(record)) => L::too_long(record),
+                Ok(Claim::Structure) if rest.passed() == b"\n" => continue,
+                Ok(other) => match self.fault_of(other, rest) {
                     Some(fault) => Err(fault),
                     None => continue,
                 },
+                Err(stop) => {
+                    (rest.at, rest.line) = (start, line);
+                    return Err(stop);
+                }
             };
-            self.follows_a_failure = record.is_err();
-            return Ok(Some(Entry { line, span: ahead.start..ahead.at, record }));
+            self.follows_a_failure = true;
+            return Ok(Some(Entry { line, span: start..rest.at, record }));
         }
         rest.need_more().map(|()| None)
     }

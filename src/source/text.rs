@@ -195,7 +195,7 @@ impl Text {
         // A long look is made again only once the text has grown by half, so that the time stays linear.
         let enough = if self.held.len() > 1 << 20 { self.held.len() / 2 * 3 } else { 0 };
         match stop {
-            Stop::Error(error) => return Err(error),
+            Stop::Error(error) => return Err(*error),
             Stop::NeedsLine(offset) => _ = self.line_at(offset)?,
             Stop::NeedsBytes | Stop::Oversize => _ = self.fill()?,
         }

@@ -4,7 +4,7 @@ use super::board::Flaw;
 use crate::layouts::settings::ColumnFlags;
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::queens::board::Board;
-use crate::source::table::Field;
+use crate::source::table::Kept;
 
 pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column", "--answer-column"];
 
@@ -13,7 +13,7 @@ pub struct Record<'a> {
     /// The queens that it must keep, if a column has those.
     pub given: Option<Result<Board, Flaw>>,
     pub board: Result<Board, Flaw>,
-    pub kept: Vec<Field<'a>>,
+    pub kept: Kept<'a>,
 }
 
 pub trait Receiver {

@@ -111,7 +111,7 @@ pub fn open(mut text: Text, ledger: Ledger) -> Tasks<Task> {
         let task: Task = Box::new(move |receiver| {
             for (index, Entry { line, span, record }) in (first..).zip(entries) {
                 let board = record.map_err(Flaw::Input).and_then(|()| read(&chunk.bytes()[span], index == 0));
-                receiver.record(&Record { line, given: None, board, kept: Vec::new() });
+                receiver.record(&Record { line, given: None, board, kept: Default::default() });
             }
             Ok(skipped.into())
         });

@@ -12,7 +12,7 @@ pub enum Legend {
     ReasoningGym,
     Ragen,
     /// The user's symbols, in the order of [`Piece::ALL`].
-    Own([char; 7]),
+    Own(&'static [char; 7]),
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ impl Legend {
             Legend::Numeric => ['2', '0', '4', '3', '7', '1', '5'],
             Legend::ReasoningGym => ['+', '-', 'X', '@', '$', '*', '%'],
             Legend::Ragen => ['#', '_', 'O', 'X', '√', 'P', 'S'],
-            Legend::Own(symbols) => symbols,
+            Legend::Own(symbols) => *symbols,
         }
     }
 

@@ -15,6 +15,7 @@ mod settings;
 mod slc;
 mod sok;
 mod sok_line;
+mod sok_piece;
 mod sok_script;
 mod table;
 mod titles;

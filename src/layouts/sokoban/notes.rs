@@ -146,10 +146,12 @@ fn outside_brackets(line: &[u8]) -> impl Iterator<Item = u8> {
     })
 }
 
+#[inline(always)]
 pub fn claims(title: &[u8]) -> Claims {
-    if title == b"Solution" {
-        return Claims::default();
-    }
+    if title == b"Solution" { Claims::default() } else { claims_of_any(title) }
+}
+
+fn claims_of_any(title: &[u8]) -> Claims {
     let word_starts = (0..title.len()).filter(|&at| at == 0 || title[at - 1] == b' ');
     let is_saved_game = lines::after(past_adjective(title), "solution").is_none()
         && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());

@@ -2,14 +2,13 @@
 //!
 //! Order decides: a script belongs to the nearest board above it. All other text is notes.
 
-use std::borrow::Cow;
-
 use super::legend::{BadBoard, BadLevel, Legend};
-use super::notes;
+use super::notes::{self, ScriptTitle};
 use super::plain_rows::plain_rows;
 use super::record::{FoundLevel, FoundScript, Item, LevelReader};
 use super::script::{Actions, BadScript};
 use super::sok_line;
+use super::sok_piece::{Heading, Piece};
 use super::sok_script::{Dialect, Line, Under};
 use super::titles::{Setting, Titles};
 use crate::layouts::tasks::Notes;
@@ -17,7 +16,7 @@ use crate::puzzles::sokoban::verdict::Claims;
 use crate::simd::Simd;
 use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Stop, Stream, lines};
 
-type Claimed<'a> = Result<Claim<Item<'a>>, Stop>;
+type Claimed<'a> = Result<Claim<Piece<'a>>, Stop>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Previous {
@@ -37,7 +36,7 @@ pub struct Sok {
     previous: Previous,
     has_gap_since_board: bool,
     /// What the last text says of a script under it, and whether that holds across a gap.
-    claims: (Claims, bool),
+    claims: Option<Box<(Claims, bool)>>,
     /// The line on which the script of a title starts, whatever it looks like.
     script_line: u64,
     has_box_order: bool,
@@ -45,9 +44,15 @@ pub struct Sok {
 
 impl LevelReader for Stream<Sok> {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
-        let has_read = Stream::read(self, |Entry { line, record, .. }| {
-            take(record.unwrap_or_else(|it| Item::Stray(FoundScript::stray(line, it))))
-        })?;
+        let legend = self.layout.legend();
+        let has_read = Stream::read(
+            self,
+            #[inline(always)]
+            |Entry { line, record, .. }| match record {
+                Ok(piece) => piece.hand_to(legend, take),
+                Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
+            },
+        )?;
         let remark =
             self.layout.has_box_order.then(|| "boxorder and goalorder are notes: the order is not checked".to_owned());
         Ok(has_read.then(|| Notes { remark, ..std::mem::take(&mut self.ledger.skipped).into() }))
@@ -55,7 +60,7 @@ impl LevelReader for Stream<Sok> {
 }
 
 impl Layout for Sok {
-    type Record<'a> = Item<'a>;
+    type Record<'a> = Piece<'a>;
 
     #[inline(always)]
     fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Claimed<'a> {
@@ -70,11 +75,11 @@ impl Layout for Sok {
             Line::Blank => {
                 self.previous = Previous::Gap;
                 self.has_gap_since_board = true;
-                self.claims = if self.claims.1 { self.claims } else { Default::default() };
+                self.claims.take_if(|claims| !claims.1);
             }
             _ if start.line == self.script_line => {
                 let moves = notes::titled_moves(text).filter(|(_, moves)| self.dialect.reads_as_moves(moves));
-                return self.script(start.line, moves.map_or(text, |(_, moves)| moves), self.claims.0, ahead);
+                return self.script(start.line, moves.map_or(text, |(_, moves)| moves), self.heading(), ahead);
             }
             Line::Row => return self.board(start, ahead),
             Line::Moves
@@ -85,7 +90,7 @@ impl Layout for Sok {
             {
                 return self.board_under_a_word(start.line, text, ahead);
             }
-            Line::Moves => return self.script(start.line, text, self.claims.0, ahead),
+            Line::Moves => return self.script(start.line, text, self.heading(), ahead),
             Line::Comment => {
                 self.previous = if self.previous == Previous::Board { Previous::Text } else { self.previous };
                 return Ok(Claim::Comment);
@@ -108,15 +113,23 @@ impl Layout for Sok {
         Ok(Claim::Structure)
     }
 
-    fn too_long(item: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
-        match item {
-            Item::Level(level) => Ok(Item::Level(FoundLevel {
-                board: Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong))),
-                ..level
-            })),
-            Item::Script(script) => Ok(Item::Script(FoundScript::stray(script.line, Fault::TooLong))),
-            Item::Title(_) | Item::Stray(_) => Err(Fault::TooLong),
-        }
+    fn too_long(piece: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
+        let item = match piece {
+            Piece::Level { lines: [line, first_line], title, .. } => {
+                let board = Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong)));
+                Item::Level(FoundLevel {
+                    line,
+                    first_line,
+                    title: title.into_vec().into(),
+                    board,
+                    legend: None,
+                    kept: Vec::new(),
+                })
+            }
+            Piece::Script { line, .. } => Item::Script(FoundScript::stray(line, Fault::TooLong)),
+            Piece::Title(_) | Piece::Other(_) => return Err(Fault::TooLong),
+        };
+        Ok(Piece::Other(item.into()))
     }
 }
 
@@ -137,6 +150,11 @@ impl Sok {
 
     pub fn legend(&self) -> Legend {
         self.dialect.legend
+    }
+
+    #[inline(always)]
+    fn heading<'a>(&self) -> Heading<'a> {
+        Heading::Claims(self.claims.as_ref().map(|claims| claims.0.into()))
     }
 
     #[inline(always)]
@@ -165,38 +183,24 @@ impl Sok {
             self.pass_plain_rows(ahead);
         }
         let rows = lines::without_marks(ahead.since(&start));
-        let board: Cow<[u8]> = match rows {
-            [.., b'\r', b'\n'] => {
-                lines::split(rows).flat_map(|row| [lines::trim_end(row), b"\n"]).collect::<Vec<_>>().concat().into()
-            }
-            _ => rows.into(),
-        };
         self.levels += 1;
         self.dialect.has_levels = true;
         self.previous = if ahead.is_past_limit() { Previous::Unfinished(Line::Row) } else { Previous::Board };
         self.has_gap_since_board = false;
         self.claims = Default::default();
         let (title, first_line) =
-            self.titles.board().map_or((Vec::new(), start.line), |(title, line)| (title.to_vec(), line));
-        let legend = Some(self.dialect.legend);
-        Ok(Claim::Record(Item::Level(FoundLevel {
-            line: start.line,
-            first_line,
-            title: title.into(),
-            board: Ok(board),
-            legend,
-            kept: Vec::new(),
-        })))
+            self.titles.board().map_or((Box::default(), start.line), |(title, line)| (title.into(), line));
+        Ok(Claim::Record(Piece::Level { lines: [start.line, first_line], title, rows }))
     }
 
     #[inline(always)]
-    fn script<'a>(&mut self, line: u64, first: &'a [u8], claims: Claims, ahead: &mut Ahead<'a>) -> Claimed<'a> {
+    fn script<'a>(&mut self, line: u64, first: &'a [u8], title: Heading<'a>, ahead: &mut Ahead<'a>) -> Claimed<'a> {
         let moves =
             if ahead.rest().starts_with(b"\n") { first.into() } else { self.dialect.pass_script(first, ahead)? };
         self.previous = if ahead.is_past_limit() { Previous::Unfinished(Line::Moves) } else { Previous::Script };
         self.claims = Default::default();
         self.titles.script();
-        Ok(Claim::Record(Item::Script(FoundScript { line, claims, moves: Ok(moves) })))
+        Ok(Claim::Record(Piece::Script { line, title, moves }))
     }
 
     #[inline(always)]
@@ -204,30 +208,29 @@ impl Sok {
         let is_usual = sok_line::is_usual_title(text);
         let is_moves = |moves: &[u8]| self.dialect.reads_as_moves(moves) || sok_line::resembles_moves(moves);
         if !is_usual && let Some((title, moves)) = notes::titled_moves(text).filter(|(_, moves)| is_moves(moves)) {
-            return self.script(line, moves, notes::claims(title), ahead);
+            return self.script(line, moves, Heading::Text(title), ahead);
         }
-        if let Some(kind) = notes::script_title(text) {
+        if let Some(kind) =
+            if is_usual { (text[0] == b'S').then_some(ScriptTitle::Bare) } else { notes::script_title(text) }
+        {
             let mut after = *ahead;
             if is_usual
                 && let Some(moves) = after.next_line_if(|line| self.dialect.classify(line, false) == Line::Moves)?
             {
                 *ahead = after;
-                return self.script(line + 1, lines::trim(moves), notes::claims(text), ahead);
+                return self.script(line + 1, lines::trim(moves), Heading::Text(text), ahead);
             }
             match self.dialect.under(text, kind, *ahead)? {
                 Under::Script(number) if self.levels > 0 => self.script_line = number,
                 Under::NoScript if self.levels > 0 => {
                     self.previous = Previous::Text;
                     self.titles.script();
-                    return Ok(Claim::Record(Item::Script(FoundScript {
-                        line,
-                        claims: Claims::default(),
-                        moves: Err(BadScript::NoMoves),
-                    })));
+                    let script = FoundScript { line, claims: Claims::default(), moves: Err(BadScript::NoMoves) };
+                    return Ok(Claim::Record(Piece::Other(Item::Script(script).into())));
                 }
                 _ => {}
             }
-            self.claims = (notes::claims(text), true);
+            self.claims = Some((notes::claims(text), true).into());
             self.previous = Previous::Text;
             self.titles.forget_line();
             return Ok(Claim::Structure);
@@ -254,8 +257,9 @@ impl Sok {
         self.has_box_order |= lines::after(text, "boxorder").or_else(|| lines::after(text, "goalorder")).is_some();
         if line > self.script_line {
             let claims = if notes::has_known_key(text) { Claims::default() } else { notes::claims(text) };
-            self.claims = (claims, claims.score.is_some() && !text.starts_with(b";") && !text.contains(&b':'));
+            let holds = claims.score.is_some() && !text.starts_with(b";") && !text.contains(&b':');
+            self.claims = (claims.score.is_some() || claims.is_saved_game).then(|| (claims, holds).into());
         }
-        Ok(title.map_or(Claim::Structure, |title| Claim::Record(Item::Title(title.into()))))
+        Ok(title.map_or(Claim::Structure, |title| Claim::Record(Piece::Title(title))))
     }
 }

@@ -118,11 +118,39 @@ impl Columns {
         self.title.as_ref().map_or(Cow::Borrowed(&[]), |column| trimmed(row.get(column)))
     }
 
+    /// The level and the script of a row that has nothing else, and needs no decoding.
+    #[inline(always)]
+    fn bare_pair<'a>(&self, row: &Row<'a>) -> Option<[&'a [u8]; 2]> {
+        let is_all = row.cells.len() == 2
+            && row.fault.is_none()
+            && self.kept.is_empty()
+            && self.extract.is_none()
+            && self.title.is_none();
+        let moves =
+            row.cell(self.moves.as_ref().filter(|_| is_all)?)?.as_bare_text().filter(|moves| *moves != b"[]")?;
+        Some([row.cell(&self.level)?.as_bare_text()?, moves])
+    }
+
     fn hand_rows(&self, mut reader: RowReader, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
         let mut number = reader.first_number();
         let claims = &Claims::default();
         while let Some(row) = reader.next_row() {
             let line = row.line;
+            if let Some([board, moves]) = self.bare_pair(row) {
+                let level = LevelRecord {
+                    file,
+                    line,
+                    first_line: line,
+                    number,
+                    title: &[],
+                    board: Ok(board),
+                    legend: self.legend,
+                    kept: &[],
+                };
+                receiver.attempt(Some(&level), Some(&ScriptRecord { file, line, number: 1, claims, moves: Ok(moves) }));
+                number += 1;
+                continue;
+            }
             let moves = self.moves(row);
             let script =
                 moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });

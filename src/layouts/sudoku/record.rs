@@ -5,13 +5,13 @@ use super::notation::Notation;
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, BATCH};
-use crate::source::table::Field;
+use crate::source::table::{Field, Kept};
 use crate::source::{Ahead, InputError};
 
 pub struct Record<'a> {
     pub line: u64,
     pub attempt: Attempt<'a, Flaw>,
-    pub kept: Vec<Field<'a>>,
+    pub kept: Kept<'a>,
     /// Its own, where sizes are mixed.
     pub notation: Option<Box<Notation>>,
 }
@@ -24,13 +24,13 @@ impl<'a> Record<'a> {
 
     #[inline]
     pub fn answered(line: u64, puzzle: Result<Grid<'a>, Flaw>, answer: Option<Result<Grid<'a>, Flaw>>) -> Self {
-        Record { line, attempt: Attempt { puzzle, answer }, kept: Vec::new(), notation: None }
+        Record { line, attempt: Attempt { puzzle, answer }, kept: Kept::None, notation: None }
     }
 
     pub fn into_owned(self) -> Record<'static> {
         let Attempt { puzzle, answer } = self.attempt;
         let answer = answer.map(|answer| answer.map(Grid::into_owned));
-        let kept = self.kept.iter().map(Field::to_static).collect();
+        let kept = Kept::Several(self.kept.iter().map(Field::to_static).collect());
         Record { kept, notation: self.notation, ..Record::answered(self.line, puzzle.map(Grid::into_owned), answer) }
     }
 }

@@ -73,11 +73,11 @@ impl Move {
 }
 
 /// Whether some text is letters alone.
-#[inline]
+#[inline(always)]
 pub fn are_letters(text: &[u8]) -> bool {
     let are_all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & Move::is_letter(byte));
     match text.last_chunk::<16>() {
-        Some(last) => are_all(last) & are_all(text.as_chunks::<16>().0.as_flattened()),
+        Some(last) => text.as_chunks::<16>().0.iter().fold(are_all(last), |all, block| all & are_all(block)),
         None => are_all(text),
     }
 }

@@ -67,6 +67,26 @@ impl Replay {
     #[inline(always)]
     pub fn run(&mut self, position: &mut Position, script: Script, rules: &Rules) -> Result<(), IllegalMove> {
         let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures;
+        let mut rest = script;
+        // Most scripts are letters alone, which the quick way plays to the end.
+        if let Some(letters) = script.as_letters().filter(|_| !needs_each_step) {
+            rest = Script::of_moves(&letters[self.play_quickly(position, letters, rules)..]);
+            if rest.as_letters().is_some_and(<[u8]>::is_empty) {
+                position.recount();
+                return Ok(());
+            }
+        }
+        self.run_any(position, rest, rules, needs_each_step)
+    }
+
+    #[inline(never)]
+    fn run_any(
+        &mut self,
+        position: &mut Position,
+        script: Script,
+        rules: &Rules,
+        needs_each_step: bool,
+    ) -> Result<(), IllegalMove> {
         let flow = script.each_run(&mut |letters| {
             let played = if needs_each_step { 0 } else { self.play_quickly(position, letters, rules) };
             letters[played..].iter().try_for_each(|&letter| self.play(position, Move(letter), rules))

@@ -24,9 +24,20 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     /// Text that is letters alone is a script as it stands.
-    #[inline]
+    #[inline(always)]
     pub fn of_letters(letters: &'a [u8]) -> Option<Script<'a>> {
         moves::are_letters(letters).then_some(Script { letters, repeats: &[] })
+    }
+
+    #[inline(always)]
+    pub(super) fn of_moves(letters: &'a [u8]) -> Script<'a> {
+        Script { letters, repeats: &[] }
+    }
+
+    /// Its letters, if it repeats none of them.
+    #[inline(always)]
+    pub(super) fn as_letters(self) -> Option<&'a [u8]> {
+        self.repeats.is_empty().then_some(self.letters)
     }
 
     /// The moves written out.

@@ -50,13 +50,13 @@ fn roomy<T>(items: &mut Vec<T>, len: usize) -> Vec<T> {
 }
 
 impl Pack {
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, bytes: &[u8]) -> Range<usize> {
         self.bytes.extend_from_slice(bytes);
         self.bytes.len() - bytes.len()..self.bytes.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_level(
         &mut self,
         file: usize,
@@ -74,7 +74,7 @@ impl Pack {
     }
 
     /// The script of the last level with this number, or with 0, of no level.
-    #[inline]
+    #[inline(always)]
     pub fn add_script(&mut self, file: usize, number: u64, FoundScript { line, claims, moves }: FoundScript) {
         let moves = moves.map(|moves| self.store(&moves)).map_err(Box::new);
         self.attempts.push((
@@ -95,7 +95,7 @@ impl Pack {
         self.attempts = roomy(&mut self.attempts, attempts);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn size(&self) -> usize {
         self.bytes.len() - self.carried + self.attempts.len() * 16
     }
@@ -113,7 +113,7 @@ impl Pack {
         std::mem::replace(self, next)
     }
 
-    #[inline]
+    #[inline(always)]
     fn level<'a>(&'a self, index: usize, files: &'a [Arc<str>]) -> LevelRecord<'a> {
         let level = &self.levels[index];
         LevelRecord {
@@ -128,18 +128,14 @@ impl Pack {
         }
     }
 
-    #[inline]
-    fn attempt<'a>(
+    #[inline(always)]
+    fn script<'a>(
         &'a self,
-        index: usize,
+        PackedScript { file, line, number, claims, moves }: &'a PackedScript,
         files: &'a [Arc<str>],
-    ) -> (Option<LevelRecord<'a>>, Option<ScriptRecord<'a>>) {
-        let (level, script) = &self.attempts[index];
-        let script = script.as_ref().map(|PackedScript { file, line, number, claims, moves }| {
-            let moves = moves.as_ref().map(|moves| &self.bytes[moves.clone()]).map_err(|flaw| &**flaw);
-            ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves }
-        });
-        (level.map(|index| self.level(index, files)), script)
+    ) -> ScriptRecord<'a> {
+        let moves = moves.as_ref().map(|moves| &self.bytes[moves.clone()]).map_err(|flaw| &**flaw);
+        ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves }
     }
 
     pub fn last_level<'a>(&'a self, files: &'a [Arc<str>]) -> LevelRecord<'a> {
@@ -147,13 +143,21 @@ impl Pack {
     }
 
     pub fn last_attempt<'a>(&'a self, files: &'a [Arc<str>]) -> (Option<LevelRecord<'a>>, Option<ScriptRecord<'a>>) {
-        self.attempt(self.attempts.len() - 1, files)
+        let (level, script) = &self.attempts[self.attempts.len() - 1];
+        (level.map(|index| self.level(index, files)), script.as_ref().map(|script| self.script(script, files)))
     }
 
     pub fn hand_to(&self, receiver: &mut dyn Receiver, files: &[Arc<str>]) {
-        for index in 0..self.attempts.len() {
-            let (level, script) = self.attempt(index, files);
-            receiver.attempt(level.as_ref(), script.as_ref());
+        for attempt in &self.attempts {
+            match attempt {
+                (Some(level), Some(script)) => {
+                    receiver.attempt(Some(&self.level(*level, files)), Some(&self.script(script, files)))
+                }
+                (level, script) => {
+                    let script = script.as_ref().map(|script| self.script(script, files));
+                    receiver.attempt(level.map(|level| self.level(level, files)).as_ref(), script.as_ref());
+                }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! From a level's text and a script's to a verdict.
 
-use crate::layouts::sokoban::{self, BadLevel, BadScript, LevelRecord, ScriptRecord, Settings, read_script};
+use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelRecord, ScriptRecord, Settings, read_script};
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{Replay, Rules};
@@ -28,6 +28,9 @@ impl Setup {
 pub struct Replayer {
     /// The level's file and number, and whether it is sound.
     loaded: Option<((usize, u64), Result<(), BadLevel>)>,
+    /// Its text, if it is sound. A table repeats that for each attempt.
+    text: Vec<u8>,
+    legend: Option<Legend>,
     level: Level,
     position: Position,
     builder: ScriptBuilder,
@@ -67,21 +70,21 @@ impl Replayer {
                 break 'judged;
             }
             facts.start = Some(&self.level);
-            facts.verdict = match script.map(|it| {
-                (
-                    it.claims,
-                    it.moves
-                        .map_err(Clone::clone)
-                        .and_then(|text| read_script(text, setup.settings.actions, setup.max_moves, &mut self.builder)),
-                )
-            }) {
-                None => Verdict::Missing,
-                Some((claims, Ok(script))) => {
+            let Some(ScriptRecord { claims, moves, .. }) = script else {
+                facts.verdict = Verdict::Missing;
+                break 'judged;
+            };
+            let script = match moves {
+                Ok(text) => read_script(text, setup.settings.actions, setup.max_moves, &mut self.builder),
+                Err(flaw) => Err((*flaw).clone()),
+            };
+            facts.verdict = match script {
+                Ok(script) => {
                     let verdict = Verdict::of(&mut self.position, script, claims, setup.rules, &mut replay);
                     facts.played = Some(Played { script, position: &self.position, replay: &replay });
                     verdict
                 }
-                Some((_, Err(flaw))) => {
+                Err(flaw) => {
                     script_flaw = flaw;
                     match script_flaw {
                         BadScript::Unsupported(_) => Verdict::Unsupported(&script_flaw),
@@ -97,16 +100,26 @@ impl Replayer {
     #[inline(always)]
     fn start(&mut self, simd: Simd, level: &LevelRecord) {
         let place = (level.file.as_ptr().addr(), level.number);
-        match self.loaded {
-            Some((loaded, Ok(()))) if loaded == place => self.position.restart(&self.level),
-            Some((loaded, Err(_))) if loaded == place => {}
-            _ => {
-                let text = level.board.map_err(Clone::clone);
-                let outcome = text.and_then(|text| sokoban::load(simd, text, level.legend, &mut self.level));
-                if outcome.is_ok() {
+        match &mut self.loaded {
+            Some((loaded, Ok(())))
+                if *loaded == place
+                    || (level.board.is_ok_and(|text| text == self.text) && level.legend == self.legend) =>
+            {
+                *loaded = place;
+                self.position.restart(&self.level);
+            }
+            Some((loaded, Err(_))) if *loaded == place => {}
+            loaded => {
+                let outcome = match level.board {
+                    Ok(text) => sokoban::load(simd, text, level.legend, &mut self.level),
+                    Err(flaw) => Err(flaw.clone()),
+                };
+                if let (Ok(()), Ok(text)) = (&outcome, level.board) {
                     self.position.start(&self.level);
+                    text.clone_into(&mut self.text);
+                    self.legend = level.legend;
                 }
-                self.loaded = Some((place, outcome));
+                *loaded = Some((place, outcome));
             }
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::format::{Format, Row, Syntax, Table, has_special_byte, is_harmless};
 use super::number::push_number;
+use crate::puzzles::status::Status;
 use crate::sinks::escape;
 use crate::sinks::fields::{Fields, Value};
 use crate::source::lines;
@@ -38,8 +39,15 @@ struct CsvRow<'a> {
 impl Fields for CsvRow<'_> {
     #[inline(always)]
     fn add(&mut self, value: Value) {
-        if !std::mem::take(&mut self.is_first) {
-            self.out.push(b',');
+        // The commonest values go out with their commas, in one write.
+        match (std::mem::take(&mut self.is_first), value) {
+            (true, _) => {}
+            (_, Value::Number(number @ ..10)) => return self.out.extend_from_slice(&[b',', b'0' + number as u8]),
+            (_, Value::Number(number @ ..100)) => {
+                return self.out.extend_from_slice(&[b',', b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
+            }
+            (_, Value::Status(Status::Solved, _)) => return self.out.extend_from_slice(b",solved"),
+            _ => self.out.push(b','),
         }
         match value {
             Value::Nothing | Value::Text("") | Value::Label([]) => {}

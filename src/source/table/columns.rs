@@ -1,7 +1,7 @@
 //! Finding a table's columns by name, number or path.
 
 use super::path::{self, Path, Step};
-use super::row::{Cell, Field, Row};
+use super::row::{Cell, Field, Kept, Row};
 use crate::source::{Fault, lines};
 
 /// The names of a table's columns: its header, or the keys of a JSON object.
@@ -171,8 +171,12 @@ impl<'a> Row<'a> {
     }
 
     #[inline(always)]
-    pub fn kept(&self, columns: &[Column]) -> Vec<Field<'a>> {
-        if columns.is_empty() { Vec::new() } else { columns.iter().map(|column| self.get(column)).collect() }
+    pub fn kept(&self, columns: &[Column]) -> Kept<'a> {
+        match columns {
+            [] => Kept::None,
+            [column] => Kept::One(self.get(column)),
+            _ => Kept::Several(columns.iter().map(|column| self.get(column)).collect()),
+        }
     }
 
     pub fn column(&self, position: usize) -> Column {

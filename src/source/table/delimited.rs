@@ -102,8 +102,8 @@ impl<'a> Splitter<'a> {
         }
         let (reader, next) = self.reading.as_mut().expect("it was just made");
         let fields_len = add_cells(reader, text, row);
-        let len = fields_len + 1 + text[fields_len..].iter().take_while(|&&byte| byte != b'\n').count();
-        *next = &text[len..];
+        let len = fields_len + 1 + usize::from(text.get(fields_len) == Some(&b'\r'));
+        *next = text.get(len..).unwrap_or_default();
         len
     }
 

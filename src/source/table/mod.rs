@@ -23,7 +23,7 @@ pub use columns::{Column, Header, Role};
 pub use parquet::is_panic_caught;
 pub use path::Path;
 pub use reader::Table;
-pub use row::{Cell, Field, Kind, Row};
+pub use row::{Cell, Field, Kept, Kind, Row};
 pub use rows::RowReader;
 pub use search::{Start, search};
 pub use unread::{Unchosen, Unread};

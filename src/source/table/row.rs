@@ -1,6 +1,7 @@
 //! A row and its fields.
 
 use std::borrow::Cow;
+use std::ops::Deref;
 
 use super::json_text;
 use crate::source::{Fault, lines};
@@ -36,6 +37,28 @@ impl Field<'_> {
     }
 }
 
+/// The fields that go with a record. One takes no allocation.
+#[derive(Default)]
+pub enum Kept<'a> {
+    #[default]
+    None,
+    One(Field<'a>),
+    Several(Vec<Field<'a>>),
+}
+
+impl<'a> Deref for Kept<'a> {
+    type Target = [Field<'a>];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Field<'a>] {
+        match self {
+            Kept::None => &[],
+            Kept::One(field) => std::slice::from_ref(field),
+            Kept::Several(fields) => fields,
+        }
+    }
+}
+
 /// A field as it is written. It is decoded only if it is read.
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
@@ -50,6 +73,16 @@ impl<'a> Cell<'a> {
     pub fn written(self) -> &'a [u8] {
         let (Cell::Delimited(text) | Cell::Json(text) | Cell::Text(text)) = self;
         text
+    }
+
+    /// Its text, if that is written with no quotes, escapes or space around it.
+    #[inline(always)]
+    pub fn as_bare_text(self) -> Option<&'a [u8]> {
+        match self {
+            Cell::Delimited(text @ [b'#'..=b'~', .., b'#'..=b'~'])
+            | Cell::Text(text @ [b'!'..=b'~', .., b'!'..=b'~']) => Some(text),
+            _ => None,
+        }
     }
 
     /// The array or object that it is, or that its text spells, as strict JSON.
