@@ -9,6 +9,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import grading
 import publish
 from contests import Setup, all_contests
 from inputs import Files
@@ -37,7 +38,7 @@ def main() -> None:
     setup = Setup(batch, Files(arguments.scratch), arguments.peers, arguments.puzzles)
 
     results: dict[str, Result] = {}
-    for key, make in all_contests(setup):
+    for key, make in [*all_contests(setup), *grading.contests(setup)]:
         kept = arguments.scratch / f"result-{key}.json"
         if re.fullmatch(arguments.only, key):
             result = hold(make())

@@ -13,7 +13,7 @@ pub struct Grading {
     /// Where the records lie in each JSON value or Parquet row, such as 'results[].completions[]'
     #[arg(long, value_name = "PATH", value_parser = Path::parse)]
     pub records: Option<Path>,
-    /// Find puzzles and answers in prose
+    /// Find answers in prose: in the last <answer> tag, or with last, also in the last grid, board or line of moves
     #[arg(long, value_enum, value_name = "HOW")]
     extract: Option<Extract>,
     /// Write a row of rates for each group, by columns of the rows or of the input
@@ -26,9 +26,7 @@ pub struct Grading {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Extract {
-    /// What the last <answer> tag holds
     Tag,
-    /// That, or with no tag, the last grid, board or line of moves
     Last,
 }
 

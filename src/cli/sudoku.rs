@@ -27,7 +27,7 @@ Examples:
   batch sudoku data/grids.txt --solve -o solutions.csv
   batch sudoku data/grids.txt --solve --format pretty
   batch sudoku data/answers.csv --keep id --only-failed --explain
-  batch sudoku data/logs/sudoku.json --records 'results[].completions[]' --answer-column response --extract tag --group-by model")]
+  batch sudoku data/logs/sizes.csv --size mixed --group-by status")]
 pub struct Flags {
     /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]

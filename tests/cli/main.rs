@@ -3,11 +3,13 @@
 mod checkpoints;
 mod docs;
 mod faults;
+mod grading;
 mod inputs;
 mod layers;
 mod limits;
 mod never_passes;
 mod nqueens;
+mod parquet_files;
 mod play;
 mod pretty;
 mod reading;

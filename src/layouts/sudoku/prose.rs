@@ -5,7 +5,7 @@
 
 use super::flaw::Flaw;
 use super::notation::Notation;
-use super::scan::Read;
+use super::scan::{self, Read};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::source::lines;
@@ -118,8 +118,24 @@ impl Scanner<'_> {
 
     /// `rows` have been found under this line, and `is_last` says that no text follows it.
     fn classify(&mut self, line: &[u8], rows: usize, is_last: bool) -> Line {
-        let has_words = self.scan(line);
         let size = self.size;
+        self.best.cells.clear();
+        if scan::add_spaced_row(line, self.notation, &mut self.best.cells).is_some() {
+            return Line::Row(false);
+        }
+        let may_be_cell = |&&byte: &&u8| {
+            byte.is_ascii_digit() | (byte == b'_') | (byte == b'.') | (byte == b'?') | (byte | 0x20 == b'x')
+        };
+        // With so few, a whole sentence is no row and no part of one.
+        if size <= 9
+            && line.len() > 4 * size
+            && line.ends_with(b".")
+            && line[0].is_ascii_alphabetic()
+            && line.iter().filter(may_be_cell).count() < size
+        {
+            return Line::Text;
+        }
+        let has_words = self.scan(line);
         let Run { cells, start, end } = &mut self.best;
         if cells.is_empty() {
             return if has_words && !lines::is_fence(lines::trim(line)) { Line::Text } else { Line::Gap };
@@ -158,7 +174,12 @@ impl Scanner<'_> {
 pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(usize, Read<'static>)> {
     let shape = notation.shape;
     let size = shape.size();
-    let mut scanner = Scanner { notation, size, best: Run::default(), run: Run::default() };
+    let mut scanner = Scanner {
+        notation,
+        size,
+        best: Run { cells: Vec::with_capacity(size), ..Run::default() },
+        run: Run::default(),
+    };
     let mut cells = vec![BLANK; shape.cells()];
     let mut rows = 0;
     let mut are_labelled = false;

@@ -213,7 +213,22 @@ pub fn grid<'a>(text: &'a [u8], notation: &Notation) -> Read<'a> {
     }
 }
 
-/// The commonest drawing, read at once: rows of single characters with one space between them.
+/// Adds the cells of the commonest kind of row: single characters with one space between them.
+#[inline(always)]
+pub fn add_spaced_row(row: &[u8], notation: &Notation, cells: &mut Vec<u8>) -> Option<()> {
+    if let (Ok(row), true) = (<&[u8; 17]>::try_from(row), notation.is_plain()) {
+        let found: [u8; 9] =
+            std::array::from_fn(|column| if row[2 * column] == b'_' { BLANK } else { row[2 * column] });
+        let are_cells = found.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == BLANK)));
+        return (are_cells && (0..8).all(|gap| row[2 * gap + 1] == b' ')).then(|| cells.extend_from_slice(&found));
+    }
+    let is_spaced =
+        row.len() + 1 == 2 * notation.shape.size() && row.iter().skip(1).step_by(2).all(|&byte| byte == b' ');
+    is_spaced.then(|| {
+        row.iter().step_by(2).try_for_each(|&it| notation.cell_of_character(it).map(|cell| cells.push(cell)))
+    })?
+}
+
 fn spaced_rows(text: &[u8], notation: &Notation) -> Option<Grid<'static>> {
     let size = notation.shape.size();
     if text.len() + 1 != 2 * size * size {
@@ -221,10 +236,7 @@ fn spaced_rows(text: &[u8], notation: &Notation) -> Option<Grid<'static>> {
     }
     let mut cells = Vec::with_capacity(size * size);
     for row in text.chunks(2 * size) {
-        for (column, pair) in row.chunks(2).enumerate() {
-            let after = if column + 1 == size { b'\n' } else { b' ' };
-            cells.push(notation.cell_of_character(pair[0]).filter(|_| pair.get(1).is_none_or(|&it| it == after))?);
-        }
+        add_spaced_row(row.strip_suffix(b"\n").or((row.len() < 2 * size).then_some(row))?, notation, &mut cells)?;
     }
     Some(Grid::new(notation.shape, cells))
 }

@@ -1,0 +1,129 @@
+//! Parquet. pyarrow wrote the nested fixture, and the flat files are written here.
+
+use std::sync::Arc;
+
+use parquet::basic::Compression;
+use parquet::data_type::{ByteArray, ByteArrayType};
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
+
+use crate::samples::*;
+use crate::support::*;
+
+/// Columns of strings, in small pages and in row groups of 700. An empty string is a null.
+fn parquet(columns: &[(&str, Vec<String>)], codec: Compression) -> Vec<u8> {
+    let fields: String = columns.iter().map(|(name, _)| format!("optional binary {name} (UTF8);")).collect();
+    let schema = Arc::new(parse_message_type(&format!("message m {{ {fields} }}")).unwrap());
+    let properties =
+        WriterProperties::builder().set_compression(codec).set_write_batch_size(50).set_data_page_row_count_limit(150);
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
+    for group in 0..columns[0].1.len().div_ceil(700) {
+        let mut group_writer = writer.next_row_group().unwrap();
+        for (_, texts) in columns {
+            let texts = texts.chunks(700).nth(group).unwrap();
+            let values: Vec<ByteArray> =
+                texts.iter().filter(|it| !it.is_empty()).map(|it| it.as_str().into()).collect();
+            let levels: Vec<i16> = texts.iter().map(|it| i16::from(!it.is_empty())).collect();
+            let mut column = group_writer.next_column().unwrap().unwrap();
+            column.typed::<ByteArrayType>().write_batch(&values, Some(&levels), None).unwrap();
+            column.close().unwrap();
+        }
+        group_writer.close().unwrap();
+    }
+    writer.into_inner().unwrap()
+}
+
+fn cycle(texts: &[&str], len: usize) -> Vec<String> {
+    texts.iter().cycle().take(len).map(|it| it.to_string()).collect()
+}
+
+#[test]
+fn every_codec_gives_the_rows_of_the_same_csv() {
+    let ids = (0..2000).map(|id| format!("r{id}")).collect();
+    let columns = [
+        ("id", ids),
+        ("puzzle", cycle(&[PUZZLE, CLASH, "x"], 2000)),
+        ("answer", cycle(&[SOLUTION, "", PUZZLE, SOLUTION], 2000)),
+    ];
+    let rows = (0..2000).map(|row| columns.each_ref().map(|(_, texts)| texts[row].as_str()).join(","));
+    let expected = batch("sudoku --keep id", format!("id,puzzle,answer\n{}", lines(rows)));
+    use Compression::*;
+    for codec in
+        [UNCOMPRESSED, SNAPPY, LZ4_RAW, GZIP(Default::default()), BROTLI(Default::default()), ZSTD(Default::default())]
+    {
+        let run = Dir::new().file("t", parquet(&columns, codec)).in_pieces("sudoku t --keep id -j 3");
+        assert!(["id", "status", "detail"].iter().all(|name| run.column(name) == expected.column(name)), "{codec}");
+        assert_eq!(run.column("line")[1999], "2000");
+    }
+}
+
+#[test]
+fn nested_columns_read_as_json() {
+    let dir = Dir::with_samples();
+    dir.in_pieces("sudoku fixtures/parquet/nested.parquet --records tries[] --answer-column text --keep n,day")
+        .statuses("correct wrong malformed malformed malformed wrong")
+        .has("line", "1 1 2 3 4 4")
+        .has("n", "[1,null]     []")
+        .has("day", "2025-03-04 2025-03-04 2025-03-04 2025-03-04  ");
+    dir.in_pieces("sudoku fixtures/parquet/nested.parquet --answer-column tries[-1].text --keep tags,tags.c,score,big")
+        .has("tags", "{\"a\":1,\"b\":null} {}  {\"c\":3}")
+        .has("tags.c", "   3")
+        .has("score", "0.5   2.0")
+        .has("big", "18446744073709551615 0 1 ");
+    dir.run("sudoku fixtures/parquet/nested.parquet").exits(2).says("tries[0].text");
+}
+
+#[test]
+fn only_the_columns_in_use_are_decoded() {
+    let columns = [("note", cycle(&["n"], 10)), ("level", cycle(&[CORRIDOR], 10)), ("moves", cycle(&["R"], 10))];
+    let mut file = parquet(&columns, Compression::SNAPPY);
+    file[4..12].fill(0xff);
+    let dir = Dir::new();
+    dir.file("t", file).run("sokoban t --moves-column moves").exits(0).says("10 solved");
+    dir.run("sokoban t --moves-column moves --keep note").exits(2).says("t: ");
+}
+
+#[test]
+fn an_answer_named_column_is_seen_in_any_row_group() {
+    let mut completions = cycle(&[""], 1000);
+    completions[900] = "I give up".to_owned();
+    let file = parquet(&[("puzzle", cycle(&[PUZZLE], 1000)), ("completion", completions)], Compression::SNAPPY);
+    Dir::new().file("t", file).run("sudoku t").exits(2).says("line 901");
+}
+
+#[test]
+fn in_a_folder_and_on_a_pipe() {
+    let file = parquet(&[("puzzle", cycle(&[SOLUTION], 2))], Compression::SNAPPY);
+    let dir = Dir::new();
+    dir.file("d/a.txt", PUZZLE).file("d/b.parquet", &file);
+    dir.run("sudoku d").statuses("valid").says("--input-format parquet");
+    dir.run("sudoku d --input-format parquet").statuses("solved solved");
+    dir.run("sudoku d/a.txt --input-format parquet").exits(2).says("not a Parquet file");
+    batch("sudoku", file).exits(2).says("pipe");
+}
+
+#[test]
+fn damage_is_an_error_of_that_file_and_loses_no_row_in_silence() {
+    let flat = parquet(&[("puzzle", cycle(&[PUZZLE, SOLUTION], 800))], Compression::SNAPPY);
+    let nested = std::fs::read(format!("{ROOT}/data/logs/set.parquet")).unwrap();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (whole, flags, rows) in [(flat, "", 800), (nested, "--puzzle-column metadata.puzzle --answer-column answer", 3)]
+    {
+        let dir = Dir::new();
+        for at in 4..whole.len() {
+            let mut hurt = whole.clone();
+            hurt[at] = if rng.bool() { 0xff } else { rng.u8(..) };
+            hurt.truncate(if at % 50 == 0 { at + 1 } else { usize::MAX });
+            dir.file(format!("d/{at}.parquet"), hurt);
+        }
+        let run = dir
+            .shell(&format!("ulimit -d 400000; batch sudoku d --input-format parquet {flags} --group-by file -j 2"))
+            .exits(2);
+        let counts: std::collections::HashMap<String, String> =
+            run.column("file").into_iter().zip(run.column("records")).collect();
+        for name in (4..whole.len()).map(|at| format!("d/{at}.parquet")) {
+            assert!(counts.get(&name) == Some(&rows.to_string()) || run.err.contains(&format!("{name}:")), "{name}");
+        }
+    }
+}
