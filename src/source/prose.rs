@@ -21,6 +21,8 @@ pub enum NoAnswer {
     NotFound(&'static str),
     #[error("the response holds an <answer> tag, which --extract tag would read")]
     NotExtracted,
+    #[error("the response's last {0} is a draft: what follows it looks like another answer")]
+    Superseded(&'static str),
 }
 
 pub enum Answer<'a> {
@@ -30,26 +32,32 @@ pub enum Answer<'a> {
     Within(&'a [u8]),
 }
 
+/// The length of the tag that `text` starts with, if it has this name. It may have attributes.
+fn tag_len(text: &[u8], name: &str) -> Option<usize> {
+    let rest = lines::after(text, name).filter(|rest| matches!(rest, [b'>' | b' ', ..]))?;
+    let end = rest.iter().take(40).position(|byte| b"<>\n".contains(byte))?;
+    (rest[end] == b'>').then_some(name.len() + end + 1)
+}
+
 /// Where the last of a tag starts and ends.
-fn last_tag(text: &[u8], tag: &str) -> Option<(usize, usize)> {
-    let start = memchr::memrchr_iter(b'<', text).find(|&at| lines::after(&text[at..], tag).is_some())?;
-    Some((start, start + tag.len()))
+fn last_tag(text: &[u8], name: &str) -> Option<(usize, usize)> {
+    memchr::memrchr_iter(b'<', text).find_map(|at| Some((at, at + tag_len(&text[at..], name)?)))
 }
 
 pub fn has_tag(text: &[u8]) -> bool {
-    last_tag(text, "<answer>").is_some()
+    last_tag(text, "<answer").is_some()
 }
 
 impl Extract {
     pub fn answer(self, response: &[u8]) -> Result<Answer<'_>, NoAnswer> {
-        let Some((start, end)) = last_tag(response, "<answer>") else {
+        let Some((start, end)) = last_tag(response, "<answer") else {
             return if self == Extract::Last { Ok(Answer::Within(response)) } else { Err(NoAnswer::NoTag) };
         };
         let rest = &response[end..];
-        match memchr::memchr_iter(b'<', rest).find(|&at| lines::after(&rest[at..], "</answer>").is_some()) {
+        match memchr::memchr_iter(b'<', rest).find(|&at| tag_len(&rest[at..], "</answer").is_some()) {
             Some(len) => Ok(Answer::Tagged(without_fences(&rest[..len]))),
             // What stands before an opened tag is a draft.
-            None if self == Extract::Last && last_tag(&response[..start], "</answer>").is_none() => {
+            None if self == Extract::Last && last_tag(&response[..start], "</answer").is_none() => {
                 Ok(Answer::Within(rest))
             }
             None => Err(NoAnswer::Unclosed),
@@ -61,7 +69,8 @@ fn without_fences(text: &[u8]) -> Cow<'_, [u8]> {
     if memchr::memchr2(b'`', b'~', text).is_none() {
         return text.into();
     }
-    let is_whole_line = |line: &&[u8]| lines::is_fence(lines::trim(line)) && lines::trim(text).contains(&b'\n');
+    let has_lines = lines::trim(text).contains(&b'\n');
+    let is_whole_line = |line: &&[u8]| has_lines && lines::is_fence(lines::trim(line));
     let kept = text.split_inclusive(|&byte| byte == b'\n').filter(|line| !is_whole_line(line));
     kept.flatten().copied().filter(|&byte| byte != b'`').collect()
 }

@@ -25,7 +25,7 @@ fn a_path_is_resolved_in_each_record() {
         .has("doc.id", "7 8")
         .has("a.b", "flat deep");
     batch("sudoku --puzzle-column doc.grid --no-answers --keep doc.ib", &log).exits(2).says("doc.ib");
-    batch("sudoku --puzzle-column doc.grid", &log).exits(2).says("resps[0][1]");
+    batch("sudoku --puzzle-column doc.grid", &log).exits(2).says("'resps'");
 }
 
 #[test]
@@ -207,4 +207,31 @@ fn the_manuals_reward_function_answers_at_once() {
     std::os::unix::fs::symlink(program(), dir.path("batch")).unwrap();
     let run = dir.file("train.py", format!("{code}{}", lines(calls))).shell("PATH=$PWD:$PATH python3 train.py");
     assert_eq!(run.exits(0).out, "0.0\n1.0\n0.0\n");
+}
+
+#[test]
+fn a_harness_log_never_scores_its_target() {
+    let record = json!({"doc": {"puzzle": PUZZLE}, "target": SOLUTION, "resps": [["no idea"]]}).to_string();
+    batch("sudoku", record).exits(2).says("resps");
+    let message = |text: String| json!([{"role": "any", "content": text}]);
+    let chat = json!({"prompt": message(format!("Solve {PUZZLE}")), "completion": message(format!("<answer>{OTHER}</answer>"))});
+    batch("sudoku", chat.to_string())
+        .exits(2)
+        .says("--puzzle-column 'prompt[-1].content' --answer-column 'completion[-1].content'");
+}
+
+#[test]
+fn a_document_with_no_attempts_is_a_failed_row() {
+    batch("sudoku --records a[] --puzzle-column q --answer-column r", "{\"a\": []}").statuses("malformed");
+}
+
+#[test]
+fn a_board_in_a_form_that_is_not_read_still_ends_a_draft() {
+    let status = |later: &str| {
+        batch(&format!("nqueens --check {PROSE} last"), json!({"q": "4", "a": format!("2 4 1 3\n{later}")}).to_string())
+    };
+    for later in ["- (1, 2)\n- (2, 4)\n- (3, 3)\n- (4, 1)", "No: b1, d2, c3, a4", "No: 2, 4, 3 and 1"] {
+        status(later).exits(1);
+    }
+    status("Rows 1, 2, 3, 4 each have one queen.").exits(0);
 }

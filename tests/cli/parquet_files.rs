@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding};
 use parquet::data_type::{ByteArray, ByteArrayType};
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
@@ -13,10 +13,13 @@ use crate::support::*;
 
 /// Columns of strings, in small pages and in row groups of 700. An empty string is a null.
 fn parquet(columns: &[(&str, Vec<String>)], codec: Compression) -> Vec<u8> {
+    written(columns, WriterProperties::builder().set_compression(codec))
+}
+
+fn written(columns: &[(&str, Vec<String>)], properties: WriterPropertiesBuilder) -> Vec<u8> {
     let fields: String = columns.iter().map(|(name, _)| format!("optional binary {name} (UTF8);")).collect();
     let schema = Arc::new(parse_message_type(&format!("message m {{ {fields} }}")).unwrap());
-    let properties =
-        WriterProperties::builder().set_compression(codec).set_write_batch_size(50).set_data_page_row_count_limit(150);
+    let properties = properties.set_write_batch_size(50).set_data_page_row_count_limit(150);
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
     for group in 0..columns[0].1.len().div_ceil(700) {
         let mut group_writer = writer.next_row_group().unwrap();
@@ -125,5 +128,19 @@ fn damage_is_an_error_of_that_file_and_loses_no_row_in_silence() {
         for name in (4..whole.len()).map(|at| format!("d/{at}.parquet")) {
             assert!(counts.get(&name) == Some(&rows.to_string()) || run.err.contains(&format!("{name}:")), "{name}");
         }
+    }
+}
+
+#[test]
+fn a_count_in_a_delta_encoding_is_not_believed() {
+    for encoding in [Encoding::DELTA_BYTE_ARRAY, Encoding::DELTA_LENGTH_BYTE_ARRAY] {
+        let properties = WriterProperties::builder().set_dictionary_enabled(false).set_encoding(encoding);
+        let whole = written(&[("puzzle", cycle(&[PUZZLE, SOLUTION, &PUZZLE.replace('.', "0")], 140))], properties);
+        let dir = Dir::new();
+        dir.file("whole", &whole).run("sudoku whole --expect 140").exits(0);
+        for at in 4..400 {
+            dir.file(format!("d/{at}.parquet"), [&whole[..at], b"\xff\xff\xff\xff\x07", &whole[at + 5..]].concat());
+        }
+        dir.shell("ulimit -d 400000; batch sudoku d --input-format parquet --summary-only -j 2").exits(2);
     }
 }

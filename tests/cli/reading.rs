@@ -206,3 +206,20 @@ fn boards_as_other_programs_print_them() {
     }
     batch("nqueens --check --input-format csv", "id,solution\n1234,2 4 1 3").statuses("solved");
 }
+
+#[test]
+fn an_unclosed_quote_in_the_first_row_fails() {
+    batch("sudoku", format!("puzzle,solution\n{PUZZLE},\"{SOLUTION}\n{PUZZLE},{SOLUTION}\n"))
+        .statuses("malformed correct");
+}
+
+#[test]
+fn where_the_input_is_cut_decides_no_verdict() {
+    let dir = Dir::new();
+    dir.file("a", format!("{CORRIDOR}\nSolution\n    #\n{CORRIDOR}\nR\n"))
+        .everywhere("sokoban a")
+        .statuses("malformed solved");
+    dir.file("b", "{\"columns\": \"2413\"}\n{\"a\": \"{\" }, \"x\"}\n[]\n")
+        .in_pieces("nqueens --check b")
+        .statuses("solved malformed malformed");
+}

@@ -39,6 +39,20 @@ pub fn last_board(text: &[u8]) -> Option<&[u8]> {
     None
 }
 
+/// Whether the text after a board of size `n` has enough queens or numbers to be another, in a form that is not read.
+pub fn may_hold_another(text: &[u8], board: &[u8], n: usize) -> bool {
+    let later = &text[board.as_ptr_range().end.addr() - text.as_ptr().addr()..];
+    let words = later.split(|byte| !byte.is_ascii_alphanumeric());
+    let weight = |word: &[u8]| match word {
+        [b'a'..=b'z', b'0'..=b'9', ..] | [b'Q'] => 2,
+        _ => usize::from(lines::number(word).is_some()),
+    };
+    let lone_numbers = lines::split(later).filter(
+        |line| matches!(drawing::tokens(line).take(2).collect::<Vec<_>>()[..], [word] if lines::number(word).is_some()),
+    );
+    words.map(weight).sum::<usize>() + lone_numbers.count() >= 2 * n.max(2)
+}
+
 /// A row of a nested list, such as `["Q", ".", ".", "."],`.
 fn is_listed_row(line: &[u8]) -> bool {
     matches!(line, b"[" | b"]" | b"],")
@@ -57,7 +71,7 @@ fn last_in_line(line: &[u8]) -> Option<&[u8]> {
         at += word.len() + 1;
         let digits = word.strip_suffix(b".").unwrap_or(word);
         let (word, weight) = match word {
-            [] => (word, 0),
+            [] | b"and" => (word, 0),
             _ if lines::number(digits).is_some() => (digits, if board::is_permutation(digits) { 4 } else { 1 }),
             _ if word.iter().all(|byte| b"Q._/".contains(byte))
                 && (word.len() > 1 || count == 0 || !line[stretch.end - 1].is_ascii_digit()) =>
@@ -72,7 +86,9 @@ fn last_in_line(line: &[u8]) -> Option<&[u8]> {
         if weight > 0 {
             stretch = if count == 0 { start } else { stretch.start }..start + word.len();
             count += weight;
-            last = (count > 3).then(|| stretch.clone()).or(last);
+            let before = lines::trim_end(&line[stretch.start.saturating_sub(10)..stretch.start]).to_ascii_lowercase();
+            let are_rows = before.ends_with(b"rows") || before.ends_with(b"numbered");
+            last = (count > 3 && !are_rows).then(|| stretch.clone()).or(last);
         }
         // A label's number is no part of what follows it.
         count *= usize::from(!matches!(line.get(at - 1), Some(b':' | b'=')));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::board::{self, Flaw};
 use super::cues::BoardCues;
-use super::prose::last_board;
+use super::prose::{last_board, may_hold_another};
 use super::record::{FLAGS, Receiver, Record, Task};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
@@ -65,10 +65,13 @@ pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputErr
         };
         remark = listed.as_ref().map(|column| format!("boards from {}", column.label(&header)));
     }
+    if given.is_none() && (settings.extract.is_some() || settings.records.is_some()) {
+        remark = Some("boards were checked alone; --puzzle-column holds them against their given queens".to_owned());
+    }
     let kept = table.kept_columns()?;
     table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref(), given.as_ref()], answer.given.is_some())?;
     let chosen = [drawn.clone().or(given.clone()), listed.clone()];
-    let unread = answer.given.is_none().then(|| Unread::new(header, chosen, FLAGS[1], usize::MAX));
+    let unread = answer.given.is_none().then(|| table.unread(chosen, FLAGS[1], usize::MAX));
     let names_itself = settings.names_itself();
     let boards =
         Arc::new(BoardTable { given, n, listed, drawn, kept, extract: settings.extract, names_itself, unread, remark });
@@ -133,7 +136,13 @@ impl BoardTable {
         match self.extract.map(|extract| extract.answer(text)).transpose().map_err(Flaw::Prose)? {
             Some(Answer::Tagged(text)) => read(Some(&text), None),
             Some(Answer::Within(text)) => {
-                read(Some(last_board(text).ok_or(Flaw::Prose(NoAnswer::NotFound("board")))?), None)
+                let last = last_board(text).ok_or(Flaw::Prose(NoAnswer::NotFound("board")))?;
+                let board = read(Some(last), None)?;
+                if may_hold_another(text, last, board.n()) {
+                    Err(Flaw::Prose(NoAnswer::Superseded("board")))
+                } else {
+                    Ok(board)
+                }
             }
             None if text.is_empty() && !row.raw.is_empty() && self.given.is_none() => {
                 Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))

@@ -42,14 +42,42 @@ pub fn last_level(text: &[u8], legend: Legend) -> Option<&[u8]> {
     (rows > 1).then(|| &text[found])
 }
 
-/// Without the marks of Markdown or a sentence around it.
+/// Without the marks of Markdown, LaTeX or a sentence around it.
 fn bare(mut line: &[u8]) -> &[u8] {
-    while let [b'`' | b'*' | b'"' | b'.' | b' ' | b'\t' | b'\r', rest @ ..]
-    | [rest @ .., b'`' | b'*' | b'"' | b'.' | b' ' | b'\t' | b'\r'] = line
-    {
-        line = rest;
+    let is_mark = |byte: &u8| b"`*\"'$. \t\r".contains(byte);
+    loop {
+        let boxed =
+            [&b"\\boxed{"[..], b"\\text{"].iter().find_map(|opening| line.strip_prefix(*opening)?.strip_suffix(b"}"));
+        line = match line {
+            [mark, rest @ ..] | [rest @ .., mark] if is_mark(mark) => rest,
+            _ => match boxed {
+                Some(inside) => inside,
+                None => return line,
+            },
+        };
     }
-    line
+}
+
+/// Whether the text after a line of moves has other moves, in any spelling.
+fn has_other_moves(later: &[u8], moves: &[u8], actions: Actions) -> bool {
+    let letters = |text: &[u8]| {
+        text.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect::<Vec<u8>>()
+    };
+    let same = letters(moves);
+    let words = later.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let is_script = |word: &[u8]| Kinds::of(word).are_moves() || sok_line::is_damaged_script(word);
+    let steps = words.clone().filter(|word| word.len() == 1 && is_script(word)).count()
+        + words.clone().filter(|word| is_all_moves(word, Actions::Words)).count()
+        + later.windows(2).filter(|pair| matches!(pair, [0x86, 0x90..=0x93] | [0xac, 0x85..=0x87])).count();
+    // After a colon or an `is`, one step or some numbers are an answer too.
+    let is_other = |line: &[u8]| {
+        let start = memchr::memrchr(b':', line).or(memchr::memmem::rfind(line, b" is ").map(|at| at + 3));
+        start.map(|at| bare(&line[at + 1..])).is_some_and(|it| is_all_moves(it, actions) && letters(it) != same)
+    };
+    let repeats = memchr::memmem::find(later, moves).is_some();
+    (steps >= same.len().clamp(2, 4) && !(repeats && moves.contains(&b' ')))
+        || lines::split(later).any(is_other)
+        || words.clone().any(|word| word.len() > 1 && is_script(word) && letters(word) != same)
 }
 
 pub fn script(response: &[u8], extract: Extract, actions: Actions) -> Result<Vec<u8>, BadScript> {
@@ -59,23 +87,15 @@ pub fn script(response: &[u8], extract: Extract, actions: Actions) -> Result<Vec
         }
         Answer::Within(text) => text,
     };
-    // Moves after a label, or with a typo, are no line of moves, but they make any other line before them a draft.
-    let mut later = None;
-    for line in text.rsplit(|&byte| byte == b'\n').map(bare) {
-        if is_all_moves(line, actions) {
-            return if later.is_none_or(|later| later == line) {
-                Ok(line.to_vec())
-            } else {
-                Err(BadScript::Superseded)
-            };
+    let mut start = text.len() + 1;
+    for line in text.rsplit(|&byte| byte == b'\n') {
+        let later = &text[start - 1..];
+        start -= line.len() + 1;
+        let moves = bare(line);
+        if is_all_moves(moves, actions) {
+            let superseded = BadScript::Prose(NoAnswer::Superseded("line of moves"));
+            return if has_other_moves(later, moves, actions) { Err(superseded) } else { Ok(moves.to_vec()) };
         }
-        let last_word = bare(line.rsplit(|&byte| byte == b' ').next().unwrap_or_default());
-        let labelled = memchr::memrchr(b':', line).map(|colon| bare(&line[colon + 1..]));
-        let at_end = (last_word.len() > 1 || line.windows(4).any(|it| it == b" is "))
-            .then_some(last_word)
-            .filter(|word| !word.iter().any(u8::is_ascii_digit));
-        let moves = labelled.into_iter().chain(at_end).find(|moves| is_all_moves(moves, actions));
-        later = later.or(moves).or(sok_line::is_damaged_script(line).then_some(line));
     }
     Err(BadScript::Prose(NoAnswer::NotFound("line that is all moves")))
 }
@@ -96,6 +116,11 @@ mod tests {
         let last = |text: &str| script(text.as_bytes(), Extract::Last, Actions::Lurd).ok();
         assert_eq!(last("RR\nNo:\n**LL**\nDone in 2 moves.").unwrap(), b"LL");
         assert_eq!(last("RR\nSo the answer is RR.").unwrap(), b"RR");
-        assert_eq!(["RR\nFinal: LL", "RR\nNo, it is L.", "RR\nLLLLxLLLL", "none"].map(last), [const { None }; 4]);
+        assert_eq!(last("RR\n$\\boxed{LL}$").unwrap(), b"LL");
+        for later in
+            ["Final: LL", "No, it is L.", "LLLLxLLLL", "So RL solves it!", "Go R, L.", "1. Right\n2. Left", "→ ←"]
+        {
+            assert_eq!(last(&format!("RR\n{later}")), None, "{later}");
+        }
     }
 }

@@ -32,8 +32,6 @@ pub enum BadScript {
     TooManyMoves(u64),
     #[error("found no moves where they should stand")]
     NoMoves,
-    #[error("other moves stand in the prose after the last line of moves")]
-    Superseded,
     #[error("{0} play is not supported")]
     Unsupported(&'static str),
     #[error(transparent)]

@@ -123,9 +123,10 @@ impl Dialect {
         let mut first_key = None;
         loop {
             let number = ahead.line;
-            let Some(text) = ahead.next_line()?.map(lines::trim) else { break };
+            let Some(raw) = ahead.next_line()? else { break };
+            let text = lines::trim(raw);
             let is_word = !text.contains(&b' ');
-            match self.classify(text, false) {
+            match self.classify(raw, false) {
                 Line::Moves => return Ok(Under::Script(number)),
                 Line::Blank => has_gap = true,
                 Line::Comment => {}

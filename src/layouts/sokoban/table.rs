@@ -49,8 +49,7 @@ impl LevelTable {
         let title = table.column(Role::optional("title")).unwrap_or_default();
         let kept = table.kept_columns()?;
         table.will_read(&[Some(&level), moves.as_ref(), title.as_ref()], is_settled)?;
-        let unread = (!is_settled)
-            .then(|| Unread::new(table.header.clone(), [Some(level.clone()), moves.clone()], FLAGS[1], usize::MAX));
+        let unread = (!is_settled).then(|| table.unread([Some(level.clone()), moves.clone()], FLAGS[1], usize::MAX));
         let columns = Columns {
             level,
             moves,

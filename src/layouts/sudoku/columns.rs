@@ -20,6 +20,8 @@ pub struct Choice {
     pub columns: Option<Columns>,
     /// Bare JSON values hold a puzzle and its answer.
     pub has_pairs: bool,
+    /// No row near the start was well-formed.
+    pub is_a_guess: bool,
 }
 
 struct Chooser<'a> {
@@ -67,10 +69,17 @@ pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputErr
         let choice = candidates.iter().find_map(|&notation| chooser.try_row(row, notation).transpose());
         choice.map(|choice| choice.map_err(|ambiguity| InputError::at(row.line, ambiguity)))
     };
-    (!is_all_known).then(|| table.look_ahead(try_row)).flatten().unwrap_or_else(|| {
+    let found = (!is_all_known).then(|| table.look_ahead(try_row)).flatten();
+    let advised = |error: InputError| match (error.cause.downcast_ref(), table.advice()) {
+        (Some(Ambiguity::SeveralPuzzles(_) | Ambiguity::SeveralAnswers(_)), Some(flags)) => {
+            InputError { cause: format!("{}, as in {flags}", error.cause).into(), ..error }
+        }
+        _ => error,
+    };
+    found.map(|found| found.map_err(advised)).unwrap_or_else(|| {
         let columns = (!all.is_empty() || settings.shared.names_itself()).then(|| chooser.by_name(&all)).transpose();
         let columns = columns.map_err(|error| table.blame(error)).map_err(|error| table.advise(error))?;
-        Ok(Choice { notation: settings.usual(), columns, has_pairs: false })
+        Ok(Choice { notation: settings.usual(), columns, has_pairs: false, is_a_guess: !is_all_known })
     })
 }
 
@@ -129,7 +138,12 @@ impl Chooser<'_> {
     /// The choice that a row gives, if it is well-formed in this notation.
     fn try_row(&self, row: &Row, notation: Notation) -> Result<Option<Choice>, Ambiguity> {
         let choice = |symbols: &[u8], columns: Option<Columns>, has_pairs: bool| {
-            Ok(notation.settled(symbols, self.settings.solves)?.map(|notation| Choice { notation, columns, has_pairs }))
+            Ok(notation.settled(symbols, self.settings.solves)?.map(|notation| Choice {
+                notation,
+                columns,
+                has_pairs,
+                is_a_guess: false,
+            }))
         };
         if row.fault.is_some() {
             return Ok(None);

@@ -8,7 +8,7 @@ use super::notation::Notation;
 use super::scan::{self, Read};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::lines;
+use crate::source::{NoAnswer, lines};
 
 /// A digit that the grid's size does not have.
 const BAD: u8 = 0xff;
@@ -36,6 +36,16 @@ enum Line {
     Part,
     /// With whether a label such as `Row 1:` leads it.
     Row(bool),
+    /// Its label makes it the last, though other rows follow it.
+    LastRow,
+    /// A column, a box, or a row out of its place.
+    OtherUnit,
+}
+
+/// The number in a label such as `Row 3:`.
+fn row_number(label: &[u8]) -> Option<usize> {
+    let after = (0..label.len().min(40)).find_map(|at| lines::after(&label[at..], "row"))?.trim_ascii_start();
+    lines::number(&after[..after.iter().take(2).take_while(|byte| byte.is_ascii_digit()).count()]).map(|it| it as usize)
 }
 
 fn is_in_word(byte: u8) -> bool {
@@ -80,6 +90,7 @@ impl Scanner<'_> {
     fn scan(&mut self, line: &[u8]) -> bool {
         self.best.cells.clear();
         let mut has_words = false;
+        let mut follows_row = false;
         let mut at = 0;
         while let Some(&byte) = line.get(at) {
             let start = at;
@@ -88,17 +99,33 @@ impl Scanner<'_> {
             match (byte, &line[at..]) {
                 (b' ', _) => continue,
                 (b'\\', [b'n', next, ..]) if !next.is_ascii_alphabetic() => at += 1,
-                (b'\\', [b'h', b'l', b'i', b'n', b'e', ..]) => at += 5,
+                // Commands of LaTeX and tags of HTML stand between cells.
+                (b'\\', [first, ..]) if first.is_ascii_alphabetic() => {
+                    at += line[at..].iter().take_while(|it| it.is_ascii_alphabetic()).count()
+                }
+                (b'<', rest) if rest.iter().take(8).any(|&it| it == b'>') => {
+                    at += rest.iter().take_while(|&&it| it != b'>').count() + 1;
+                    continue;
+                }
                 (b'-', [b'1', rest @ ..])
                     if !rest.first().is_some_and(|&it| is_in_word(it)) && !line[..start].ends_with(b"-") =>
                 {
                     self.run.cells.push(BLANK);
                     at += 1;
                 }
-                (b':' | b'<' | b'>' | b'!' | b'#', _) => self.end_run(),
+                (b':' | b'!' | b'#', _) => {
+                    follows_row = false;
+                    self.end_run();
+                }
                 _ if is_in_word(byte) => {
                     at += line[at..].iter().take_while(|&&it| is_in_word(it)).count();
-                    if !self.add(&line[start..at]) {
+                    let word = &line[start..at];
+                    let is_row_number =
+                        std::mem::replace(&mut follows_row, word.eq_ignore_ascii_case(b"row")) && word.len() < 3;
+                    if word == b"and" {
+                        has_words = true;
+                        continue;
+                    } else if is_row_number || !self.add(word) {
                         has_words = true;
                         self.end_run();
                     }
@@ -150,16 +177,28 @@ impl Scanner<'_> {
             _ => {}
         }
         let label = &line[..*start];
-        let label = &label[label.iter().position(u8::is_ascii_alphabetic).unwrap_or(label.len())..];
+        let label = if has_words {
+            &label[label.iter().position(u8::is_ascii_alphabetic).unwrap_or(label.len())..]
+        } else {
+            &[]
+        };
         let is_other_unit =
             ["col", "box", "block", "sub", "square"].iter().any(|word| lines::after(label, word).is_some());
         let has_digit = cells.iter().any(|&cell| is_filled(cell));
         let is_cut_off = is_last && lines::trim(&line[*end..]).is_empty() && !text.ends_with(b".");
         match cells.len() {
             len if len == size * size && (has_digit || !has_words) => Line::Whole,
-            len if len == size && !is_other_unit => {
-                Line::Row(lines::after(label, "hline").is_none() && !label.is_empty())
-            }
+            len if len == size => match row_number(label) {
+                _ if is_other_unit => Line::OtherUnit,
+                Some(number) if number + rows != size => {
+                    if number == size {
+                        Line::LastRow
+                    } else {
+                        Line::OtherUnit
+                    }
+                }
+                _ => Line::Row(!label.is_empty()),
+            },
             len if has_digit && !has_words && (len > size / 2 || (len > 1 && is_cut_off)) => Line::Part,
             len if has_digit && !is_other_unit && (len >= (2 * size).max(10) || (len > size / 2 + 1 && is_cut_off)) => {
                 Line::Part
@@ -187,10 +226,11 @@ pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(us
     let mut end = lines::trim_end(text).len();
     let text_end = end;
     let starts = memchr::memrchr_iter(b'\n', &text[..end]).map(|at| at + 1).chain([0]);
-    let count_as_an_attempt = |rows: usize, are_labelled: bool, rows_end: usize| match sought {
+    let count_as_an_attempt = |rows: usize, are_labelled: bool| match sought {
         Sought::Puzzle => rows >= size / 2,
-        Sought::Answer => rows > usize::from(are_labelled && (rows_end < text_end || text[..text_end].ends_with(b"."))),
+        Sought::Answer => rows > 0 && !are_labelled,
     };
+    let mut later = Later::default();
     for start in starts {
         let line = scanner.classify(&text[start..end], rows, end == text_end);
         let line_end = std::mem::replace(&mut end, start.saturating_sub(1));
@@ -201,28 +241,68 @@ pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(us
             Line::Row(has_label) => rows > 0 && (has_label == are_labelled || (has_label && rows + 1 == size)),
             _ => false,
         };
-        if !goes_on && count_as_an_attempt(rows, are_labelled, rows_end) {
+        if !goes_on && count_as_an_attempt(rows, are_labelled) {
             break;
         }
+        if sought == Sought::Answer {
+            later.note(&line, &text[start..line_end], found);
+        }
         match line {
-            Line::Whole => return Some((line_end, grid_of(found.clone(), notation))),
+            Line::Whole => return Some((line_end, later.allow(grid_of(found.clone(), notation), 0))),
             Line::Part if sought == Sought::Answer || found.len() * 2 >= shape.cells() => {
                 return Some((line_end, Err(Flaw::Cells { found: found.len(), shape })));
             }
-            Line::Row(has_label) => {
+            Line::Row(_) | Line::LastRow => {
                 if !goes_on {
-                    (rows, are_labelled, rows_end) = (0, has_label, line_end);
+                    (rows, are_labelled, rows_end) = (0, !matches!(line, Line::Row(false)), line_end);
                 }
                 rows += 1;
                 cells[(size - rows) * size..][..size].copy_from_slice(found);
                 if rows == size {
-                    return Some((rows_end, grid_of(cells, notation)));
+                    return Some((rows_end, later.allow(grid_of(cells, notation), size)));
                 }
             }
             _ => rows = 0,
         }
     }
-    count_as_an_attempt(rows, are_labelled, rows_end).then_some((rows_end, Err(Flaw::Rows { found: rows, shape })))
+    count_as_an_attempt(rows, are_labelled).then_some((rows_end, Err(Flaw::Rows { found: rows, shape })))
+}
+
+/// What a response has after its last grid. It may check that grid, but must not be another answer.
+#[derive(Default)]
+struct Later {
+    /// The rows, columns and boxes that it writes out.
+    units: Vec<Vec<u8>>,
+    digits: usize,
+    lone_digits: usize,
+}
+
+impl Later {
+    fn note(&mut self, line: &Line, text: &[u8], cells: &[u8]) {
+        match line {
+            Line::Row(_) | Line::LastRow | Line::OtherUnit if self.units.len() < 1 << 12 => {
+                self.units.push(cells.to_vec())
+            }
+            Line::Whole => {}
+            _ => {
+                self.digits += text.iter().filter(|byte| byte.is_ascii_digit()).count();
+                self.lone_digits += usize::from(cells.len() == 1 && !text.iter().any(u8::is_ascii_alphabetic));
+            }
+        }
+    }
+
+    /// The last of the units that were noted are the grid's `own_rows`.
+    fn allow(&self, grid: Read<'static>, own_rows: usize) -> Read<'static> {
+        let grid = grid?;
+        let shape = grid.shape();
+        let is_quoted = |cells: &Vec<u8>| {
+            cells.iter().copied().eq((b'1'..).take(shape.size()))
+                || shape.units().any(|unit| shape.cells_of(unit).map(|cell| &grid.cells()[cell]).eq(cells))
+        };
+        let are_checks = self.units[..self.units.len().saturating_sub(own_rows)].iter().all(is_quoted);
+        let is_final = are_checks && self.digits < shape.cells().max(32) && self.lone_digits < shape.size();
+        if is_final { Ok(grid) } else { Err(Flaw::Prose(NoAnswer::Superseded("grid"))) }
+    }
 }
 
 fn grid_of(cells: Vec<u8>, notation: &Notation) -> Read<'static> {
@@ -250,6 +330,8 @@ mod tests {
             "It is 4321214334121234.",
             "```\n4 3 | 2 1\n2 1 | 4 3\n----+----\n3 4 | 1 2\n1 2 | 3 4\n```\nEach row has 1, 2, 3, 4.",
             "Row 1: 4 3 2 1\nRow 2: 2 1 4 3\nRow 3: 3 4 1 2\nRow 4: 1 2 3 4",
+            "Row 1 = [4, 3, 2, 1]\nRow 2 = [2, 1, 4, 3]\nRow 3 = [3, 4, 1, 2]\nRow 4 = [1, 2, 3, 4]\nCheck row 2: 2 1 4 3",
+            "<td>4</td> 3 \\mathbf{2} 1\n2 1 4 3\n3 4 1 2\n1 2 3 4",
             "1. 4321\n2. 2143\n3. 3412\n4. 1234",
             "grid = [[4, 3, 2, 1],\n[2, 1, 4, 3],\n[3, 4, 1, 2],\n[1, 2, 3, 4]]\nColumn 1: 4 2 3 1\nColumn 2: 3 1 4 2\nok",
             "4 & 3 & 2 & 1 \\\\ \\hline\n2 & 1 & 4 & 3 \\\\\n\\hline 3 & 4 & 1 & 2\n1 & 2 & 3 & 4",
@@ -265,7 +347,15 @@ mod tests {
 
     #[test]
     fn a_part_of_a_later_grid_hides_the_draft() {
-        for part in ["4 3 2 1\n2 1 4 3\nand so on", "4 3", "It is 43212143341", "Row 1: 4 3 2 1", "4321214334121235"] {
+        for part in [
+            "4 3 2 1\n2 1 4 3\nand so on",
+            "4 3",
+            "It is 43212143341",
+            "4321214334121235",
+            "Row 1: 4 3 1 2\nThe rest stays.",
+            "Column 1: 4 2 3 1",
+            "[\n4,\n3,\n2,\n1,\n2\n]\nDone.",
+        ] {
             assert_eq!(answer(&format!("{DRAFT}\nNo:\n{part}")), None, "{part}");
         }
     }

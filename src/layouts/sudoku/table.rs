@@ -41,7 +41,12 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
         table.will_read(&[Some(puzzle), answer.as_ref()], settings.is_settled())?;
         let answers =
             answer.as_ref().map_or("no answers".to_owned(), |it| format!("answers from {}", it.label(&header)));
-        notes.remark = Some(format!("puzzles from {}, {answers}", puzzle.label(&header)));
+        let advice = choice
+            .is_a_guess
+            .then(|| table.advice())
+            .flatten()
+            .map(|flags| format!("; no puzzle was found there, so try {flags}"));
+        notes.remark = Some(format!("puzzles from {}, {answers}{}", puzzle.label(&header), advice.unwrap_or_default()));
         // A row of two grids and nothing else must be whole, and must leave no answer unread.
         let is_pair = *puzzle == Column::Index(0)
             && *answer == has_answers.then_some(Column::Index(1))
@@ -51,8 +56,8 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
         }
         let flags = "--answer-column, or check the puzzles alone with --no-answers";
         let least_len = if settings.is_mixed { 16 } else { notation.shape.cells() };
-        unread = (!settings.is_settled())
-            .then(|| Unread::new(header, [Some(puzzle.clone()), answer.clone()], flags, least_len));
+        unread =
+            (!settings.is_settled()).then(|| table.unread([Some(puzzle.clone()), answer.clone()], flags, least_len));
     }
     let mixed = if settings.is_mixed { settings.candidates() } else { Vec::new() };
     let grids = Arc::new(GridTable { choice, kept, settings, extract, mixed, unread });

@@ -121,15 +121,15 @@ impl Judge {
         let blanks = puzzle.cells().len() - clues;
         match &attempt.answer {
             Some(Err(flaw)) => return Verdict::UnreadableAnswer(flaw),
-            Some(Ok(answer)) => {
-                if sound.answer != Some(blanks + clues) || !cell::keeps_clues(puzzle.cells(), answer.cells()) {
-                    return Verdict::WrongAnswer(rules::first_mistake(puzzle, answer).expect("the kernel found one"));
-                }
+            Some(Ok(answer))
+                if sound.answer != Some(blanks + clues) || !cell::keeps_clues(puzzle.cells(), answer.cells()) =>
+            {
+                return Verdict::WrongAnswer(rules::first_mistake(puzzle, answer).expect("the kernel found one"));
             }
             None if self.needs_complete && blanks > 0 => {
                 return Verdict::Incomplete { blanks, first: puzzle.first_blank().unwrap_or_default() };
             }
-            None => {}
+            _ => {}
         }
         match count.zip(self.solve) {
             Some((count, limits)) => verdict_of_search(count, limits),

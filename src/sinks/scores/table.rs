@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use console::measure_text_width;
 
-use super::grouping::{Count, Grouped, Grouping, Groups, values_of};
+use super::grouping::{Count, Group, Grouped, Grouping, Groups, values_of};
 use super::rates::{self, Bar, Chart, Rate};
 use crate::sinks::console::Console;
 use crate::sinks::escape;
@@ -129,7 +129,7 @@ impl ScoreRows {
 
     fn chart(&self) -> Chart {
         let names = self.other_names();
-        let bar = |(index, (key, group)): (usize, (&Box<[u8]>, _))| {
+        let bar = |(index, (key, group)): (usize, (&[u8], _))| {
             let values: Vec<String> =
                 values_of(key, group).map(|value| lines::decode(&value.text).chars().take(200).collect()).collect();
             let others =
@@ -145,7 +145,7 @@ impl ScoreRows {
         Chart {
             title,
             groups: self.groups.len() as u64,
-            bars: self.groups.iter().enumerate().take(MOST_BARS).map(bar).collect(),
+            bars: self.groups.iter().map(|(key, group)| (&**key, group)).enumerate().take(MOST_BARS).map(bar).collect(),
         }
     }
 }
@@ -163,7 +163,7 @@ impl Sink for ScoreRows {
             let key_len = key.len();
             let entry = self.groups.entry(key);
             indices.push(entry.index() as u32);
-            let add = |group: &mut super::grouping::Group| {
+            let add = |group: &mut Group| {
                 group.count.add(more.count);
                 group.unread.add(more.unread);
                 group.blanks += more.blanks;

@@ -75,17 +75,19 @@ fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<bool>, Stop> {
 
 /// The length of a line that is plainly one object. Its worker finds out whether it is a sound one.
 #[inline]
-fn object_line(text: &[u8]) -> Option<usize> {
+fn object_line(ahead: &Ahead) -> Result<Option<usize>, Stop> {
+    let text = ahead.rest();
     let mut depth = 0usize;
     for at in memchr::memchr3_iter(b'{', b'}', b'\n', text) {
-        match text[at] {
-            b'{' => depth += 1,
-            b'}' if depth > 1 => depth -= 1,
-            b'}' => return matches!(text[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]).then_some(at + 1),
-            _ => break,
+        match (text[at], &text[at + 1..]) {
+            (b'{', _) => depth += 1,
+            (b'}', _) if depth > 1 => depth -= 1,
+            (b'}', [b'\n', ..] | [b'\r', b'\n', ..]) => return Ok(Some(at + 1)),
+            (b'}', []) => break,
+            _ => return Ok(None),
         }
     }
-    None
+    if text.len() > RECORD_LIMIT { Ok(None) } else { ahead.need_more().map(|()| None) }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,6 +130,7 @@ pub struct Json {
     /// The next value has a name, as in `board = [`.
     is_named: bool,
     has_met_damage: bool,
+    has_object_lines: bool,
     /// Of the last title, whose like may stand above each record.
     title: Option<u32>,
 }
@@ -146,6 +149,7 @@ impl Json {
             is_one_a_line: false,
             is_named: false,
             has_met_damage: false,
+            has_object_lines: false,
             title: None,
         })
     }
@@ -153,6 +157,14 @@ impl Json {
     fn outside(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
         let first = ahead.rest()[0];
         let list = match self.lists {
+            // Among objects, an empty list stands where one should be.
+            Lists::OfRecords
+                if first == b'['
+                    && self.has_object_lines
+                    && ahead.next_line_if(|line| lines::trim(line) == b"[]")?.is_some() =>
+            {
+                return Ok(Claim::Failure(Fault::Json("found an empty list; expected a record".to_owned())));
+            }
             Lists::OfRecords if first == b'[' => list_kind(*ahead, &*self.cues)?,
             // An empty one is a value, in which the path then finds nothing.
             Lists::All if first == b'[' => {
@@ -258,9 +270,11 @@ impl Layout for Json {
     #[inline]
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
         let text = ahead.rest();
-        if let (Place::Outside, b'{', Some(len)) =
-            (self.place, text[0], (text[0] == b'{').then(|| object_line(text)).flatten())
+        if self.place == Place::Outside
+            && text[0] == b'{'
+            && let Some(len) = object_line(ahead)?
         {
+            self.has_object_lines = true;
             ahead.pass_lines(len, 0);
             self.is_machine = true;
             self.is_one_a_line = true;

@@ -4,7 +4,8 @@ use crate::source::lines;
 
 const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
 /// Under these a model's answer stands, often beside the right one.
-const MODEL_ANSWERS: [&str; 6] = ["completion", "generation", "pred", "model_answer", "model_output", "model_response"];
+const MODEL_ANSWERS: [&str; 8] =
+    ["resp", "filtered_resp", "completion", "generation", "pred", "model_answer", "model_output", "model_response"];
 
 /// A name's place among some, in any case, and whether it is the plural.
 #[inline]

@@ -8,9 +8,10 @@ use super::container::Container;
 use super::documents::Documents;
 use super::json::Lists;
 use super::parquet::Parquet;
-use super::row::{self, Row};
+use super::row::{self, Cell, Row};
 use super::rows::Portion;
 use super::search::Start;
+use super::unread::Unread;
 use super::wanted::Wanted;
 use crate::source::error::NoSuchColumn;
 use crate::source::{Cues, Fault, InputError, Ledger, RECORD_LIMIT, Stream, Text, lines};
@@ -105,6 +106,11 @@ impl Table {
         } else {
             Column::among(&names, name).map_err(|fault| InputError::at(self.header.line, fault))?
         };
+        // With nothing in any list, no record shows what is missing.
+        let is_empty = |row: &Row| (!matches!(row.fault, Some(Fault::NothingAt(_)))).then_some(());
+        if found.is_none() && self.wanted.records.is_some() && self.look_ahead(is_empty).is_none() {
+            return Ok(Some(Column::keyed(name)));
+        }
         if found.is_some() || role.given.is_none() {
             return Ok(found);
         }
@@ -213,17 +219,29 @@ impl Table {
         fault.unwrap_or_else(|| error.into())
     }
 
-    /// Adds flags that would work to an error about a missing column, if the first row shows some.
-    pub fn advise(&mut self, error: InputError) -> InputError {
+    /// Flags that would read the first row, if its fields are nested or in prose.
+    pub fn advice(&mut self) -> Option<String> {
         let header = self.header.clone();
-        let is_plain = self.wanted.records.is_none() && error.means_no_puzzles();
-        let value = is_plain
-            .then(|| self.look_ahead(|row| row.fault.is_none().then(|| row::object_of(row.members(&header)))))
-            .flatten();
-        match value.and_then(|value| self.wanted.survey(&*self.cues).flags_for(&value)) {
+        let is_deep = |cell: &Cell| matches!(cell, Cell::Json([b'[' | b'{', ..])) || cell.written().len() > 100;
+        let value = |row: &Row| {
+            (row.fault.is_none()).then(|| row.cells.iter().any(is_deep).then(|| row::object_of(row.members(&header))))
+        };
+        let value = self.wanted.records.is_none().then(|| self.look_ahead(value))???;
+        self.wanted.survey(&*self.cues).flags_for(&value)
+    }
+
+    /// Puts those flags in place of an error about a missing column.
+    pub fn advise(&mut self, error: InputError) -> InputError {
+        match error.means_no_puzzles().then(|| self.advice()).flatten() {
             Some(flags) => InputError { line: error.line, ..Fault::Wrapped(flags).into() },
             None => error,
         }
+    }
+
+    /// The check that no answer stands outside the `chosen` columns, which `flags` would settle.
+    pub fn unread(&mut self, chosen: [Option<Column>; 2], flags: &str, least_len: usize) -> Unread {
+        let example = self.advice().map(|flags| format!("; try {flags}")).unwrap_or_default();
+        Unread::new(self.header.clone(), chosen, format!("{flags}{example}"), least_len)
     }
 
     fn placed(&mut self, mut portion: Portion, rows: u64) -> Portion {

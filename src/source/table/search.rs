@@ -133,7 +133,7 @@ impl Search<'_> {
                     |cell: &Cell| self.cues.known(&lines::decode(&cell.field().text)) == Some(Known::Record);
                 header.is_certain
                     && !row.cells.iter().any(is_header)
-                    && (has_its_width || (is_like_a_record && row.cells.len() > 1))
+                    && (has_its_width || (is_like_a_record && row.cells.len() != 1))
             } else {
                 fits || header.is_certain
             } {

@@ -17,17 +17,17 @@ pub struct Unchosen<'a> {
 }
 
 pub struct Unread {
-    pub header: Header,
+    header: Header,
     /// The record's column, and the answer's.
     chosen: [Option<Column>; 2],
-    flags: &'static str,
+    flags: String,
     /// A shorter field can be an answer only by its name.
     least_len: usize,
     may_have_answer_names: bool,
 }
 
 impl Unread {
-    pub fn new(header: Header, chosen: [Option<Column>; 2], flags: &'static str, least_len: usize) -> Unread {
+    pub(super) fn new(header: Header, chosen: [Option<Column>; 2], flags: String, least_len: usize) -> Unread {
         let is_suspect = |(index, name): (usize, &String)| {
             names::is_any_answer(name) && !chosen.contains(&Some(Column::Index(index)))
         };
@@ -72,7 +72,7 @@ impl Unread {
         if search.found.is_empty() {
             return Ok(());
         }
-        let chosen = self.chosen[1].as_ref().map(|column| column.label(&self.header));
+        let chosen = self.chosen[1].as_ref().filter(|it| row.has_start_of(it)).map(|column| column.label(&self.header));
         let candidates = chosen.into_iter().chain(search.found).collect::<Vec<_>>().join(", ");
         Err(InputError::at(row.line, Fault::UnreadAnswers(format!("{candidates}; choose with {}", self.flags))))
     }

@@ -40,13 +40,24 @@ impl Find {
     }
 
     fn column(&self) -> Path {
-        Path(self.path.0[self.list().len()..].to_vec())
+        self.column_in(self.list())
+    }
+
+    /// Its path from the records of a list. Of any other list, as of a chat's messages, it takes the last.
+    fn column_in(&self, list: &[Step]) -> Path {
+        let start = if list.starts_with(self.list()) { self.list().len() } else { list.len() };
+        Path(
+            self.path.0[start..]
+                .iter()
+                .map(|step| if *step == Step::Each { Step::Index(-1) } else { step.clone() })
+                .collect(),
+        )
     }
 
     /// How likely it is to be a model's answer.
     fn answer_rank(&self) -> usize {
         let name = self.name();
-        let is_models = names::model_answer(name).is_some() || name.contains("resp");
+        let is_models = self.path.keys().any(|key| names::model_answer(key).is_some()) || name.contains("resp");
         [self.is_record || name == "moves", names::answer(name).is_some(), is_models, self.has_tag]
             .iter()
             .rposition(|&it| it)
@@ -103,9 +114,10 @@ impl Survey<'_> {
                 }
                 (None, b'"') => {
                     self.is_record_name(&name)
-                        || self
-                            .find(value)
-                            .is_some_and(|it| it.is_record || (it.in_prose.is_some() && self.extract.is_some()))
+                        || self.find(value).is_some_and(|it| {
+                            it.is_record
+                                || (it.in_prose.is_some() && self.extract.is_some() && !name.contains("system"))
+                        })
                 }
                 (None, b'[') => !holds_records() && (self.is_record_name(&name) || self.find(value).is_some()),
                 _ => false,
@@ -162,28 +174,46 @@ impl Survey<'_> {
         let holding = || finds.iter().filter(|find| find.is_record || find.in_prose.is_some());
         let record = holding()
             .min_by_key(|find| (!is_prompt(find), find.answer_rank() > 1, !find.is_record, find.list().is_empty()))?;
-        let is_beside = |find: &&Find| find.list().starts_with(record.list()) && find.path != record.path;
-        let answers = finds.iter().filter(is_beside).filter(|find| find.answer_rank() > usize::from(is_prompt(find)));
-        let answer = answers.rev().max_by_key(|find| (find.answer_rank(), find.list().len()));
-        let list = Path(answer.unwrap_or(record).list().to_vec());
+        let answers =
+            finds.iter().filter(|find| find.path != record.path && find.answer_rank() > usize::from(is_prompt(find)));
+        let is_beside = |find: &Find| find.list().starts_with(record.list());
+        let answer = answers
+            .filter(|find| is_beside(find) || find.answer_rank() > 2)
+            .rev()
+            .max_by_key(|find| (find.answer_rank(), find.list().len()));
+        let list = Path(match answer {
+            Some(answer) if !is_beside(answer) => {
+                let shared = record.list().iter().zip(answer.list()).take_while(|(a, b)| a == b).count();
+                record.list()
+                    [..record.list()[..shared].iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
+                    .to_vec()
+            }
+            _ => answer.unwrap_or(record).list().to_vec(),
+        });
         let quoted = |path: &Path| format!("'{}'", path.to_string().replace('\'', r"'\''"));
         let mut flags = Vec::new();
         flags.extend((!list.0.is_empty()).then(|| format!("--records {}", quoted(&list))));
         if answer.is_some() || !record.column().0.is_empty() {
-            flags.push(format!("{} {}", self.flags[if answer.is_some() { 0 } else { 2 }], quoted(&record.column())));
-        }
-        flags.extend(answer.map(|answer| format!("{} {}", self.flags[1], quoted(&answer.column()))));
-        let is_tagged = answer.is_some_and(|answer| finds.iter().any(|find| find.path == answer.path && find.has_tag));
-        if is_tagged || record.in_prose.or(answer.and_then(|answer| answer.in_prose)).is_some() {
             flags.push(format!(
-                "--extract {}{}",
-                if is_tagged { "tag" } else { "last" },
-                record.in_prose.unwrap_or_default()
+                "{} {}",
+                self.flags[if answer.is_some() { 0 } else { 2 }],
+                quoted(&record.column_in(&list.0))
             ));
         }
-        let other = holding()
-            .map(Find::list)
-            .find(|other| !other.is_empty() && !list.0.starts_with(other) && !other.starts_with(record.list()));
+        flags.extend(answer.map(|answer| format!("{} {}", self.flags[1], quoted(&answer.column_in(&list.0)))));
+        let is_tagged = answer.is_some_and(|answer| finds.iter().any(|find| find.path == answer.path && find.has_tag));
+        if is_tagged || record.in_prose.or(answer.and_then(|answer| answer.in_prose)).is_some() {
+            flags.extend(
+                self.extract.is_none().then(|| format!("--extract {}", if is_tagged { "tag" } else { "last" })),
+            );
+        }
+        flags.extend(record.in_prose.filter(|flags| !flags.is_empty()).map(|flags| flags.trim().to_owned()));
+        let other = holding().map(Find::list).find(|other| {
+            !other.is_empty()
+                && !list.0.starts_with(other)
+                && !other.starts_with(record.list())
+                && answer.is_none_or(|it| it.list() != *other)
+        });
         let other = other.map(|other| format!(" (more records lie under {})", Path(other.to_vec())));
         Some(flags.join(" ") + &other.unwrap_or_default())
     }

@@ -26,7 +26,7 @@ use crate::sync::lock;
 const SLICE_BYTES: usize = 8 << 20;
 const MOST_ROWS: usize = 1 << 16;
 /// A dictionary can make nested rows far larger than they are stored.
-const MOST_NESTED_ROWS: usize = 1 << 11;
+const MOST_NESTED_ROWS: usize = 1 << 8;
 const FOOTER_LIMIT: u32 = 64 << 20;
 
 struct Shared {

@@ -62,7 +62,14 @@ impl Leaf {
                 Field::Long(number) => out.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
                 Field::Float(number) => serde_json::to_writer(out, number).map_err(std::io::Error::from)?,
                 Field::Double(number) => serde_json::to_writer(out, number).map_err(std::io::Error::from)?,
-                Field::Bytes(bytes) => json_text::write_string(bytes.data(), out),
+                Field::Bytes(bytes) if bytes.data().is_ascii() => json_text::write_string(bytes.data(), out),
+                Field::Bytes(bytes) => {
+                    write!(out, "\"{}\"", bytes.data().iter().map(|byte| format!("{byte:02x}")).collect::<String>())?
+                }
+                // No calendar reaches so far.
+                Field::Date(days) if days.unsigned_abs() > 1 << 26 => write!(out, "{days}")?,
+                Field::TimestampMillis(time) if time.unsigned_abs() > 1 << 52 => write!(out, "{time}")?,
+                Field::TimestampMicros(time) if time.unsigned_abs() > 1 << 62 => write!(out, "{time}")?,
                 plain @ (Field::Bool(_)
                 | Field::Byte(_)
                 | Field::Short(_)
@@ -71,7 +78,7 @@ impl Leaf {
                 | Field::UShort(_)
                 | Field::UInt(_)
                 | Field::ULong(_)) => write!(out, "{plain}")?,
-                other => json_text::write_string(other.to_string().as_bytes(), out),
+                other => json_text::write_string(other.to_string().trim_end_matches('.').as_bytes(), out),
             },
         }
         self.level += 1;

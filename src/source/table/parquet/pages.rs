@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
+use parquet::basic::Encoding;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
@@ -79,6 +80,48 @@ pub struct Pages {
     inner: SerializedPageReader<At>,
     /// For a column of lists, the values in the pages that were read for this slice.
     listed: Option<Arc<AtomicUsize>>,
+    /// How many kinds of level its pages have.
+    levels: usize,
+}
+
+fn take_number(bytes: &mut &[u8]) -> Option<usize> {
+    let digits = bytes.split_off(..bytes.iter().take(10).position(|&byte| byte < 0x80)? + 1)?;
+    Some(digits.iter().rev().fold(0, |sum, &byte| sum << 7 | usize::from(byte & 0x7f)))
+}
+
+/// Passes a run of delta-packed numbers, unless it states more than `most`.
+fn pass_deltas(bytes: &mut &[u8], most: usize) -> Option<()> {
+    let [block, parts, count, _first] = [(); 4].map(|()| take_number(bytes));
+    let in_part = block?.checked_div(parts?).filter(|&it| it > 0)?;
+    let mut left = count.filter(|&count| count <= most)?.saturating_sub(1);
+    while left > 0 {
+        take_number(bytes)?;
+        for &width in bytes.split_off(..parts?)?.iter().take(left.div_ceil(in_part)) {
+            bytes.split_off(..(in_part.checked_mul(width.into())? / 8).min(bytes.len()))?;
+            left = left.saturating_sub(in_part);
+        }
+    }
+    Some(())
+}
+
+/// The delta encodings of strings state their own counts, for which the crate allocates.
+fn states_no_more_than(page: &Page, levels: usize, most: usize) -> bool {
+    let runs = match page.encoding() {
+        Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
+        Encoding::DELTA_BYTE_ARRAY => 2,
+        _ => return true,
+    };
+    let past_levels = |bytes| {
+        let (len, rest) = <[u8]>::split_first_chunk(bytes)?;
+        rest.get(u32::from_le_bytes(*len) as usize..)
+    };
+    let values = match *page {
+        Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
+            page.buffer().get(def_levels_byte_len as usize + rep_levels_byte_len as usize..)
+        }
+        _ => (0..levels).try_fold(&page.buffer()[..], |bytes, _| past_levels(bytes)),
+    };
+    values.is_some_and(|mut bytes| bytes.is_empty() || (0..runs).all(|_| pass_deltas(&mut bytes, most).is_some()))
 }
 
 impl Pages {
@@ -91,7 +134,9 @@ impl Pages {
         let page_limit = Some(PAGE_LIMIT.min(column.uncompressed_size().unsigned_abs()));
         let inner =
             SerializedPageReader::new(Arc::new(At { file: file.clone(), offset: 0, page_limit }), column, rows, None)?;
-        Ok(Pages { inner, listed: (column.column_descr().max_rep_level() > 0).then_some(listed) })
+        let [repeats, has_nulls] =
+            [column.column_descr().max_rep_level(), column.column_descr().max_def_level()].map(|level| level > 0);
+        Ok(Pages { inner, listed: repeats.then_some(listed), levels: usize::from(repeats) + usize::from(has_nulls) })
     }
 }
 
@@ -110,6 +155,9 @@ impl PageReader for Pages {
             Some(listed) => listed.fetch_add(values, Relaxed) + values,
             None => 0,
         };
+        if !page.is_dictionary_page() && !states_no_more_than(&page, self.levels, values.min(MOST_VALUES)) {
+            return Err(damage("a page's lengths are more than its values"));
+        }
         if held > MOST_VALUES {
             Err(damage("a dictionary or some lists hold over 8 million values"))
         } else {

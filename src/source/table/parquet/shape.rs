@@ -119,7 +119,8 @@ impl Node {
             leaves[self.leaves.clone()].iter_mut().flatten().for_each(Leaf::pass_null);
         }
         if self.repetition != Repetition::REPEATED {
-            return if is_there { self.write_one(leaves, out) } else { Ok(out.extend_from_slice(b"null")) };
+            out.extend_from_slice(if is_there { b"" } else { b"null" });
+            return if is_there { self.write_one(leaves, out) } else { Ok(()) };
         }
         let [opening, closing] = if self.kind == Kind::MapEntry { *b"{}" } else { *b"[]" };
         out.push(opening);
