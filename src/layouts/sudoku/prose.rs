@@ -353,7 +353,7 @@ mod tests {
             "It is 43212143341",
             "4321214334121235",
             "Row 1: 4 3 1 2\nThe rest stays.",
-            "Column 1: 4 2 3 1",
+            "Column 1: 4 2 1 3",
             "[\n4,\n3,\n2,\n1,\n2\n]\nDone.",
         ] {
             assert_eq!(answer(&format!("{DRAFT}\nNo:\n{part}")), None, "{part}");
