@@ -5,8 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::written::{self, Written};
 
 /// The last byte chooses the flags. Those below `b' '` change what passes, so they are only read.
+/// From 0x80 on, the other bytes change a good file, since few that are made up would pass.
 pub fn check(bytes: &[u8], records: &Written, passes: fn(&[u8], u8) -> bool) {
     let Some((&flags, text)) = bytes.split_last() else { return };
+    let changed =
+        (flags >= 0x80).then(|| change(records.good[usize::from(flags) % records.good.len()].as_bytes(), text));
+    let text = changed.as_deref().unwrap_or(text);
     // Text cannot be put into an archive, into UTF-16 or into a file of scripts.
     if !passes(text, flags) || flags < b' ' || text.contains(&0) || str::from_utf8(text).is_err() {
         return;
@@ -28,4 +32,11 @@ pub fn check(bytes: &[u8], records: &Written, passes: fn(&[u8], u8) -> bool) {
             assert!(!passes(&joined, flags), "this passes: {:?}", String::from_utf8_lossy(&joined));
         }
     }
+}
+
+/// Two bytes say where the others go, and how much they replace.
+fn change(good: &[u8], bytes: &[u8]) -> Vec<u8> {
+    let [place, replaced, text @ ..] = bytes else { return good.to_vec() };
+    let start = usize::from(*place) * good.len() / 255;
+    [&good[..start], text, &good[good.len().min(start + usize::from(replaced % 8))..]].concat()
 }

@@ -222,4 +222,7 @@ fn where_the_input_is_cut_decides_no_verdict() {
     dir.file("b", "{\"columns\": \"2413\"}\n{\"a\": \"{\" }, \"x\"}\n[]\n")
         .in_pieces("nqueens --check b")
         .statuses("solved malformed malformed");
+    dir.file("c", "Boards\nid,columns\n7,1\n")
+        .in_pieces("nqueens --check c --strict --keep id")
+        .statuses("malformed solved");
 }

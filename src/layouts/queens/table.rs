@@ -10,7 +10,7 @@ use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::queens::board::Board;
 use crate::source::table::{Column, Field, Header, Kind, Role, Row, RowReader, Table, Unchosen, Unread, names};
-use crate::source::{Answer, Cues, Extract, InputError, NoAnswer, has_tag, lines};
+use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines};
 
 struct BoardTable {
     given: Option<Column>,
@@ -99,7 +99,7 @@ impl BoardTable {
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
             let board = self.board(row, may_be_one_square);
             receiver.record(&Record { line: row.line, given, board, kept: row.kept(&self.kept) });
-            is_first = false;
+            is_first &= row.fault.as_ref().is_some_and(Fault::is_stray_text);
         }
         Ok(Notes { remark: self.remark.clone(), ..reader.skipped().into() })
     }

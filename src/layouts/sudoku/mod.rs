@@ -12,6 +12,7 @@ mod notation;
 mod open;
 mod opensudoku;
 mod prose;
+mod prose_line;
 mod record;
 mod row_text;
 mod scan;

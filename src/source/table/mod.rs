@@ -15,6 +15,7 @@ mod regular;
 mod row;
 mod rows;
 mod search;
+mod splitter;
 mod unread;
 mod wanted;
 mod wrapped;

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::delimited::{self, Delimited, Splitter};
+use super::delimited::{self, Delimited};
 use super::documents::Value;
 use super::json;
 use super::nested::Nested;
 use super::parquet::{Batch, Slice};
 use super::row::Row;
+use super::splitter::Splitter;
 use crate::source::{Ahead, Chunk, Entry, Fault, InputError, Ledger, Skipped};
 
 type Rewritten = OnceLock<Box<[u8]>>;

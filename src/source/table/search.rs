@@ -10,6 +10,7 @@ use super::columns::Header;
 use super::delimited::{self, Delimited};
 use super::json::{self, Json};
 use super::row::{Cell, Row};
+use super::splitter;
 use super::wanted::{TableFormat, Wanted};
 use crate::simd::Simd;
 use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
@@ -111,7 +112,7 @@ impl Search<'_> {
         is_like_a_record: bool,
     ) -> Result<Option<Start>, Stop> {
         // A quote that never closes is only a title's.
-        let row_with = |separator: u8| match delimited::next_row(&mut { ahead }, separator) {
+        let row_with = |separator: u8| match splitter::next_row(&mut { ahead }, separator) {
             Err(Stop::Error(_)) => Ok(Row::default()),
             row => row,
         };
@@ -189,7 +190,7 @@ impl Search<'_> {
         let is_given = |name: &String| self.wanted.names(name);
         let with = |separator: u8| {
             let mut names: Vec<String> =
-                delimited::fields_of_line(line, separator).iter().map(|it| lines::decode(it).into()).collect();
+                splitter::fields_of_line(line, separator).iter().map(|it| lines::decode(it).into()).collect();
             // Some programs write their header as a comment.
             if let Some(first) = names.first_mut().filter(|first| first.len() > 1) {
                 *first = first.trim_start_matches('#').trim().to_owned();

@@ -1,6 +1,7 @@
 //! Parquet, through the `parquet` crate's column readers. Nested columns become JSON.
 
 mod batch;
+mod deltas;
 mod file;
 mod guard;
 mod leaf;
