@@ -77,6 +77,8 @@ pub enum Fault {
     UnclosedWithinLimit,
     #[error("found {found} fields; the header has {expected}: a separator may need quotes, or a line end is lost")]
     Wide { found: usize, expected: usize },
+    #[error("the row has more fields than the limit of 262,144")]
+    TooWide,
     #[error("a quoted field holds what looks like whole rows: a stray quote has swallowed them")]
     SwallowedRows,
     #[error("found {0}, which looks like a record but not in this file's layout; move it to a file of its own")]

@@ -233,5 +233,6 @@ fn a_board_in_a_form_that_is_not_read_still_ends_a_draft() {
     for later in ["- (1, 2)\n- (2, 4)\n- (3, 3)\n- (4, 1)", "No: b1, d2, c3, a4", "No: 2, 4, 3 and 1"] {
         status(later).exits(1);
     }
+    status("No:\n\\_ \\_ **Q** \\_\nQ & . & . & . \\\\\nRow 3: ...Q\n> `.Q..`").exits(0);
     status("Rows 1, 2, 3, 4 each have one queen.").exits(0);
 }

@@ -34,6 +34,8 @@ fn a_json_value_past_the_limit_is_one_row() {
         .statuses("valid malformed valid");
     capped("sudoku", &format!("[{object},{{\"a\":\""), ("x", 400), &format!("\"}},{object}]"))
         .statuses("valid malformed valid");
+    capped("sudoku", "{\"a\":[", ("0,", 20), &format!("0]}}\n{object}")).statuses("malformed valid");
+    capped("sudoku", &format!("id,puzzle\n1,{PUZZLE}\nx"), (",", 15), "").statuses("valid malformed");
     capped("sudoku --summary-only", "[", (&format!("{object},"), 40), &format!("{object}]")).exits(0);
 }
 

@@ -23,6 +23,7 @@ pub fn in_ascii(text: &[u8]) -> Cow<'_, [u8]> {
         '\u{a0}' | '\u{feff}' => b' ',
         _ => u8::try_from(symbol).ok().filter(u8::is_ascii).unwrap_or(b'?'),
     };
+    let text = text.strip_prefix(b"array(").unwrap_or(text);
     // NumPy writes a matrix of floats as `[0. 1. 0. 0.]`.
     if text.windows(3).any(|it| matches!(it, b"0. " | b"0.]" | b"0.,"))
         && text.iter().all(|&it| b"01.".contains(&it) || is_filler(it))
@@ -77,7 +78,10 @@ pub fn rows(lines: &[&[u8]]) -> Vec<(usize, Vec<u8>)> {
     let has_outer_bars = drawn().all(|(_, line)| is_rule(line) || line.trim_ascii().starts_with(b"|"));
     let model = drawn().find(|(_, line)| !is_rule(line)).map(|(_, line)| squares(line, has_outer_bars));
     let is_row = |line: &[u8], squares: &[u8]| {
-        !is_rule(line) || model.as_ref().is_none_or(|model| model.len() == squares.len() && model.contains(&squares[0]))
+        let is_alike = |model: &Vec<u8>| {
+            model.len() == squares.len() && model.contains(&squares[0]) && (!has_outer_bars || line.contains(&b'|'))
+        };
+        !is_rule(line) || model.as_ref().is_none_or(is_alike)
     };
     let rows = drawn().map(|(index, line)| (index, squares(line, has_outer_bars)));
     rows.filter(|(index, squares)| is_row(lines[*index], squares)).collect()

@@ -1,9 +1,28 @@
 //! The last board in some prose: drawn over several lines, or written within one.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
+
 use super::board::{self, is_matrix};
 use super::drawing::{self, is_filler};
 use super::line::{Kind, classify};
 use crate::source::lines;
+
+/// What Markdown and LaTeX put around squares, and the label of a drawn row.
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?m-u)\*\*(Q)\*\*|\\(_)|\\cdot|\\n|\\hline|\\\\|[&`]|^(?:> |- `|Row \d+: *([Q._]))";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
+    MARKUP.replace_all(text, |found: &Captures| match &found[0] {
+        b"\\cdot" => b".".to_vec(),
+        b"\\n" => b"\n".to_vec(),
+        _ => found.iter().skip(1).flatten().flat_map(|square| square.as_bytes()).copied().collect(),
+    })
+}
 
 /// The text of the last board, or of the last attempt at one.
 pub fn last_board(text: &[u8]) -> Option<&[u8]> {
@@ -44,13 +63,14 @@ pub fn may_hold_another(text: &[u8], board: &[u8], n: usize) -> bool {
     let later = &text[board.as_ptr_range().end.addr() - text.as_ptr().addr()..];
     let words = later.split(|byte| !byte.is_ascii_alphanumeric());
     let weight = |word: &[u8]| match word {
-        [b'a'..=b'z', b'0'..=b'9', ..] | [b'Q'] => 2,
+        [b'a'..=b'z', b'0'..=b'9', ..] | [b'Q'] | [b'n', b'Q'] => 2,
         _ => usize::from(lines::number(word).is_some()),
     };
     let lone_numbers = lines::split(later).filter(
         |line| matches!(drawing::tokens(line).take(2).collect::<Vec<_>>()[..], [word] if lines::number(word).is_some()),
     );
-    words.map(weight).sum::<usize>() + lone_numbers.count() >= 2 * n.max(2)
+    let symbols = later.iter().filter(|&&byte| byte >= 0xe0).count();
+    words.map(weight).sum::<usize>() + lone_numbers.count() >= 2 * n.max(2) || symbols >= n * n
 }
 
 /// A row of a nested list, such as `["Q", ".", ".", "."],`.

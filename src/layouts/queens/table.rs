@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::board::{self, Flaw};
 use super::cues::BoardCues;
-use super::prose::{last_board, may_hold_another};
+use super::prose::{last_board, may_hold_another, without_markup};
 use super::record::{FLAGS, Receiver, Record, Task};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
@@ -136,6 +136,7 @@ impl BoardTable {
         match self.extract.map(|extract| extract.answer(text)).transpose().map_err(Flaw::Prose)? {
             Some(Answer::Tagged(text)) => read(Some(&text), None),
             Some(Answer::Within(text)) => {
+                let text = &*without_markup(text);
                 let last = last_board(text).ok_or(Flaw::Prose(NoAnswer::NotFound("board")))?;
                 let board = read(Some(last), None)?;
                 if may_hold_another(text, last, board.n()) {

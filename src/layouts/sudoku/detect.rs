@@ -253,7 +253,7 @@ fn small_grid(
     let usual = settings.usual();
     let sixteens = || candidates.iter().filter(|it| it.notation.shape == Shape::SIXTEEN);
     let mut may_be_rows = small.shape == Shape::FOUR && settings.layout.is_none_or(|it| it == TextLayout::Blocks);
-    let [mut rows, mut small_grids, mut spaced_cells] = [0; 3];
+    let [mut rows, mut small_grids, mut empty_grids, mut spaced_cells] = [0; 4];
     while (rows < 3 || (may_be_rows && rows < 16))
         && let Some(line) = ahead.next_line()?.map(lines::trim)
     {
@@ -269,10 +269,11 @@ fn small_grid(
             may_be_rows &= (!repeats || small_grids < rows)
                 && sixteens().any(|it| scan::cells(line, &it.notation).holds_exactly(16));
             small_grids += 1;
+            empty_grids += usize::from(grid.clues() == 0);
         }
         rows += 1;
     }
-    Ok(match (may_be_rows && rows >= 16, small_grids == rows) {
+    Ok(match (may_be_rows && rows >= 16, small_grids == rows && !(is_spaced && empty_grids > 3)) {
         (true, true) => return Err(InputError::new(Ambiguity::Size).into()),
         (true, false) => Small::RowOfSixteen,
         (false, _) if small_grids * 2 >= rows && sixteens().all(|it| it.rows < 2) => Small::Grid,

@@ -45,12 +45,20 @@ pub struct Scanner<'a> {
     /// The line's last long run, or else its longest.
     best: Run,
     run: Run,
+    /// The line's runs of a row's length, which labels may stand between.
+    rows: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(notation: &'a Notation) -> Self {
         let size = notation.shape.size();
-        Scanner { notation, size, best: Run { cells: Vec::with_capacity(size), ..Run::default() }, run: Run::default() }
+        Scanner {
+            notation,
+            size,
+            best: Run { cells: Vec::with_capacity(size), ..Run::default() },
+            run: Run::default(),
+            rows: Vec::new(),
+        }
     }
 
     /// The cells of the last line that was classified.
@@ -59,6 +67,9 @@ impl<'a> Scanner<'a> {
     }
 
     fn end_run(&mut self) {
+        if self.run.cells.len() == self.size {
+            self.rows.extend(&self.run.cells);
+        }
         let is_long = self.run.cells.len() >= 2 * self.size && self.run.cells.iter().any(|&cell| is_filled(cell));
         if is_long || self.run.cells.len() >= self.best.cells.len().max(1) {
             std::mem::swap(&mut self.best, &mut self.run);
@@ -85,7 +96,7 @@ impl<'a> Scanner<'a> {
 
     /// Finds a line's best run, and says whether the line has words.
     fn scan(&mut self, line: &[u8]) -> bool {
-        self.best.cells.clear();
+        self.rows.clear();
         let mut has_words = false;
         let mut follows_row = false;
         let mut at = 0;
@@ -137,6 +148,9 @@ impl<'a> Scanner<'a> {
             }
         }
         self.end_run();
+        if self.rows.len() > self.best.cells.len().max(self.size * self.size / 2) {
+            std::mem::swap(&mut self.best.cells, &mut self.rows);
+        }
         has_words
     }
 

@@ -66,7 +66,9 @@ impl Cells {
 fn filler_len(text: &[u8]) -> usize {
     match text {
         [b' ' | b'\t' | b'\r' | b'\n' | 0x0b | 0x0c | b'|' | b'"' | b'\'' | b'[' | b']' | b'{' | b'}', ..] => 1,
+        // A no-break space, in UTF-8 or in Latin-1.
         [0xc2, 0xa0, ..] => 2,
+        [0xa0, ..] => 1,
         // Typographic quotes, and the characters for drawing boxes.
         [0xe2, 0x80, 0x98..=0x9d, ..] | [0xe2, 0x94 | 0x95, _, ..] => 3,
         _ => 0,
@@ -256,7 +258,7 @@ fn any_grid(text: &[u8], notation: &Notation) -> Read<'static> {
             .map(|part| part.split(|&byte| byte == b'[').next().unwrap_or_default());
         let leading =
             text.split(|&byte| byte == b']').next().and_then(|part| Some(&part[..memchr::memrchr(b'[', part)?]));
-        if stray.chain(leading).flatten().any(|byte| !b"[, \t\r\n".contains(byte)) {
+        if stray.chain(leading).flatten().any(|byte| !b"[, \t\r\n\xc2\xa0".contains(byte)) {
             return Err(Flaw::Text { text: lines::excerpt(text), shape });
         }
         lists.take(MOST_CELLS / 64).map(|list| cells_of_list(list, notation)).collect()

@@ -6,7 +6,7 @@ use super::regular::RegularRows;
 use super::row::Row;
 use super::splitter::{Span, fields_of_line, pass_row};
 use crate::simd::Simd;
-use crate::source::{Ahead, Claim, Cues, Fault, Layout, RECORD_LIMIT, Stop, lines};
+use crate::source::{Ahead, Claim, Cues, Fault, Layout, Stop, lines};
 
 /// The separator that Excel's `sep=;` line names.
 pub fn hinted_separator(line: &[u8]) -> Option<u8> {
@@ -50,15 +50,17 @@ impl Delimited {
         if line < self.header_lines.end || self.separator == b' ' {
             return (0, 0);
         }
-        let text = &text[..text.len().min(RECORD_LIMIT)];
+        // A longer row may have too many fields to be split.
+        let text = &text[..text.len().min(1 << 20)];
         self.simd.run(RegularRows { text, separator: self.separator, has_walls: self.has_walls })
     }
 
     fn is_comment(&self, line: &[u8]) -> bool {
         self.cues.is_comment(line) && {
             let fields = fields_of_line(line, self.separator);
-            let is_row =
-                fields.len() > 1 && (!line.starts_with(b"# ") || fields[1..].iter().any(|it| self.cues.is_record(it)));
+            let is_row = fields.len() > 1
+                && (!matches!(line, [b'#', b' ', ..] | [b'/', b'/', b' ', ..])
+                    || fields[1..].iter().any(|it| self.cues.is_record(it)));
             self.starts_with_record || !is_row
         }
     }

@@ -18,6 +18,9 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?-u){strings}|{others}")).expect("the pattern is valid")
 });
 
+static SURROGATE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i-u)\\ud[89a-f][0-9a-f]{2}").expect("the pattern is valid"));
+
 /// Strict JSON for other quotes, tuples, `None`, `nan`, no-break spaces and a comma too many.
 pub fn strict(text: &[u8]) -> Vec<u8> {
     let string = |quoted: &str| json5::from_str::<String>(quoted).ok().and_then(|it| serde_json::to_vec(&it).ok());
@@ -31,9 +34,9 @@ pub fn strict(text: &[u8]) -> Vec<u8> {
         [0xe2, _, _, inside @ .., _, _, _] => {
             string(&format!("\"{}\"", lines::decode(inside).replace('"', "\\\""))).unwrap_or_default()
         }
-        // A lone surrogate is left for whoever reads its field.
-        other => string(&lines::decode(other))
-            .unwrap_or_else(|| other.iter().map(|&it| if it == b'\'' { b'"' } else { it }).collect()),
+        other => string(&lines::decode(other)).unwrap_or_else(|| {
+            SURROGATE.replace_all(other, br"\ufffd").iter().map(|&it| if it == b'\'' { b'"' } else { it }).collect()
+        }),
     };
     TOKEN.replace_all(lines::decode(text).as_bytes(), rewritten).into_owned()
 }

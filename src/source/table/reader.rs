@@ -194,12 +194,12 @@ impl Table {
                     if let found @ Some(_) = find(row) {
                         return Ok(found);
                     }
-                    weight += 128
-                        + row.cells[..row.own()]
-                            .iter()
-                            .map(|cell| cell.written().len())
-                            .sum::<usize>()
-                            .max(row.raw.len());
+                    let len = row.cells[..row.own()]
+                        .iter()
+                        .map(|cell| cell.written().len())
+                        .sum::<usize>()
+                        .max(row.raw.len());
+                    weight += 128 + if len > RECORD_LIMIT { RECORD_LIMIT / 2 } else { len };
                 }
                 seen += if weight == 0 { unread + 128 } else { weight };
                 Ok(None)

@@ -125,7 +125,11 @@ impl<'a> Splitter<'a> {
     }
 
     pub fn split(&mut self, Span { text, len, loose_quotes }: Span<'a>, row: &mut Row<'a>) {
-        if loose_quotes.is_empty() {
+        let mut outside_quotes =
+            text[..len].split(|&byte| byte == b'"').step_by(2).flatten().filter(|&&byte| byte == self.separator);
+        if len > MOST_FIELDS && outside_quotes.nth(MOST_FIELDS).is_some() {
+            row.fault = Some(Fault::TooWide);
+        } else if loose_quotes.is_empty() {
             self.split_next(text, 16 * len, row);
         } else {
             let mut masked = text[..len].to_vec();
@@ -148,7 +152,7 @@ fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut R
         start += field.len() + 1;
     }
     if record.len() > MOST_FIELDS {
-        row.fault = Some(Fault::Wide { found: record.len(), expected: MOST_FIELDS });
+        row.fault = Some(Fault::TooWide);
     }
     record.as_slice().len()
 }

@@ -127,7 +127,12 @@ impl Survey<'_> {
 
     fn find(&self, value: &[u8]) -> Option<Find> {
         let is_text = value[0] == b'"';
-        if !is_text && (value[0] != b'[' || value.len() > 1 << 20 || value.contains(&b'{')) {
+        if !is_text
+            && (value[0] != b'['
+                || value.len() > 1 << 20
+                || value.contains(&b'{')
+                || json_text::children(value).nth(1).is_none())
+        {
             return None;
         }
         let text = Cell::Json(value).field().text;
