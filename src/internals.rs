@@ -130,7 +130,13 @@ pub fn sudoku_passes(bytes: &[u8], flags: u8) -> bool {
     let solve = settings.solves.then_some(Limits { solutions: 3, guesses: 50 });
     let job = move |simd| SudokuJob {
         settings: settings.clone(),
-        judge: Judge { simd, needs_complete: flags == 1, solve, measures: flags == 10 },
+        judge: Judge {
+            needs_complete: flags == 1,
+            solve,
+            measures: flags == 10,
+            finds_forms: flags == 2,
+            ..Judge::plain(simd)
+        },
         echoes: flags == 2,
     };
     let scalar = job(Simd::Scalar);
@@ -149,7 +155,7 @@ pub fn sokoban_passes(bytes: &[u8], flags: u8) -> bool {
         measures: flags == 6,
     };
     let job = move |simd| {
-        let settings = sokoban::Settings { actions, legend, shared: for_logs(flags), layout: None };
+        let settings = sokoban::Settings { actions, legend, shared: for_logs(flags), ..Default::default() };
         SokobanJob { setup: Arc::new(Setup { settings, rules, max_moves: 10_000, simd }), moves: None }
     };
     let mut parts = bytes.splitn(2, |&byte| byte == 0);

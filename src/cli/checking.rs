@@ -8,9 +8,11 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
+use super::comparing::Comparing;
 use super::grading::Grading;
 use super::reports::ReportFlags;
 use crate::layouts::settings::Shared;
+use crate::puzzles::sameness::Sameness;
 use crate::run::check::{self, Description, Job, Options};
 use crate::run::session::{Exit, Session};
 use crate::sinks::fields::Column;
@@ -23,6 +25,9 @@ pub struct Checking {
     /// Write only the rows that failed
     #[arg(long, conflicts_with = "summary_only")]
     only_failed: bool,
+    /// Write only the rows that passed
+    #[arg(long, conflicts_with_all = ["summary_only", "only_failed", "group_by"])]
+    only_passed: bool,
     /// Write no rows and no header
     #[arg(long)]
     summary_only: bool,
@@ -48,6 +53,8 @@ pub struct Checking {
     reports: ReportFlags,
     #[command(flatten)]
     grading: Grading,
+    #[command(flatten)]
+    pub comparing: Comparing,
 }
 
 const TABLE_FORMATS: [(&str, TableFormat); 5] = [
@@ -69,10 +76,24 @@ pub fn table_format(input_format: &str) -> Option<TableFormat> {
 
 impl Checking {
     pub fn is_used(&self) -> bool {
-        let Checking { only_failed, summary_only, allow, fail_fast, keep, strict, expect, exclude, reports, grading } =
-            self;
+        let Checking {
+            only_failed,
+            only_passed,
+            summary_only,
+            allow,
+            fail_fast,
+            keep,
+            strict,
+            expect,
+            exclude,
+            reports,
+            grading,
+            comparing,
+        } = self;
         *only_failed
+            || *only_passed
             || *summary_only
+            || comparing.is_used()
             || *fail_fast
             || *strict
             || expect.is_some()
@@ -96,11 +117,19 @@ impl Checking {
             record_column,
             answer_column,
             is_grouped: !grouped_by.is_empty(),
+            is_reference: false,
             keep: [grouped_by, self.keep.clone()].concat(),
         }
     }
 
-    pub fn run(self, session: &Session, mut paths: Vec<PathBuf>, shared: &Shared, job: &impl Job) -> Result<Exit> {
+    pub fn run(
+        self,
+        session: &Session,
+        mut paths: Vec<PathBuf>,
+        shared: &Shared,
+        job: &impl Job,
+        sameness: Sameness,
+    ) -> Result<Exit> {
         let Description { subject, columns, .. } = job.description();
         let grouping = self.grading.grouping(&columns)?.map(Arc::new);
         let is_for_parquet = shared.table_format == Some(TableFormat::Parquet);
@@ -122,8 +151,10 @@ impl Checking {
         let shown = match (self.summary_only, self.only_failed) {
             (true, _) => Shown::None,
             (false, true) => Shown::Failed,
-            (false, false) => Shown::All,
+            _ if self.only_passed => Shown::Passed,
+            _ => Shown::All,
         };
+        let comparison = self.comparing.into_comparison(sameness, &paths)?;
         let Checking { exclude: excluded, fail_fast, expect: expected, keep, reports, .. } = self;
         check::run(
             session,
@@ -136,6 +167,7 @@ impl Checking {
                 expected,
                 keep,
                 grouping,
+                comparison,
                 is_for_parquet,
                 reports: reports.0,
             },

@@ -2,12 +2,15 @@
 
 mod checking;
 mod common;
+mod comparing;
+mod generating;
 mod grading;
 mod manual;
 mod merge;
 mod nqueens;
 mod play;
 mod program;
+mod range;
 mod reports;
 mod sokoban;
 mod sudoku;

@@ -9,8 +9,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::checking::{Checking, input_formats, table_format};
+use super::range;
 use crate::puzzles::queens::problem::{MOST_ROWS, Problem};
 use crate::puzzles::queens::{self, construct};
+use crate::puzzles::sameness::Sameness;
 use crate::puzzles::square::Square;
 use crate::run::queens::check::QueensJob;
 use crate::run::queens::count::{self, Counting};
@@ -36,7 +38,7 @@ pub struct Flags {
     #[arg(value_name = "N | PATH")]
     operands: Vec<OsString>,
     /// Every size from A to B, both included
-    #[arg(long, value_name = "A..B", value_parser = parse_range, conflicts_with = "check")]
+    #[arg(long, value_name = "A..B", value_parser = range::parse::<u32>, conflicts_with = "check")]
     range: Option<RangeInclusive<u32>>,
     /// Fix queens on these squares, such as r4c2,r5c4
     #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = parse_square, conflicts_with_all = ["fundamental", "one", "check"])]
@@ -74,7 +76,7 @@ pub struct Flags {
     #[arg(long, conflicts_with = "check", help_heading = LISTING)]
     one: bool,
 
-    /// Check the boards in the PATHs: solved, invalid, incomplete, wrong or malformed
+    /// Check the boards in the PATHs: solved, invalid, incomplete, wrong, malformed, duplicate or leaked
     #[arg(long, help_heading = CHECKING)]
     check: bool,
     /// The files' layout
@@ -100,14 +102,6 @@ enum Method {
     #[value(alias = "color")]
     Colour,
     Branches,
-}
-
-fn parse_range(text: &str) -> Result<RangeInclusive<u32>> {
-    let ends = ["..=", "..", "-"].iter().find_map(|between| text.split_once(between));
-    let numbers = ends.and_then(|(first, last)| Some((first.trim().parse().ok()?, last.trim().parse().ok()?)));
-    let (first, last): (u32, u32) = numbers.context("expected two sizes, such as 1..14")?;
-    ensure!(first <= last, "the first size is larger than the last");
-    Ok(first..=last)
 }
 
 fn parse_square(text: &str) -> Result<Square> {
@@ -182,8 +176,10 @@ impl Flags {
                 let n = n.to_string_lossy();
                 match n.parse::<u32>() {
                     Ok(n) => n..=n,
-                    Err(_) if n.contains("..") => parse_range(&n).with_context(|| format!("the range {n:?}"))?,
-                    Err(_) => parse_range(&n).ok().with_context(|| {
+                    Err(_) if n.contains("..") => {
+                        range::parse::<u32>(&n).with_context(|| format!("the range {n:?}"))?
+                    }
+                    Err(_) => range::parse::<u32>(&n).ok().with_context(|| {
                         format!("the size must be a number from 1 to {most}, or a range such as 4..6, not {n:?}")
                     })?,
                 }
@@ -203,6 +199,7 @@ impl Flags {
         let format = self.input_format.as_deref().and_then(table_format);
         let job =
             QueensJob(Arc::new(self.checking.shared(format, [self.puzzle_column, self.answer_column], &columns())));
-        self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job.0, &job)
+        let sameness = self.checking.comparing.sameness_or(Sameness::Exact)?;
+        self.checking.run(session, self.operands.into_iter().map(PathBuf::from).collect(), &job.0, &job, sameness)
     }
 }

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use super::checking::{Checking, input_formats, table_format};
 use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
+use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sokoban::replay::Rules;
 use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
@@ -22,7 +23,7 @@ Scripts come from the level's own file, from NAME.sol or NAME.lurd beside it, or
 
 Statuses:
   pass: solved, saved
-  fail: unsolved, illegal, mismatch, missing, orphan, bad_level, malformed, unsupported
+  fail: unsolved, illegal, mismatch, missing, orphan, bad_level, malformed, unsupported, duplicate, leaked
 
 Examples:
   batch sokoban data/levels
@@ -118,7 +119,7 @@ impl Symbols {
             Actions::ReasoningGym => sokoban::Actions::ReasoningGym,
         };
         let shared = Shared { record_column: self.level_column, answer_column: self.moves_column, ..Shared::default() };
-        Settings { shared, layout: None, legend: self.legend, actions }
+        Settings { shared, layout: None, legend: self.legend, actions, takes_bare_levels: false }
     }
 }
 
@@ -141,8 +142,14 @@ impl Flags {
         let settings = self.symbols.into_settings();
         let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
         let shared = self.checking.shared(table_format(&self.input_format), columns, &describe::columns(self.metrics));
-        let settings = Settings { shared: shared.clone(), layout, ..settings };
+        let settings = Settings {
+            shared: shared.clone(),
+            layout,
+            takes_bare_levels: self.checking.comparing.is_used(),
+            ..settings
+        };
         let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd });
-        self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves })
+        let sameness = self.checking.comparing.sameness_or(Sameness::Symmetric)?;
+        self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves }, sameness)
     }
 }

@@ -3,31 +3,38 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use clap::Args;
+use anyhow::{Result, bail, ensure};
+use clap::{ArgGroup, Args};
 
 use super::checking::{Checking, input_formats, table_format};
+use super::generating::Generating;
 use crate::layouts::sudoku::{Notation, Settings, TextLayout};
+use crate::puzzles::sameness::Sameness;
+use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::judge::Judge;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
 use crate::run::session::{Exit, Session};
-use crate::run::sudoku::SudokuJob;
+use crate::run::sudoku::{NoForm, SudokuJob};
 use crate::sinks::describe::sudoku::{Appended, columns};
 
-/// Check Sudoku grids and their answers, or solve them
+/// Check Sudoku grids and their answers, or solve, clean and make puzzles
 #[derive(Args)]
 #[command(after_help = "\
 Statuses:
   pass: solved, valid, correct, unique, solvable
-  fail: incomplete, invalid, wrong, multiple, unsolvable, gave_up, malformed
+  fail: incomplete, invalid, wrong, multiple, unsolvable, redundant, gave_up, malformed, duplicate, leaked
 
 Examples:
   batch sudoku data/grids.txt
   batch sudoku data/grids.txt --solve -o solutions.csv
   batch sudoku data/grids.txt --solve --format pretty
   batch sudoku data/answers.csv --keep id --only-failed --explain
-  batch sudoku data/logs/sizes.csv --size mixed --group-by status")]
+  batch sudoku data/logs/sizes.csv --size mixed --group-by status
+  batch sudoku data/grids.txt --duplicates --only-passed --echo
+  batch sudoku --generate 1000 --seed 1 --symmetry half-turn")]
+#[command(group = ArgGroup::new("solving").multiple(true).args(["solve", "minimal"]))]
+#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "minimal", "generate"]))]
 pub struct Flags {
     /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]
@@ -35,11 +42,14 @@ pub struct Flags {
     /// Solve each puzzle and tell whether its solution is unique
     #[arg(long)]
     solve: bool,
+    /// Solve, and fail a puzzle that stays unique without one of its clues
+    #[arg(long)]
+    minimal: bool,
     /// Count solutions up to N [default: 2]
-    #[arg(long, requires = "solve", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, requires = "solving", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
-    /// Give up on a 16x16 or 25x25 grid after N guesses [default: 500000]
-    #[arg(long, requires = "solve", value_name = "N")]
+    /// Give up on a 16x16 or 25x25 grid after N guesses [default: 500000]; with --generate, after N fruitless tries in a row
+    #[arg(long, requires = "searching", value_name = "N")]
     max_steps: Option<u64>,
     /// Fail grids that have blank cells and no answer
     #[arg(long)]
@@ -47,6 +57,9 @@ pub struct Flags {
     /// Append the puzzle to each row
     #[arg(long)]
     echo: bool,
+    /// Append the least line that any turn or renaming of the grid gives
+    #[arg(long)]
+    canonical: bool,
     /// Append the puzzle's blanks, and how many the answer has right
     #[arg(long)]
     metrics: bool,
@@ -70,23 +83,46 @@ pub struct Flags {
     no_answers: bool,
     #[command(flatten)]
     checking: Checking,
+    #[command(flatten)]
+    generating: Generating,
 }
 
 impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let shape = self.size.as_ref().and_then(|size| Shape::of_size(size.parse().ok()?));
         let is_mixed = self.size.as_deref() == Some("mixed");
-        let appended = Appended { solution: self.solve, grid: self.echo, metrics: self.metrics };
+        if self.generating.is_used() {
+            let is_checking = self.checking.is_used() || self.input_format != "auto" || is_mixed;
+            ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
+            return self.generating.run(session, shape.unwrap_or(Shape::NINE), self.max_steps);
+        }
+        let sameness = self.checking.comparing.same.unwrap_or(Sameness::Symmetric);
+        let is_compared = self.checking.comparing.is_used();
+        if shape.is_some_and(|shape| !Form::exists_for(shape)) {
+            ensure!(!self.canonical && (!is_compared || sameness == Sameness::Exact), NoForm);
+        }
+        ensure!(
+            !self.minimal || self.limit != Some(1),
+            "--minimal must prove a solution unique, which --limit 1 cannot"
+        );
         if self.size.is_some() && self.symbols.is_some_and(|symbols| shape != Some(symbols.shape)) {
             bail!("--symbols must name as many symbols as --size");
         }
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
+        let judge = Judge {
+            simd: session.simd,
+            needs_complete: self.complete,
+            solve: (self.solve || self.minimal).then_some(limits),
+            needs_minimal: self.minimal,
+            measures: self.metrics,
+            finds_forms: self.canonical,
+        };
         let settings = Arc::new(Settings {
-            solves: self.solve,
+            solves: judge.solve.is_some() || self.canonical || is_compared,
             shared: self.checking.shared(
                 table_format(&self.input_format),
                 [self.puzzle_column, self.answer_column],
-                &columns(appended),
+                &columns(Appended::of(&judge, self.echo)),
             ),
             layout: match self.input_format.as_str() {
                 "lines" | "hodoku" => Some(TextLayout::Lines),
@@ -100,17 +136,7 @@ impl Flags {
             notation: self.symbols,
             no_answers: self.no_answers,
         });
-        let judge = Judge {
-            simd: session.simd,
-            needs_complete: self.complete,
-            solve: self.solve.then_some(limits),
-            measures: self.metrics,
-        };
-        self.checking.run(
-            session,
-            self.paths,
-            &settings.shared,
-            &SudokuJob { settings: settings.clone(), judge, echoes: self.echo },
-        )
+        let job = SudokuJob { settings: settings.clone(), judge, echoes: self.echo };
+        self.checking.run(session, self.paths, &settings.shared, &job, sameness)
     }
 }

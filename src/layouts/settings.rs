@@ -18,12 +18,18 @@ pub struct Shared {
     /// The columns that go with each record to the sinks: to be kept, or else to group by.
     pub keep: Vec<String>,
     pub is_grouped: bool,
+    /// The files are those of `--against`, which need not be tables when the others are.
+    pub is_reference: bool,
 }
 
 /// The flags that name a command's two columns, and the one that names a record with no answer.
 pub type ColumnFlags = [&'static str; 3];
 
 impl Shared {
+    pub fn for_references(&self) -> Shared {
+        Shared { keep: Vec::new(), is_grouped: false, is_reference: true, ..self.clone() }
+    }
+
     pub fn roles(&self, flags: ColumnFlags, usual: [Option<&'static str>; 2]) -> [Role<'_>; 2] {
         let given = [self.record_column.as_deref(), self.answer_column.as_deref()];
         [0, 1].map(|index| Role { flag: flags[index], given: given[index], usual: usual[index] })
@@ -59,6 +65,7 @@ impl Shared {
             (self.keep_flag(), self.keep.first()),
         ];
         match named.into_iter().find_map(|(flag, name)| Some(format!("{flag} {}", name?))) {
+            _ if self.is_reference => Ok(()),
             _ if self.records.is_some() => Err(Fault::NotNested),
             Some(flag) => Err(Fault::NotATable(flag)),
             None => self.extract.map_or(Ok(()), |_| Err(Fault::NotATable("--extract".to_owned()))),

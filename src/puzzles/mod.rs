@@ -1,6 +1,7 @@
 //! The three puzzles: their types, rules and kernels. Nothing here reads, writes, draws or words anything.
 
 pub mod queens;
+pub mod sameness;
 pub mod sokoban;
 pub mod square;
 pub mod status;

@@ -27,6 +27,9 @@ pub enum Status {
     BadLevel,
     Malformed,
     Unsupported,
+    Redundant,
+    Duplicate,
+    Leaked,
 }
 
 impl Status {

@@ -80,3 +80,26 @@ pub trait Fields {
     #[inline(always)]
     fn illustrate(&mut self, _draw: impl FnOnce() -> Option<Picture>) {}
 }
+
+/// A record's `status` and `detail`, in which the run may have overruled its verdict.
+pub struct LastWord<Detail> {
+    pub status: Status,
+    pub standing: Standing,
+    pub detail: Detail,
+}
+
+impl<Detail: Fn() -> String> LastWord<Detail> {
+    #[inline(always)]
+    pub fn add_status(&self, row: &mut impl Fields) {
+        row.add(Value::Status(self.status, self.standing));
+    }
+
+    #[inline(always)]
+    pub fn add_detail(&self, is_empty: bool, row: &mut impl Fields) {
+        if is_empty || !row.wants_next() {
+            row.add(Value::Text(""));
+        } else {
+            row.add(Value::Text(&(self.detail)()));
+        }
+    }
+}

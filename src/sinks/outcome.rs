@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::describe::{queens, sokoban, sudoku};
-use super::fields::{Fields, Value};
+use super::fields::{Fields, LastWord};
 use super::picture::Picture;
 use super::totals::Standing;
 use crate::layouts::sudoku::Notation;
@@ -32,8 +32,16 @@ impl Facts<'_> {
         }
     }
 
-    /// What is wrong, in words.
-    pub fn detail(self) -> String {
+    /// Whether the puzzle or level itself could not be read.
+    pub fn is_unread(self) -> bool {
+        match self {
+            Facts::Sudoku(facts) => facts.attempt.puzzle.is_err(),
+            Facts::Queens(facts) => facts.board.is_none(),
+            Facts::Sokoban(facts) => facts.start.is_none() && self.status() != Status::Orphan,
+        }
+    }
+
+    fn detail(self) -> String {
         match self {
             Facts::Sudoku(facts) => facts.detail(),
             Facts::Queens(facts) => facts.detail(),
@@ -83,25 +91,43 @@ impl Facts<'_> {
     }
 }
 
+/// Where a record was first met, and whether that makes this one a duplicate or a leak.
+#[derive(Clone)]
+pub struct Repeat {
+    pub status: Status,
+    pub file: Arc<str>,
+    pub line: u64,
+}
+
 pub struct Outcome<'a> {
     pub file: &'a Arc<str>,
     pub line: u64,
     pub status: Status,
     pub standing: Standing,
     pub facts: Facts<'a>,
+    /// It overrules the verdict.
+    pub repeat: Option<&'a Repeat>,
     /// The fields of `--keep`, or none if the record is no row of a table.
     pub kept: &'a [Field<'a>],
 }
 
 impl Outcome<'_> {
+    /// What is wrong, in words.
+    pub fn detail(&self) -> String {
+        match self.repeat {
+            Some(Repeat { file, line, .. }) => format!("the same as {file} line {line}"),
+            None => self.facts.detail(),
+        }
+    }
+
     /// The values after `file` and `line`, and before those that are kept.
     #[inline(always)]
     pub fn write(&self, row: &mut impl Fields) {
-        let status = Value::Status(self.status, self.standing);
+        let word = LastWord { status: self.status, standing: self.standing, detail: || self.detail() };
         match self.facts {
-            Facts::Sudoku(facts) => facts.write(status, row),
-            Facts::Queens(facts) => facts.write(status, row),
-            Facts::Sokoban(facts) => facts.write(status, row),
+            Facts::Sudoku(facts) => facts.write(word, row),
+            Facts::Queens(facts) => facts.write(word, row),
+            Facts::Sokoban(facts) => facts.write(word, row),
         }
     }
 }
@@ -133,16 +159,18 @@ impl Streak<'_> {
         let facts = Facts::Sudoku(&sudoku::Facts {
             notation: &Notation::usual(Shape::NINE),
             attempt: &Attempt { puzzle: grid(0), answer: self.has_answers.then(|| grid(82)) },
-            judgement: &Judgement {
-                verdict: self.verdict(clues == 81),
-                clues: Some(clues),
-                count: None,
-                solution: None,
-                blanks_right: None,
-            },
+            judgement: &Judgement::plain(self.verdict(clues == 81), Some(clues)),
             appended: sudoku::Appended::default(),
         });
         let line = self.first_line + index as u64;
-        take(&Outcome { file: self.file, line, status: facts.status(), standing: Standing::Passed, facts, kept: &[] })
+        take(&Outcome {
+            file: self.file,
+            line,
+            status: facts.status(),
+            standing: Standing::Passed,
+            facts,
+            repeat: None,
+            kept: &[],
+        })
     }
 }

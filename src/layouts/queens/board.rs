@@ -6,7 +6,7 @@ use crate::puzzles::queens::construct::MOST_ROWS;
 use crate::puzzles::square::Square;
 use crate::source::{Fault, NoAnswer, lines};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Flaw {
     #[error("found {0}; expected a list of columns or rows of Q and .")]
     Text(String),

@@ -16,6 +16,12 @@ pub struct Record<'a> {
     pub kept: Kept<'a>,
 }
 
+impl Record<'_> {
+    pub fn to_static(&self) -> Record<'static> {
+        Record { line: self.line, given: self.given.clone(), board: self.board.clone(), kept: self.kept.to_static() }
+    }
+}
+
 pub trait Receiver {
     fn record(&mut self, record: &Record);
 }

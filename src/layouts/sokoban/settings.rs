@@ -19,4 +19,6 @@ pub struct Settings {
     pub layout: Option<TextLayout>,
     pub legend: Option<Legend>,
     pub actions: Actions,
+    /// The levels are of interest by themselves, so a table needs no column of moves.
+    pub takes_bare_levels: bool,
 }

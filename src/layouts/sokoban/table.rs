@@ -39,9 +39,9 @@ impl LevelTable {
         let is_itself = is_bare && !settings.shared.names_itself();
         let usual = if is_named { [if is_itself { "." } else { "level" }, "moves"] } else { ["1", "2"] };
         let [level, moves] = settings.shared.roles(FLAGS, usual.map(Some));
-        let is_settled = moves.given.is_some() || !needs_moves;
+        let is_settled = moves.given.is_some() || !needs_moves || settings.shared.is_reference;
         let level = table.required(level)?;
-        let moves = if needs_moves && !is_itself {
+        let moves = if needs_moves && !is_itself && !settings.takes_bare_levels {
             Some(table.required(moves)?)
         } else {
             table.column(Role { flag: if is_itself && moves.given.is_none() { "" } else { moves.flag }, ..moves })?

@@ -5,7 +5,7 @@ use super::notation::Notation;
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, BATCH};
-use crate::source::table::{Field, Kept};
+use crate::source::table::Kept;
 use crate::source::{Ahead, InputError};
 
 pub struct Record<'a> {
@@ -27,10 +27,16 @@ impl<'a> Record<'a> {
         Record { line, attempt: Attempt { puzzle, answer }, kept: Kept::None, notation: None }
     }
 
+    pub fn to_static(&self) -> Record<'static> {
+        let owned = |grid: &Result<Grid, Flaw>| grid.clone().map(Grid::into_owned);
+        let attempt = Attempt { puzzle: owned(&self.attempt.puzzle), answer: self.attempt.answer.as_ref().map(owned) };
+        Record { line: self.line, attempt, kept: self.kept.to_static(), notation: self.notation.clone() }
+    }
+
     pub fn into_owned(self) -> Record<'static> {
         let Attempt { puzzle, answer } = self.attempt;
         let answer = answer.map(|answer| answer.map(Grid::into_owned));
-        let kept = Kept::Several(self.kept.iter().map(Field::to_static).collect());
+        let kept = self.kept.to_static();
         Record { kept, notation: self.notation, ..Record::answered(self.line, puzzle.map(Grid::into_owned), answer) }
     }
 }

@@ -25,7 +25,7 @@ pub struct Settings {
     /// The symbols that the user named.
     pub notation: Option<Notation>,
     pub no_answers: bool,
-    /// The grids will be solved, which takes longer and needs their symbols to be certain.
+    /// The grids will be solved or compared, which takes longer and needs their symbols to be certain.
     pub solves: bool,
 }
 

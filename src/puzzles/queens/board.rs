@@ -1,5 +1,6 @@
 //! Queens on a board of any size, and the verdict on them.
 
+use crate::puzzles::sameness::{Fingerprint, Sameness, Turn};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 
@@ -25,8 +26,15 @@ pub enum Verdict<Flaw> {
     Malformed(Flaw),
 }
 
-pub const STATUSES: &[Status] =
-    &[Status::Solved, Status::Invalid, Status::Incomplete, Status::Wrong, Status::Malformed];
+pub const STATUSES: &[Status] = &[
+    Status::Solved,
+    Status::Invalid,
+    Status::Incomplete,
+    Status::Wrong,
+    Status::Malformed,
+    Status::Duplicate,
+    Status::Leaked,
+];
 
 impl<Flaw> Verdict<Flaw> {
     pub fn status(&self) -> Status {
@@ -93,6 +101,18 @@ impl Board {
             (Verdict::Solved, Some(&queen)) => Verdict::LacksQueen(queen),
             (verdict, _) => verdict,
         }
+    }
+
+    pub fn fingerprint(&self, sameness: Sameness) -> Fingerprint {
+        let turned = |turn: Turn| {
+            let place = |queen: &Square| turn.place([queen.row, queen.column], [self.n; 2]).map(|it| it as u32);
+            let mut places: Vec<[u32; 2]> = self.queens.iter().map(place).collect();
+            places.sort_unstable();
+            places
+        };
+        let least = Turn::all(sameness).map(turned).min().unwrap_or_default();
+        let numbers = least.as_flattened().iter().copied().chain([self.n as u32]);
+        Fingerprint::of(&numbers.flat_map(u32::to_le_bytes).collect::<Vec<u8>>())
     }
 
     /// Each queen claims its row, its column and its two diagonals, in one set of bits.

@@ -1,5 +1,6 @@
 //! Sokoban: levels, positions on them, scripts, and the replay that judges a script.
 
+mod form;
 pub mod level;
 pub mod moves;
 pub mod position;

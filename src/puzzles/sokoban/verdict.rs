@@ -37,7 +37,7 @@ pub enum Verdict<LevelFlaw, ScriptFlaw> {
 
 pub const STATUSES: &[Status] = {
     use Status::*;
-    &[Solved, Saved, Unsolved, Illegal, Mismatch, Missing, Orphan, BadLevel, Malformed, Unsupported]
+    &[Solved, Saved, Unsolved, Illegal, Mismatch, Missing, Orphan, BadLevel, Malformed, Unsupported, Duplicate, Leaked]
 };
 
 impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {

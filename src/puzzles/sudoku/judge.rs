@@ -1,11 +1,14 @@
 //! From puzzles and their answers to verdicts, many at a time so that the kernels' lanes are full.
 
+use super::canonical::Form;
 use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
 use super::grid::Grid;
 use super::rules;
-use super::solve::{Count, DEFAULT_GUESSES, Limits, solve_all};
+use super::solve::{Count, DEFAULT_GUESSES, Limits, Solved, solve_all};
+use super::thinning::{Minimality, minimalities};
 use super::verdict::{Judgement, Verdict};
+use crate::puzzles::sameness::{Fingerprint, Sameness};
 use crate::simd::Simd;
 
 /// How many attempts to judge together. The solver's lanes stay full for all but the last few.
@@ -30,40 +33,115 @@ pub struct Judge {
     /// A grid with blanks and no answer fails.
     pub needs_complete: bool,
     pub solve: Option<Limits>,
+    /// A unique puzzle with a clue to spare fails.
+    pub needs_minimal: bool,
     /// Answers get partial credit.
     pub measures: bool,
+    pub finds_forms: bool,
+}
+
+/// What the kernels found out about some attempts. A list that was not asked for is empty.
+pub struct Findings {
+    puzzle_clues: Vec<Option<usize>>,
+    answer_clues: Vec<Option<usize>>,
+    /// Of the puzzles that break no rule.
+    solved: Option<Solved>,
+    /// Of the puzzles with one solution.
+    minimalities: Vec<Minimality>,
+    credits: Vec<Option<usize>>,
+    forms: Vec<Option<Form>>,
 }
 
 impl Judge {
-    /// Gives `take` the index and the judgement of each attempt, in order.
+    /// A judge of the rules alone.
+    pub fn plain(simd: Simd) -> Judge {
+        Judge { simd, needs_complete: false, solve: None, needs_minimal: false, measures: false, finds_forms: false }
+    }
+
     #[inline]
-    pub fn judge_all<'a, 'g: 'a, Flaw: 'a>(
+    pub fn examine<'a, 'g: 'a, Flaw: 'a>(
         &self,
         attempts: impl Iterator<Item = &'a Attempt<'g, Flaw>> + Clone,
-        mut take: impl FnMut(usize, &Judgement<Flaw>),
-    ) {
+    ) -> Findings {
         let puzzles = attempts.clone().map(|attempt| attempt.puzzle.as_ref().ok());
         let puzzle_clues = self.sound_clues(puzzles.clone());
         let answer_clues = self.sound_clues(attempts.clone().map(|attempt| attempt.answer.as_ref()?.as_ref().ok()));
-        let solved = self.solve.map(|limits| {
-            let sound: Vec<&Grid> = puzzles.zip(&puzzle_clues).filter_map(|(grid, clues)| clues.and(grid)).collect();
-            solve_all(self.simd, &sound, limits)
+        let sound = puzzles.zip(&puzzle_clues).map(|(grid, clues)| clues.and(grid));
+        let solved =
+            self.solve.map(|limits| solve_all(self.simd, &sound.clone().flatten().collect::<Vec<_>>(), limits));
+        let guesses = self.solve.map_or(DEFAULT_GUESSES, |limits| limits.guesses);
+        let minimalities = solved.as_ref().filter(|_| self.needs_minimal).map(|solved| {
+            let unique = sound.clone().flatten().zip(solved.iter()).filter(|(_, (count, _))| count.is_one());
+            minimalities(self.simd, &unique.map(|(puzzle, _)| puzzle).collect::<Vec<_>>(), guesses)
         });
         let credits = self.measures.then(|| {
-            let guesses = self.solve.map_or(DEFAULT_GUESSES, |limits| limits.guesses);
             let sound = puzzle_clues.iter().zip(&answer_clues).map(|(&puzzle, &answer)| SoundClues { puzzle, answer });
-            self.blanks_right(attempts.clone().zip(sound).collect(), guesses)
+            self.blanks_right(attempts.zip(sound).collect(), guesses)
         });
-        let mut solved = solved.iter().flat_map(|solved| solved.iter());
-        for (index, attempt) in attempts.enumerate() {
-            let sound = SoundClues { puzzle: puzzle_clues[index], answer: answer_clues[index] };
-            let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
-            let judgement = self.judge(attempt, sound, count, solution.flatten());
-            match &credits {
-                Some(credits) => take(index, &Judgement { blanks_right: credits[index], ..judgement }),
-                None => take(index, &judgement),
-            }
+        let forms = if self.finds_forms { sound.map(|grid| Form::of(grid?)).collect() } else { Vec::new() };
+        Findings {
+            puzzle_clues,
+            answer_clues,
+            solved,
+            minimalities: minimalities.unwrap_or_default(),
+            credits: credits.unwrap_or_default(),
+            forms,
         }
+    }
+
+    /// Gives `take` the index and the judgement of each attempt that was examined, in order.
+    #[inline]
+    pub fn conclude<'a, 'g: 'a, Flaw: 'a>(
+        &self,
+        attempts: impl Iterator<Item = &'a Attempt<'g, Flaw>>,
+        findings: &Findings,
+        mut take: impl FnMut(usize, &Judgement<Flaw>),
+    ) {
+        let mut solved = findings.solved.iter().flat_map(|solved| solved.iter());
+        let mut minimalities = findings.minimalities.iter();
+        for (index, attempt) in attempts.enumerate() {
+            let sound = SoundClues { puzzle: findings.puzzle_clues[index], answer: findings.answer_clues[index] };
+            let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
+            let mut judgement = self.judge(attempt, sound, count, solution.flatten());
+            judgement.blanks_right = findings.credits.get(index).copied().flatten();
+            judgement.form = findings.forms.get(index).and_then(Option::as_ref);
+            if count.is_some_and(Count::is_one) {
+                let guesses = self.solve.map_or(0, |limits| limits.guesses);
+                match (minimalities.next(), &mut judgement.verdict) {
+                    (Some(&Minimality::Spare(square)), it @ Verdict::Unique) => *it = Verdict::Redundant(square),
+                    (Some(Minimality::GaveUp), it @ Verdict::Unique) => *it = Verdict::GaveUp { guesses, found: 1 },
+                    _ => {}
+                }
+            }
+            take(index, &judgement);
+        }
+    }
+
+    /// One for each puzzle that breaks no rule, and has a form of this kind.
+    pub fn fingerprints<'a, 'g: 'a, Flaw: 'a>(
+        &self,
+        attempts: impl Iterator<Item = &'a Attempt<'g, Flaw>> + Clone,
+        findings: &Findings,
+        sameness: Sameness,
+    ) -> Vec<Option<Fingerprint>> {
+        let sound =
+            attempts.zip(&findings.puzzle_clues).map(|(attempt, clues)| clues.and(attempt.puzzle.as_ref().ok()));
+        let known = findings.solved.as_ref().filter(|_| self.solve.is_some_and(|limits| limits.solutions > 1));
+        let solved = (sameness == Sameness::Solution && known.is_none()).then(|| {
+            solve_all(self.simd, &sound.clone().flatten().collect::<Vec<_>>(), Limits { solutions: 2, guesses: 0 })
+        });
+        let mut solved = known.or(solved.as_ref()).into_iter().flat_map(Solved::iter);
+        let fingerprint = |(index, puzzle): (usize, Option<&Grid>)| {
+            let puzzle = puzzle?;
+            let form = match (sameness, solved.next(), findings.forms.get(index)) {
+                (Sameness::Exact, ..) => return Some(Fingerprint::of(&puzzle.digits().collect::<Vec<u8>>())),
+                (Sameness::Solution, Some((count, Some(solution))), _) if count.is_one() => Form::of(&solution),
+                (_, _, Some(&form)) => form,
+                _ => Form::of(puzzle),
+            };
+            Some(Fingerprint::of(form?.cells()))
+        };
+        sound.enumerate().map(fingerprint).collect()
     }
 
     /// How many blanks each answer fills as the solution does. A wrong one is held against the only solution.
@@ -80,9 +158,7 @@ impl Judge {
             let Ok(answer) = attempt.answer.as_ref()? else { return Some(0) };
             let solution = match verdict {
                 Verdict::Correct => answer.clone(),
-                Verdict::WrongAnswer(_) => {
-                    solved.next().filter(|(count, _)| count.solutions == 1 && !count.gave_up)?.1?
-                }
+                Verdict::WrongAnswer(_) => solved.next().filter(|(count, _)| count.is_one())?.1?,
                 _ => return None,
             };
             Some(rules::blanks_right(puzzle, answer, &solution))
@@ -100,7 +176,7 @@ impl Judge {
         solution: Option<Grid<'a>>,
     ) -> Judgement<'a, Flaw> {
         let clues = sound.puzzle.or_else(|| attempt.puzzle.as_ref().ok().map(Grid::clues));
-        Judgement { verdict: self.verdict(attempt, sound, count), clues, count, solution, blanks_right: None }
+        Judgement { count, solution, ..Judgement::plain(self.verdict(attempt, sound, count), clues) }
     }
 
     /// The first verdict that applies.
@@ -193,16 +269,17 @@ mod tests {
             .map(|&(puzzle, answer)| Attempt { puzzle: read(puzzle), answer: answer.map(read) })
             .collect();
         let mut statuses = Vec::new();
-        judge.judge_all(attempts.iter(), |_, judgement| statuses.push(judgement.verdict.status()));
+        judge.conclude(attempts.iter(), &judge.examine(attempts.iter()), |_, judgement| {
+            statuses.push(judgement.verdict.status())
+        });
         statuses
     }
 
     fn judge(needs_complete: bool, limit: Option<u64>) -> Judge {
         Judge {
-            simd: Simd::best(),
-            measures: false,
             needs_complete,
             solve: limit.map(|solutions| Limits { solutions, guesses: 0 }),
+            ..Judge::plain(Simd::best())
         }
     }
 

@@ -1,5 +1,6 @@
 //! What can be said of a puzzle and its answer.
 
+use super::canonical::Form;
 use super::grid::Grid;
 use super::rules::{Clash, Mistake};
 use super::solve::Count;
@@ -13,12 +14,23 @@ pub enum Verdict<Flaw> {
     Invalid(Clash),
     UnreadableAnswer(Flaw),
     WrongAnswer(Mistake),
-    Incomplete { blanks: usize, first: Square },
-    GaveUp { guesses: u64, found: u64 },
+    Incomplete {
+        blanks: usize,
+        first: Square,
+    },
+    GaveUp {
+        guesses: u64,
+        found: u64,
+    },
     Unsolvable,
     Solvable,
     Unique,
-    Multiple { solutions: u64, may_be_more: bool },
+    /// Unique, and also without this clue.
+    Redundant(Square),
+    Multiple {
+        solutions: u64,
+        may_be_more: bool,
+    },
     Correct,
     Solved,
     Valid,
@@ -26,7 +38,10 @@ pub enum Verdict<Flaw> {
 
 pub const STATUSES: &[Status] = {
     use Status::*;
-    &[Solved, Valid, Correct, Unique, Solvable, Incomplete, Invalid, Wrong, Multiple, Unsolvable, GaveUp, Malformed]
+    &[
+        Solved, Valid, Correct, Unique, Solvable, Incomplete, Invalid, Wrong, Multiple, Unsolvable, Redundant, GaveUp,
+        Malformed, Duplicate, Leaked,
+    ]
 };
 
 impl<Flaw> Verdict<Flaw> {
@@ -41,6 +56,7 @@ impl<Flaw> Verdict<Flaw> {
             Verdict::Unsolvable => Status::Unsolvable,
             Verdict::Solvable => Status::Solvable,
             Verdict::Unique => Status::Unique,
+            Verdict::Redundant(_) => Status::Redundant,
             Verdict::Multiple { .. } => Status::Multiple,
             Verdict::Correct => Status::Correct,
             Verdict::Solved => Status::Solved,
@@ -56,4 +72,13 @@ pub struct Judgement<'a, Flaw> {
     pub count: Option<Count>,
     pub solution: Option<Grid<'a>>,
     pub blanks_right: Option<usize>,
+    pub form: Option<&'a Form>,
+}
+
+impl<'a, Flaw> Judgement<'a, Flaw> {
+    /// With nothing measured but the clues.
+    #[inline(always)]
+    pub fn plain(verdict: Verdict<&'a Flaw>, clues: Option<usize>) -> Self {
+        Judgement { verdict, clues, count: None, solution: None, blanks_right: None, form: None }
+    }
 }

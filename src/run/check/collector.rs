@@ -43,13 +43,18 @@ pub struct Collector {
 }
 
 impl Collector {
+    /// Whether the open file has had an error.
+    pub fn drops_records(&self) -> bool {
+        self.open_file.as_ref().is_some_and(|(file, _)| file.error.is_some())
+    }
+
     fn flush(&mut self) -> Result<(), WriteError> {
         self.sinks.iter_mut().try_for_each(|sink| sink.flush())
     }
 
     fn add(
         &mut self,
-        Segment { file: source, parts, counts, notes: new_notes, error, ends_file }: Segment,
+        Segment { file: source, parts, counts, notes: new_notes, error, ends_file, .. }: Segment,
     ) -> Result<(), WriteError> {
         let new_file = || FileTotals { name: source.name.clone(), counts: Counts::default(), error: None };
         let (mut file, mut notes) = self.open_file.take().unwrap_or_else(|| (new_file(), Notes::default()));

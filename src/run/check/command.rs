@@ -1,6 +1,6 @@
 //! A checking command from start to end.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -9,43 +9,23 @@ use anyhow::{Result, bail};
 
 use super::collector::{Collector, Tally};
 use super::job::{Description, Job};
-use super::recorder::Plan;
+use super::options::{Options, ReportChoice};
+use super::pass::Pass;
+use super::seen::Seen;
+use super::settler::Settler;
 use super::sources::Sources;
-use super::units::Units;
-use crate::puzzles::status::{PerStatus, Status};
+use crate::run::same_file;
 use crate::run::session::{Exit, Session};
-use crate::run::{pipeline, same_file};
 use crate::sinks::output::Output;
 use crate::sinks::progress::Meter;
-use crate::sinks::reports::report::{Report, Start};
+use crate::sinks::reports::report::Start;
 use crate::sinks::reports::summary::Summary;
 use crate::sinks::rows::records::{self, RecordRows, Shown};
-use crate::sinks::scores::{Grouping, ScoreRows};
+use crate::sinks::scores::ScoreRows;
 use crate::sinks::sink::{AnySink, boxed};
-use crate::sinks::totals::{Standing, Totals};
 use crate::sinks::wording::counted;
 use crate::source::Reading;
 use crate::source::walk::{Entry, Filter};
-
-pub struct ReportChoice {
-    pub report: &'static Report,
-    pub path: Option<PathBuf>,
-}
-
-/// The settings that the checking commands share.
-pub struct Options {
-    pub paths: Vec<PathBuf>,
-    pub excluded: Vec<glob::Pattern>,
-    pub shown: Shown,
-    pub allowed: Vec<Status>,
-    pub fail_fast: bool,
-    /// How many records there must be.
-    pub expected: Option<u64>,
-    pub keep: Vec<String>,
-    pub grouping: Option<Arc<Grouping>>,
-    pub is_for_parquet: bool,
-    pub reports: Vec<ReportChoice>,
-}
 
 pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit> {
     let start = Instant::now();
@@ -62,44 +42,52 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     };
     let reading = Reading { is_slow_work: description.is_slow_work, ..Reading::new(session.simd) };
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
-    protect_inputs(session, options, || job.files(sources.uncounted()))?;
+    let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
+    let references = Sources { paths, ..sources.uncounted() };
+    let reference_job = job.for_references();
+    let all_files = || job.files(sources.uncounted()).chain(reference_job.files(references.uncounted()));
+    protect_inputs(session, options, all_files)?;
     let inputs = job.inputs(sources.clone())?;
 
     let output = session.open_output()?;
     let format_hint = session.format_hint(&output).filter(|_| options.shown != Shown::None);
-    let sinks = open_sinks(session, options, &description, output)?;
-    if console.progress.is_shown() {
-        measure(job.files(sources.uncounted()), meter.clone());
-        console.progress.follow(meter.clone(), description.subject.noun);
-    }
-    let standings = PerStatus::from_fn(|status| Standing::of(status, &options.allowed));
-    let plan =
-        Plan { standings, fail_fast: options.fail_fast, blanks: sinks.iter().map(|sink| sink.blanks()).collect() };
-    let collector = Collector {
-        sinks,
-        console: console.clone(),
-        meter,
-        expected: description.expected,
-        fail_fast: options.fail_fast,
-        tally: Tally::default(),
-        open_file: None,
-        write_error: None,
+    let reports = open_reports(session, options)?;
+    let follow_progress = || {
+        if console.progress.is_shown() {
+            measure(all_files(), meter.clone());
+            console.progress.follow(meter.clone(), description.subject.noun);
+        }
     };
-    let Collector { mut sinks, tally, write_error, .. } =
-        pipeline::run(&pool, Units::new(inputs), move |unit, outlet| unit.work(&plan, outlet), collector);
+    let pass = Pass { session, options, description: &description, pool: &pool, meter: &meter, start };
+    let mut seen = Seen::new(options.comparison.as_ref().is_some_and(|it| it.finds_duplicates));
+    let mut notes_on_references = None;
+    if !references.paths.is_empty() {
+        follow_progress();
+        let totals;
+        (seen, totals) = pass.read_references(reference_job.inputs(references.clone())?, seen)?;
+        let records = counted(totals.counts.total(), description.subject.noun);
+        notes_on_references = Some(format!("compared with {records} in {}", counted(totals.files, "file")));
+    }
+    seen.end_references();
+    let mut sinks = vec![open_rows(session, options, &description, output)?];
+    sinks.extend(reports);
+    if references.paths.is_empty() {
+        follow_progress();
+    }
+    let Settler { collector: Collector { mut sinks, tally, write_error, .. }, .. } =
+        pass.check(inputs, sinks, seen, options.fail_fast);
     write_error.map_or(Ok(()), Err)?;
     console.progress.finish();
 
-    let mut notes = notes(&tally, &sources);
-    notes.extend((description.advice)(&tally.counts).map(str::to_owned));
-    let found = tally.counts.total();
-    let unmet = options.expected.filter(|&expected| expected != found && !tally.is_stopped_early);
-    let error = unmet.map(|expected| format!("found {} but --expect is {expected}", counted(found, "record")));
-    error.iter().for_each(|error| console.error(error));
-    let Tally { counts, files, file_errors, .. } = tally;
-    let subject = description.subject;
-    let mut totals =
-        Totals { subject, standings, counts, files, file_errors, error, elapsed: start.elapsed(), notes, chart: None };
+    let mut totals = pass.totals(&tally);
+    let counts = tally.counts;
+    totals.notes = notes(&tally, &sources);
+    totals.notes.extend(notes_on_references);
+    totals.notes.extend((description.advice)(&counts).map(str::to_owned));
+    let unmet = options.expected.filter(|&expected| expected != counts.total() && !tally.is_stopped_early);
+    let found = counted(counts.total(), "record");
+    totals.error = unmet.map(|expected| format!("found {found} but --expect is {expected}"));
+    totals.error.iter().for_each(|error| console.error(error));
     sinks.iter_mut().for_each(|sink| sink.conclude(&mut totals));
     // One output that fails does not cost the others.
     sinks.into_iter().map(|sink| sink.finish(&totals)).reduce(Result::and).transpose()?;
@@ -111,29 +99,32 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     })
 }
 
-/// The rows, the reports, and last the summary.
-fn open_sinks(
-    session: &Session,
-    options: &Options,
-    description: &Description,
-    output: Output,
-) -> Result<Vec<Box<dyn AnySink>>> {
+/// The reports, and last the summary.
+fn open_reports(session: &Session, options: &Options) -> Result<Vec<Box<dyn AnySink>>> {
     let console = &session.console;
     let open = |ReportChoice { report, path }: &ReportChoice| match report.start {
         Start::OnConsole(start) => Ok(start(console.clone())),
         Start::InFile(start) => Output::open(path.as_deref()).map(start),
     };
     let mut sinks = options.reports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-    let rows = if let Some(grouping) = &options.grouping {
-        let start_syntax = Some(Box::new(session.syntax_for(&output)?) as _).filter(|_| options.shown != Shown::None);
-        boxed(ScoreRows::new(grouping.clone(), start_syntax, output, console.clone()))
-    } else {
-        let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
-        boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console.clone())?)
-    };
-    sinks.insert(0, rows);
     sinks.extend((!console.is_quiet).then(|| boxed(Summary(console.clone()))));
     Ok(sinks)
+}
+
+fn open_rows(
+    session: &Session,
+    options: &Options,
+    description: &Description,
+    output: Output,
+) -> Result<Box<dyn AnySink>> {
+    let console = session.console.clone();
+    Ok(if let Some(grouping) = &options.grouping {
+        let start_syntax = Some(Box::new(session.syntax_for(&output)?) as _).filter(|_| options.shown != Shown::None);
+        boxed(ScoreRows::new(grouping.clone(), start_syntax, output, console))
+    } else {
+        let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
+        boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console)?)
+    })
 }
 
 /// Refuses outputs that are inputs, or are each other.
@@ -188,28 +179,4 @@ fn notes(tally: &Tally, sources: &Sources) -> Vec<String> {
     }
     notes.extend(tally.is_stopped_early.then(|| "stopped at the first failure (--fail-fast)".to_owned()));
     notes
-}
-
-/// Checks one input on this thread. It gives the rows as CSV, whether the file was read whole, and whether all passed.
-#[cfg(feature = "internals")]
-pub fn rows_of(description: Description, input: super::job::Input) -> (Vec<u8>, bool, bool) {
-    use crate::sinks::rows::{FORMATS, format::Table, records::Rendered};
-    let columns = records::columns(description.columns, &[]);
-    let syntax = (FORMATS[0].start)(Table { columns, is_for_terminal: false, palette: Default::default() });
-    let plan = Plan {
-        standings: PerStatus::from_fn(|status| Standing::of(status, &[])),
-        fail_fast: false,
-        blanks: vec![Box::new(move || Box::new(Rendered::new(syntax.clone(), Shown::All, 0)))],
-    };
-    let mut segments = Vec::new();
-    let last = super::units::Unit::SmallFiles(vec![input]).work(&plan, &mut |spilled| {
-        segments.extend(spilled);
-        std::ops::ControlFlow::Continue(())
-    });
-    segments.extend(last);
-    let is_whole = segments.iter().all(|segment| segment.error.is_none());
-    let passed = segments.iter().all(|it| it.counts.failed == 0) && segments.iter().any(|it| it.counts.total() > 0);
-    let parts = segments.into_iter().flat_map(|segment| segment.parts);
-    let rows = parts.filter_map(|part| (part as Box<dyn std::any::Any>).downcast::<Rendered>().ok());
-    (rows.flat_map(|rows| rows.bytes).collect(), is_whole, is_whole && passed)
 }

@@ -26,6 +26,9 @@ pub struct Description {
 }
 
 pub trait Job {
+    /// The job for the files of `--against`, of whose records only the puzzles matter.
+    fn for_references(&self) -> Self;
+
     fn description(&self) -> Description;
 
     fn inputs(&self, sources: Sources) -> Result<Inputs>;

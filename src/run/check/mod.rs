@@ -1,18 +1,25 @@
 //! What the checking commands share: from paths, through the pipeline, to the sinks.
 //!
 //! A job turns each file into a cutter of tasks. The tasks run side by side and give their verdicts to a
-//! [`Recorder`], which prepares each sink's part. The collector then commits the parts in order.
+//! [`Recorder`], which prepares each sink's part. The collector then commits the parts in order. Where records
+//! are compared with earlier ones, the tasks hold them back, and the settler records them in that ordered step.
 
 mod collector;
 mod command;
 mod job;
+mod options;
+mod pass;
 mod recorder;
+mod seen;
+mod settler;
 mod sources;
 mod units;
 
-#[cfg(feature = "internals")]
-pub use command::rows_of;
-pub use command::{Options, ReportChoice, run};
+pub use command::run;
 pub use job::{Description, Input, Inputs, Job, Task, judged_by};
-pub use recorder::Recorder;
+pub use options::{Comparison, Options, ReportChoice};
+#[cfg(feature = "internals")]
+pub use pass::rows_of;
+pub use recorder::{Held, Recorder};
+pub use seen::Seen;
 pub use sources::Sources;

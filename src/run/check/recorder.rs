@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::seen::Seen;
 use crate::layouts::tasks::{Notes, TaskEnd};
+use crate::puzzles::sameness::Sameness;
 use crate::puzzles::status::PerStatus;
 use crate::run::pipeline::Outlet;
-use crate::sinks::outcome::{Facts, Outcome, Streak};
+use crate::sinks::outcome::{Facts, Outcome, Repeat, Streak};
 use crate::sinks::sink::{Blanks, Part};
 use crate::sinks::totals::{Counts, Standing};
 use crate::source::InputError;
@@ -19,6 +21,8 @@ const SPILL_BYTES: usize = 1 << 20;
 pub struct Plan {
     pub standings: PerStatus<Standing>,
     pub fail_fast: bool,
+    /// If records are compared with earlier ones, and so are held back.
+    pub sameness: Option<Sameness>,
     /// One for each sink.
     pub blanks: Vec<Blanks>,
 }
@@ -31,10 +35,19 @@ pub struct File {
     pub is_given_up: AtomicBool,
 }
 
+/// Records that have been judged, but not compared with earlier ones.
+pub struct Held {
+    pub weight: usize,
+    pub record: Box<Settle>,
+}
+
+pub type Settle = dyn FnOnce(&mut Seen, &mut Recorder) + Send;
+
 /// The results of some records of one file.
 pub struct Segment {
     pub file: Arc<File>,
     pub parts: Vec<Box<dyn Part>>,
+    pub held: Vec<Held>,
     pub counts: Counts,
     /// Of the tasks that have ended.
     pub notes: Option<Notes>,
@@ -45,11 +58,12 @@ pub struct Segment {
 impl Segment {
     fn new(file: Arc<File>, plan: &Plan) -> Segment {
         let parts = plan.blanks.iter().map(|blank| blank()).collect();
-        Segment { file, parts, counts: Counts::default(), notes: None, error: None, ends_file: false }
+        Segment { file, parts, held: Vec::new(), counts: Counts::default(), notes: None, error: None, ends_file: false }
     }
 
     pub fn weight(&self) -> usize {
-        size_of::<Segment>() + self.parts.iter().map(|part| part.weight()).sum::<usize>()
+        let parts = self.parts.iter().map(|part| part.weight());
+        size_of::<Segment>() + parts.chain(self.held.iter().map(|held| held.weight)).sum::<usize>()
     }
 }
 
@@ -90,14 +104,25 @@ impl<'a> Recorder<'a> {
         self.is_stopped
     }
 
+    /// If there is one, records must be held, and recorded once they are settled.
+    #[inline]
+    pub fn sameness(&self) -> Option<Sameness> {
+        self.plan.sameness
+    }
+
+    pub fn hold(&mut self, held: Held) {
+        self.segment.held.push(held);
+        self.spill();
+    }
+
     #[inline(always)]
-    pub fn record(&mut self, file: &Arc<str>, line: u64, facts: Facts, kept: &[Field]) {
+    pub fn record(&mut self, file: &Arc<str>, line: u64, facts: Facts, repeat: Option<&Repeat>, kept: &[Field]) {
         if self.is_stopped {
             return;
         }
-        let status = facts.status();
+        let status = repeat.map_or_else(|| facts.status(), |repeat| repeat.status);
         let standing = self.plan.standings[status];
-        let outcome = Outcome { file, line, status, standing, facts, kept };
+        let outcome = Outcome { file, line, status, standing, facts, repeat, kept };
         self.segment.counts.count(status, standing, 1);
         if standing == Standing::Passed {
             self.takers_of_passes.iter().for_each(|&index| self.segment.parts[index].add(&outcome));

@@ -8,7 +8,8 @@ use crate::layouts::queens::{self, Flaw, Receiver, Record};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::board::Verdict;
-use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
+use crate::puzzles::sameness::Fingerprint;
+use crate::run::check::{Description, Held, Input, Inputs, Job, Recorder, Seen, Sources, Task, judged_by};
 use crate::sinks::describe::queens as describe;
 use crate::sinks::outcome::Facts;
 use crate::source::{InputError, NoAnswer, Text};
@@ -19,12 +20,19 @@ pub struct QueensJob(pub Arc<Shared>);
 impl QueensJob {
     pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {
         Ok(judged_by(queens::open(text, &self.0)?, |read: queens::Task, recorder| {
-            read(&mut Judging { file: recorder.file_name(), recorder })
+            let mut judging = Judging { file: recorder.file_name(), recorder, held: Vec::new() };
+            let end = read(&mut judging);
+            judging.hand_over();
+            end
         }))
     }
 }
 
 impl Job for QueensJob {
+    fn for_references(&self) -> QueensJob {
+        QueensJob(Arc::new(self.0.for_references()))
+    }
+
     fn description(&self) -> Description {
         Description {
             subject: describe::SUBJECT,
@@ -45,18 +53,48 @@ impl Job for QueensJob {
 struct Judging<'a, 'r> {
     file: Arc<str>,
     recorder: &'a mut Recorder<'r>,
+    held: Vec<(Record<'static>, Option<Fingerprint>)>,
+}
+
+impl Judging<'_, '_> {
+    fn hand_over(self) {
+        let Judging { file, recorder, held } = self;
+        if held.is_empty() {
+            return;
+        }
+        let queens = held.iter().flat_map(|(record, _)| &record.board).map(|board| size_of_val(board.queens()));
+        let weight = size_of_val(&held[..]) + queens.sum::<usize>();
+        let record = move |seen: &mut Seen, recorder: &mut Recorder| {
+            for (record, form) in &held {
+                let facts = facts_of(record);
+                let form = form.filter(|_| seen.counts(facts.verdict.status()));
+                let repeat = form.and_then(|form| seen.meet(form, &file, record.line));
+                recorder.record(&file, record.line, Facts::Queens(&facts), repeat.as_ref(), &record.kept);
+            }
+        };
+        recorder.hold(Held { weight, record: Box::new(record) });
+    }
 }
 
 impl Receiver for Judging<'_, '_> {
-    fn record(&mut self, Record { line, given, board, kept }: &Record) {
-        let given = given.as_ref().map(Result::as_ref);
-        let verdict = match (given.transpose(), board) {
-            (Ok(_), Err(flaw @ Flaw::Prose(cause))) if *cause != NoAnswer::NotExtracted => Verdict::Unanswered(flaw),
-            (Err(flaw), _) | (_, Err(flaw)) => Verdict::Malformed(flaw),
-            (Ok(Some(given)), Ok(board)) => board.verdict_given(given),
-            (Ok(None), Ok(board)) => board.verdict(),
-        };
-        let facts = describe::Facts { given, board: board.as_ref().ok(), verdict };
-        self.recorder.record(&self.file, *line, Facts::Queens(&facts), kept);
+    fn record(&mut self, record: &Record) {
+        match self.recorder.sameness() {
+            Some(sameness) => {
+                self.held.push((record.to_static(), record.board.as_ref().ok().map(|it| it.fingerprint(sameness))));
+            }
+            None => self.recorder.record(&self.file, record.line, Facts::Queens(&facts_of(record)), None, &record.kept),
+        }
     }
+}
+
+#[inline(always)]
+fn facts_of<'a>(Record { given, board, .. }: &'a Record) -> describe::Facts<'a> {
+    let given = given.as_ref().map(Result::as_ref);
+    let verdict = match (given.transpose(), board) {
+        (Ok(_), Err(flaw @ Flaw::Prose(cause))) if *cause != NoAnswer::NotExtracted => Verdict::Unanswered(flaw),
+        (Err(flaw), _) | (_, Err(flaw)) => Verdict::Malformed(flaw),
+        (Ok(Some(given)), Ok(board)) => board.verdict_given(given),
+        (Ok(None), Ok(board)) => board.verdict(),
+    };
+    describe::Facts { given, board: board.as_ref().ok(), verdict }
 }

@@ -1,26 +1,21 @@
 //! From Sokoban files to tasks.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow, bail};
 
 use super::files::{self, EXTENSIONS, Group};
+use super::holding;
+use super::judging::Judging;
 use super::pairing::{Scripts, pair};
-use super::replayer::{Replayer, Setup};
-use crate::layouts::sokoban::{self, LevelFile, LevelRecord, Receiver, ScriptFile, ScriptRecord};
+use super::replayer::{Setup, with_replayer};
+use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
-use crate::puzzles::sokoban::verdict::Verdict;
-use crate::run::check::{Description, Input, Inputs, Job, Recorder, Sources, Task, judged_by};
+use crate::run::check::{Description, Input, Inputs, Job, Sources, Task, judged_by};
 use crate::sinks::describe::sokoban::{SUBJECT, advice, columns};
-use crate::sinks::outcome::Facts;
 use crate::source::walk::Entry;
 use crate::source::{Fault, InputError, Text};
-
-thread_local! {
-    static REPLAYER: RefCell<Replayer> = RefCell::default();
-}
 
 #[derive(Clone)]
 pub struct SokobanJob {
@@ -30,6 +25,11 @@ pub struct SokobanJob {
 }
 
 impl Job for SokobanJob {
+    fn for_references(&self) -> SokobanJob {
+        let settings = Settings { shared: self.setup.settings.shared.for_references(), ..self.setup.settings.clone() };
+        SokobanJob { setup: Arc::new(Setup::usual(self.setup.simd, settings)), moves: None }
+    }
+
     fn description(&self) -> Description {
         Description {
             subject: SUBJECT,
@@ -69,11 +69,9 @@ impl SokobanJob {
 
     fn judged(&self, tasks: Tasks<sokoban::Task>) -> Tasks<Task> {
         let setup = self.setup.clone();
-        judged_by(tasks, move |read: sokoban::Task, recorder| {
-            REPLAYER.with_borrow_mut(|replayer| {
-                replayer.forget_level();
-                read(&mut Judging { setup: &setup, replayer, recorder })
-            })
+        judged_by(tasks, move |read: sokoban::Task, recorder| match recorder.sameness() {
+            Some(sameness) => holding::perform(read, &setup, sameness, recorder),
+            None => with_replayer(|replayer| read(&mut Judging { setup: &setup, replayer, recorder })),
         })
     }
 
@@ -124,27 +122,5 @@ impl SokobanJob {
             let scripts = Scripts { files: vec![file.clone()], reads_own: false, is_last: levels.peek().is_none() };
             Some(Input { size: None, ..Input::of_file(level, &sources, move |text| job.open(text, name, scripts)) })
         })))
-    }
-}
-
-struct Judging<'a, 'r> {
-    setup: &'a Setup,
-    replayer: &'a mut Replayer,
-    recorder: &'a mut Recorder<'r>,
-}
-
-impl Receiver for Judging<'_, '_> {
-    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        if self.recorder.is_stopped() {
-            return;
-        }
-        self.replayer.judge(self.setup, level, script, |facts| {
-            // A bad level has one row, however many scripts it has.
-            let is_repeat = matches!(facts.verdict, Verdict::BadLevel(_)) && script.is_some_and(|it| it.number > 1);
-            let place = facts.script.map(|it| (it.file, it.line)).or(level.map(|it| (it.file, it.line)));
-            if let Some((file, line)) = place.filter(|_| !is_repeat) {
-                self.recorder.record(file, line, Facts::Sokoban(facts), level.map_or(&[], |level| level.kept));
-            }
-        });
     }
 }

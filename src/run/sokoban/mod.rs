@@ -1,7 +1,9 @@
 //! `batch sokoban` as a checking job.
 
 pub mod files;
+mod holding;
 mod job;
+mod judging;
 mod pack;
 pub mod pairing;
 pub mod replayer;

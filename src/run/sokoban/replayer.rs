@@ -1,5 +1,7 @@
 //! From a level's text and a script's to a verdict.
 
+use std::cell::Cell;
+
 use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelRecord, ScriptRecord, Settings, read_script};
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
@@ -36,12 +38,20 @@ pub struct Replayer {
     builder: ScriptBuilder,
 }
 
-impl Replayer {
-    /// Call it before the levels of another file, whose numbers start again.
-    pub fn forget_level(&mut self) {
-        self.loaded = None;
+/// Lends this thread's replayer, for the levels of one file.
+pub fn with_replayer<T>(work: impl FnOnce(&mut Replayer) -> T) -> T {
+    thread_local! {
+        static KEPT: Cell<Option<Box<Replayer>>> = const { Cell::new(None) };
     }
+    // It is taken out, since the work may hand results on, and so come here again.
+    let mut replayer = KEPT.take().unwrap_or_default();
+    replayer.loaded = None;
+    let result = work(&mut replayer);
+    KEPT.set(Some(replayer));
+    result
+}
 
+impl Replayer {
     #[inline(always)]
     pub fn judge<T>(
         &mut self,

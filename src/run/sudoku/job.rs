@@ -24,14 +24,16 @@ pub struct SudokuJob {
 
 impl SudokuJob {
     fn appended(&self) -> Appended {
-        Appended { solution: self.judge.solve.is_some(), grid: self.echoes, metrics: self.judge.measures }
+        Appended::of(&self.judge, self.echoes)
     }
 
     pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {
         let judge = self.judge;
         let appended = self.appended();
         Ok(judged_by(sudoku::open(text, self.settings.clone())?, move |read: sudoku::Task, recorder| {
-            read(&mut Judging { judge, appended, file: recorder.file_name(), recorder })
+            let mut judging = Judging { judge, appended, file: recorder.file_name(), recorder, refusal: None };
+            let end = read(&mut judging);
+            judging.refusal.map_or(end, Err)
         }))
     }
 
@@ -52,13 +54,20 @@ fn typed_grid(entry: &Entry) -> Option<Vec<u8>> {
 }
 
 impl Job for SudokuJob {
+    fn for_references(&self) -> SudokuJob {
+        let shared = self.settings.shared.for_references();
+        let no_answers = shared.answer_column.is_none();
+        let settings = Arc::new(Settings { shared, no_answers, ..Settings::clone(&self.settings) });
+        SudokuJob { settings, judge: Judge::plain(self.judge.simd), echoes: false }
+    }
+
     fn description(&self) -> Description {
         Description {
             subject: SUBJECT,
             columns: columns(self.appended()),
             expected: "Sudoku grid",
             extensions: &["sdm", "sdk", "ss", "sudoku", "opensudoku"],
-            is_slow_work: self.judge.solve.is_some(),
+            is_slow_work: self.settings.solves,
             advice,
         }
     }
@@ -76,7 +85,7 @@ impl Receiver for Judging<'_, '_> {
 
     fn plain_lines(&mut self, lines: &mut PlainLines) {
         // The kernel alone gives no solution, and its rows have no grid.
-        if self.appended == Appended::default() {
+        if self.appended == Appended::default() && self.recorder.sameness().is_none() {
             stride::take_run(self, lines);
         }
     }

@@ -3,31 +3,77 @@
 use std::sync::Arc;
 
 use crate::layouts::sudoku::{Flaw, Notation, Record};
-use crate::puzzles::sudoku::judge::Judge;
+use crate::puzzles::sameness::Sameness;
+use crate::puzzles::sudoku::canonical::Form;
+use crate::puzzles::sudoku::judge::{Findings, Judge};
 use crate::puzzles::sudoku::verdict::Judgement;
-use crate::run::check::Recorder;
+use crate::run::check::{Held, Recorder, Seen};
 use crate::sinks::describe::sudoku::{self, Appended};
-use crate::sinks::outcome::Facts;
+use crate::sinks::outcome::{Facts, Repeat};
+use crate::source::InputError;
+
+#[derive(Debug, thiserror::Error)]
+#[error("grids above 9x9 have no canonical form: drop --canonical, and compare them with --same exact")]
+pub struct NoForm;
 
 pub struct Judging<'a, 'r> {
     pub judge: Judge,
     pub appended: Appended,
     pub file: Arc<str>,
     pub recorder: &'a mut Recorder<'r>,
+    /// Why the rest of the file cannot be judged.
+    pub refusal: Option<InputError>,
 }
 
 impl Judging<'_, '_> {
-    pub fn judge_all(&mut self, notation: &Notation, records: &[Record]) {
-        if !self.recorder.is_stopped() {
-            let attempts = records.iter().map(|record| &record.attempt);
-            { self.judge }.judge_all(attempts, |index, judgement| self.record(notation, &records[index], judgement));
+    pub fn judge_all(&mut self, notation: &Notation, mut records: &[Record]) {
+        if self.recorder.is_stopped() || self.refusal.is_some() {
+            return;
+        }
+        let judge = self.judge;
+        let sameness = self.recorder.sameness();
+        if judge.finds_forms || sameness.is_some_and(|it| it != Sameness::Exact) {
+            let has_form = |record: &Record| Form::exists_for(record.notation.as_deref().unwrap_or(notation).shape);
+            let rest;
+            (records, rest) = records.split_at(records.iter().take_while(|it| has_form(it)).count());
+            self.refusal = rest.first().map(|record| InputError::at(record.line, NoForm));
+        }
+        let attempts = records.iter().map(|record| &record.attempt);
+        let findings = judge.examine(attempts.clone());
+        match sameness {
+            Some(sameness) => self.hold(*notation, records, findings, sameness),
+            None => judge.conclude(attempts, &findings, |index, it| self.record(notation, &records[index], it, None)),
         }
     }
 
+    fn hold(&mut self, notation: Notation, records: &[Record], findings: Findings, sameness: Sameness) {
+        let Judging { judge, appended, .. } = *self;
+        let file = self.file.clone();
+        let forms = judge.fingerprints(records.iter().map(|record| &record.attempt), &findings, sameness);
+        let records: Vec<Record> = records.iter().map(Record::to_static).collect();
+        let kept = records.iter().flat_map(|record| &*record.kept).map(|field| field.text.len());
+        let weight = records.len() * (size_of::<Record>() + 4 * notation.shape.cells()) + kept.sum::<usize>();
+        let record = move |seen: &mut Seen, recorder: &mut Recorder| {
+            let mut judging = Judging { judge, appended, file, recorder, refusal: None };
+            judge.conclude(records.iter().map(|record| &record.attempt), &findings, |index, judgement| {
+                let form = forms[index].filter(|_| seen.counts(judgement.verdict.status()));
+                let repeat = form.and_then(|form| seen.meet(form, &judging.file, records[index].line));
+                judging.record(&notation, &records[index], judgement, repeat.as_ref());
+            });
+        };
+        self.recorder.hold(Held { weight, record: Box::new(record) });
+    }
+
     #[inline(always)]
-    pub fn record(&mut self, notation: &Notation, record: &Record, judgement: &Judgement<Flaw>) {
+    pub fn record(
+        &mut self,
+        notation: &Notation,
+        record: &Record,
+        judgement: &Judgement<Flaw>,
+        repeat: Option<&Repeat>,
+    ) {
         let notation = record.notation.as_deref().unwrap_or(notation);
         let facts = sudoku::Facts { notation, attempt: &record.attempt, judgement, appended: self.appended };
-        self.recorder.record(&self.file, record.line, Facts::Sudoku(&facts), &record.kept);
+        self.recorder.record(&self.file, record.line, Facts::Sudoku(&facts), repeat, &record.kept);
     }
 }

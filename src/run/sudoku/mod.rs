@@ -1,7 +1,9 @@
-//! `batch sudoku` as a checking job.
+//! `batch sudoku`, as a checking job and as a maker of puzzles.
 
+pub mod generate;
 mod job;
 mod judging;
 mod stride;
 
 pub use job::SudokuJob;
+pub use judging::NoForm;

@@ -114,6 +114,6 @@ fn judge_alone<const STRIDE: usize>(
     let record = Record::answered(first_line + index as u64, Ok(Grid::new(Shape::NINE, puzzle)), answer);
     let sound = SoundClues { puzzle: puzzles.sound_clues(index), answer: answers.and_then(|it| it.sound_clues(index)) };
     let judgement = judging.judge.judge(&record.attempt, sound, None, None);
-    judging.record(&Notation::usual(Shape::NINE), &record, &judgement);
+    judging.record(&Notation::usual(Shape::NINE), &record, &judgement, None);
     true
 }

@@ -4,7 +4,7 @@ use crate::layouts::queens::Flaw;
 use crate::puzzles::queens::board::{Board, STATUSES, Verdict};
 use crate::puzzles::queens::problem::{BadPlacement, MOST_ROWS};
 use crate::puzzles::square::Square;
-use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::Subject;
 use crate::source::NoAnswer;
@@ -24,10 +24,10 @@ pub struct Facts<'a> {
 
 impl Facts<'_> {
     #[inline(always)]
-    pub fn write(&self, status: Value, row: &mut impl Fields) {
-        row.add(status);
+    pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
+        word.add_status(row);
         row.add(Value::measured(self.board.map(|board| board.n() as u64)));
-        row.add(Value::Text(&self.detail()));
+        word.add_detail(word.status.passes(), row);
         row.illustrate(|| self.picture().filter(|picture| fits_a_row(picture.width())));
     }
 

@@ -11,7 +11,7 @@ use crate::puzzles::sokoban::script::Script;
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
-use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
 use crate::sinks::wording::counted;
@@ -64,19 +64,15 @@ pub struct Facts<'a> {
 
 impl Facts<'_> {
     #[inline(always)]
-    pub fn write(&self, status: Value, row: &mut impl Fields) {
+    pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
         let replay = self.played.map(|played| played.replay);
         row.add(Value::measured(self.level.map(|level| level.number)));
         row.add(Value::Label(self.level.map_or(&[], |level| level.title)));
         row.add(Value::measured(self.level.and(self.script).map(|script| script.number)));
-        row.add(status);
+        word.add_status(row);
         row.add(Value::measured(replay.map(|replay| replay.moves)));
         row.add(Value::measured(replay.map(|replay| replay.pushes)));
-        if (matches!(self.verdict, Verdict::Solved) && self.other_file().is_none()) || !row.wants_next() {
-            row.add(Value::Text(""));
-        } else {
-            row.add(Value::Text(&self.detail()));
-        }
+        word.add_detail(word.status == Status::Solved && self.other_file().is_none(), row);
         if self.rules.measures {
             self.metrics().into_iter().for_each(|metric| row.add(Value::measured(metric)));
         }

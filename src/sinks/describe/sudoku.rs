@@ -4,11 +4,11 @@ use crate::layouts::sudoku::{Flaw, Notation};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::judge::Attempt;
+use crate::puzzles::sudoku::judge::{Attempt, Judge};
 use crate::puzzles::sudoku::rules::{Clash, Mistake};
 use crate::puzzles::sudoku::shape::Unit;
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
-use crate::sinks::fields::{Column, Fields, Place, Value};
+use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
 use crate::source::NoAnswer;
@@ -19,8 +19,20 @@ pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", st
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Appended {
     pub solution: bool,
-    pub grid: bool,
+    pub canonical: bool,
     pub metrics: bool,
+    pub grid: bool,
+}
+
+impl Appended {
+    pub fn of(judge: &Judge, echoes: bool) -> Appended {
+        Appended {
+            solution: judge.solve.is_some(),
+            canonical: judge.finds_forms,
+            metrics: judge.measures,
+            grid: echoes,
+        }
+    }
 }
 
 /// The columns after `file` and `line`.
@@ -29,10 +41,11 @@ pub fn columns(appended: Appended) -> Vec<Column> {
     if appended.solution {
         columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
     }
-    columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
+    columns.extend(appended.canonical.then_some(("canonical", Place::Below)));
     if appended.metrics {
         columns.extend([("blanks", Place::Right(6)), ("blanks_right", Place::Right(12))]);
     }
+    columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
     columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
 }
 
@@ -50,26 +63,28 @@ pub struct Facts<'a> {
 
 impl Facts<'_> {
     #[inline(always)]
-    pub fn write(&self, status: Value, row: &mut impl Fields) {
-        let Judgement { verdict, clues, count, solution, blanks_right } = self.judgement;
+    pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
+        let Judgement { verdict, clues, count, solution, blanks_right, form } = self.judgement;
         let puzzle = self.attempt.puzzle.as_ref().ok();
-        row.add(status);
+        word.add_status(row);
         row.add(Value::measured(clues.map(|clues| clues as u64)));
-        if verdict.status().passes() || !row.wants_next() {
-            row.add(Value::Text(""));
-        } else {
-            row.add(Value::Text(&self.detail()));
-        }
+        word.add_detail(word.status.passes(), row);
         if self.appended.solution {
             row.add(Value::measured(count.filter(|count| !count.gave_up).map(|count| count.solutions)));
             self.write_grid(solution.as_ref(), row);
         }
-        if self.appended.grid {
-            self.write_grid(puzzle, row);
+        if self.appended.canonical {
+            match form {
+                Some(form) => row.add(Value::Spelled(&|out| out.extend_from_slice(form.cells()))),
+                None => row.add(Value::Nothing),
+            }
         }
         if self.appended.metrics {
             row.add(Value::measured(self.blanks()));
             row.add(Value::measured(blanks_right.map(|right| right as u64)));
+        }
+        if self.appended.grid {
+            self.write_grid(puzzle, row);
         }
         row.illustrate(|| match verdict {
             _ if !self.appended.solution && !self.appended.grid => None,
@@ -113,6 +128,7 @@ impl Facts<'_> {
             Verdict::GaveUp { guesses, found } => {
                 format!("past the limit of {guesses} guesses (--max-steps) with {found} found")
             }
+            Verdict::Redundant(square) => format!("the solution stays unique without the clue at {square}"),
             Verdict::Unsolvable => "no clues clash but there is no solution".to_owned(),
             Verdict::Multiple { solutions, may_be_more: true } => format!("at least {solutions} solutions"),
             Verdict::Multiple { solutions, may_be_more: false } => format!("{solutions} solutions"),
@@ -138,24 +154,27 @@ impl Facts<'_> {
         let marks = match verdict {
             Verdict::Invalid(clash) | Verdict::WrongAnswer(Mistake::Clash(clash)) => clash.squares.to_vec(),
             Verdict::WrongAnswer(Mistake::Blank(square) | Mistake::ChangedClue { square, .. }) => vec![square],
-            Verdict::Incomplete { first, .. } => vec![first],
+            Verdict::Incomplete { first, .. } | Verdict::Redundant(first) => vec![first],
             _ => Vec::new(),
         };
         Some(self.draw(shown.as_ref().ok()?)?.marking(&marks))
     }
 
-    /// A grid with the puzzle's clues set apart.
     fn draw(&self, grid: &Grid) -> Option<Picture> {
-        let puzzle = self.attempt.puzzle.as_ref().ok()?;
-        let shape = grid.shape();
-        let frame = Frame::Boxes { height: shape.box_height(), width: shape.box_width() };
-        Some(Picture::new(frame, (shape.size(), shape.size()), Square::default(), |square| {
-            let look = match (grid.digit(square), puzzle.digit(square)) {
-                (None, _) => Look::Empty,
-                (Some(_), Some(_)) => Look::Given,
-                (Some(_), None) => Look::Filled,
-            };
-            (self.notation.symbol(grid.digit(square)), look)
-        }))
+        Some(draw(self.notation, self.attempt.puzzle.as_ref().ok()?, grid))
     }
+}
+
+/// A grid with the puzzle's clues set apart.
+pub fn draw(notation: &Notation, puzzle: &Grid, grid: &Grid) -> Picture {
+    let shape = grid.shape();
+    let frame = Frame::Boxes { height: shape.box_height(), width: shape.box_width() };
+    Picture::new(frame, (shape.size(), shape.size()), Square::default(), |square| {
+        let look = match (grid.digit(square), puzzle.digit(square)) {
+            (None, _) => Look::Empty,
+            (Some(_), Some(_)) => Look::Given,
+            (Some(_), None) => Look::Filled,
+        };
+        (notation.symbol(grid.digit(square)), look)
+    })
 }

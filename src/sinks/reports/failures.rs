@@ -104,7 +104,7 @@ impl Part for FirstFailures {
                 status: outcome.status,
                 rank,
                 label: outcome.facts.label(),
-                detail: outcome.facts.detail(),
+                detail: outcome.detail(),
                 picture: (earlier < self.quota.drawn && rank != Rank::Skipped)
                     .then(|| outcome.facts.picture())
                     .flatten(),

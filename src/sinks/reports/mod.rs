@@ -10,5 +10,6 @@ mod html_picture;
 mod junit;
 pub mod report;
 pub mod summary;
+pub mod unread;
 
 pub const REPORTS: &[report::Report] = &[explain::REPORT, junit::REPORT, github::REPORT, html::REPORT];

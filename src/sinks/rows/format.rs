@@ -45,8 +45,8 @@ pub trait AnySyntax: Send + Sync {
     fn heading(&self, file: &str, out: &mut Vec<u8>);
     /// What stands before the digits in the second column, if it is the same for every number.
     fn lead(&self, first: Value) -> Option<Vec<u8>>;
-    /// The first two columns.
-    fn start(&self, first: Value, second: u64, out: &mut Vec<u8>);
+    /// The first columns.
+    fn start(&self, values: &[Value], out: &mut Vec<u8>);
     /// The columns from `first` to the row's end.
     fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>);
     /// A record's columns from the third to the row's end, of which the last `kept` are kept ones.
@@ -71,16 +71,15 @@ impl<S: Syntax> AnySyntax for S {
     fn lead(&self, first: Value) -> Option<Vec<u8>> {
         S::HAS_BARE_NUMBERS.then(|| {
             let mut lead = Vec::new();
-            self.start(first, 0, &mut lead);
+            self.start(&[first, Value::Number(0)], &mut lead);
             lead.pop();
             lead
         })
     }
 
-    fn start(&self, first: Value, second: u64, out: &mut Vec<u8>) {
+    fn start(&self, values: &[Value], out: &mut Vec<u8>) {
         let mut row = self.fields(0, out);
-        row.add(first);
-        row.add(Value::Number(second));
+        values.iter().for_each(|&value| row.add(value));
     }
 
     fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>) {

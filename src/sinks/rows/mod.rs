@@ -5,6 +5,7 @@ pub mod format;
 mod jsonl;
 pub mod number;
 mod pretty;
+pub mod puzzles;
 pub mod records;
 pub mod solutions;
 

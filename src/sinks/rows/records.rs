@@ -18,6 +18,8 @@ const GATHERED_BYTES: usize = 16 << 10;
 pub enum Shown {
     All,
     Failed,
+    /// Every row that did not fail.
+    Passed,
     None,
 }
 
@@ -192,11 +194,17 @@ impl Rendered {
 
 impl Part for Rendered {
     fn wants_passes(&self) -> bool {
-        self.shown == Shown::All
+        matches!(self.shown, Shown::All | Shown::Passed)
     }
 
     fn add(&mut self, outcome: &Outcome) {
-        if self.shown != Shown::All && (self.shown == Shown::None || outcome.standing != Standing::Failed) {
+        let is_shown = match self.shown {
+            Shown::All => true,
+            Shown::Failed => outcome.standing == Standing::Failed,
+            Shown::Passed => outcome.standing != Standing::Failed,
+            Shown::None => false,
+        };
+        if !is_shown {
             return;
         }
         self.enter(outcome.file);
@@ -204,7 +212,7 @@ impl Part for Rendered {
             self.bytes.extend_from_slice(lead);
             push_number(&mut self.bytes, outcome.line);
         } else {
-            self.syntax.start(Value::Label(outcome.file.as_bytes()), outcome.line, &mut self.bytes);
+            self.syntax.start(&[Value::Label(outcome.file.as_bytes()), Value::Number(outcome.line)], &mut self.bytes);
         }
         self.syntax.finish_record(outcome, self.kept, &mut self.bytes);
     }

@@ -41,7 +41,7 @@ impl Style {
                 out.extend_from_slice(lead);
                 push_number(out, index);
             }
-            (None, Some(syntax)) => syntax.start(Value::Number(n.into()), index, out),
+            (None, Some(syntax)) => syntax.start(&[Value::Number(n.into()), Value::Number(index)], out),
             (None, None) => out.extend((index > 1).then_some(b',')),
         }
     }

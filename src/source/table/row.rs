@@ -46,6 +46,12 @@ pub enum Kept<'a> {
     Several(Vec<Field<'a>>),
 }
 
+impl Kept<'_> {
+    pub fn to_static(&self) -> Kept<'static> {
+        Kept::Several(self.iter().map(Field::to_static).collect())
+    }
+}
+
 impl<'a> Deref for Kept<'a> {
     type Target = [Field<'a>];
 

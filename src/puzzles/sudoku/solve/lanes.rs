@@ -7,11 +7,14 @@
 //! ```
 //!
 //! Boards of many puzzles wait on two stacks, one for sweeping and one for splitting, so that both steps run on full
-//! vectors and neither branches on a single board.
+//! vectors and neither branches on a single board. A puzzle starts with only one board there at a time, as
+//! [`super::in_order`] describes.
 
+use super::band::bit_of;
+use super::in_order::{RETURNS, Shelf, Shelves};
 use super::planes::{Digits, boards_of};
 use super::split::{Split, split};
-use super::sweep::{Board, sweep};
+use super::sweep::{Board, NEVER_SWEPT, sweep};
 use crate::puzzles::sudoku::cell::Grid9;
 use crate::simd::{ByteLanes, Kernel, MAX_LANES, Stack, Words, unroll};
 
@@ -20,7 +23,10 @@ const PUZZLE: usize = 27;
 const PROGRESS: usize = 28;
 const FIELDS: usize = 29;
 const ROOM: usize = 129 * MAX_LANES;
-const NEVER_SWEPT: u32 = u32::MAX;
+/// Boards that are taken in order do not count against the room, and there are never this many.
+const ROOM_KEPT: usize = 8 * MAX_LANES;
+/// Set in a puzzle's number while its boards are taken in order.
+const IN_ORDER: u32 = 1 << 31;
 
 /// How often a puzzle may split without finding a solution. Splitting on cells alone is lost on some sparse grids.
 const PATIENCE: u32 = 4000;
@@ -30,11 +36,12 @@ const COST_OF_NO_PAIR: u32 = 250;
 pub struct Stacks {
     to_sweep: Stack<FIELDS, ROOM>,
     to_split: Stack<FIELDS, { 3 * MAX_LANES }>,
+    shelves: Shelves,
 }
 
 impl Stacks {
     pub fn new() -> Box<Stacks> {
-        Box::new(Stacks { to_sweep: Stack::new(), to_split: Stack::new() })
+        Box::new(Stacks { to_sweep: Stack::new(), to_split: Stack::new(), shelves: Shelves::default() })
     }
 }
 
@@ -42,20 +49,46 @@ impl Stacks {
 pub struct Found {
     /// May pass the limit.
     pub solutions: u64,
-    /// Any one of them: which, depends on the other puzzles.
     pub solution: Grid9,
+    /// It was found in order, or any will do. If not, which solution it is depends on the other puzzles.
+    pub is_final: bool,
     /// The search was left unfinished, for lack of patience or of room.
     pub abandoned: bool,
     fruitless_splits: u32,
+    returns: u32,
+    shelf: Shelf,
 }
 
 impl Found {
-    pub const NOTHING: Found = Found { solutions: 0, solution: [0; 81], abandoned: false, fruitless_splits: 0 };
+    pub const NOTHING: Found = Found {
+        solutions: 0,
+        solution: [0; 81],
+        is_final: false,
+        abandoned: false,
+        fruitless_splits: 0,
+        returns: 0,
+        shelf: Shelf::EMPTY,
+    };
+
+    /// Even with a limit of 1, it may take a second solution to tell whether the first is the one to show.
+    #[inline(always)]
+    fn wants_more(&self, limit: u64) -> bool {
+        !self.abandoned & ((self.solutions < limit) | ((self.solutions == 1) & !self.is_final))
+    }
+}
+
+/// A digit, from 1, that a blank cell may not take.
+#[derive(Clone, Copy)]
+pub struct Barred {
+    pub cell: u16,
+    pub digit: u8,
 }
 
 pub struct Search<'a> {
     pub stacks: &'a mut Stacks,
     pub grids: &'a [&'a Grid9],
+    /// One for each grid, or none. With these, solutions are only counted.
+    pub barred: &'a [Barred],
     pub limit: u64,
     pub found: &'a mut [Found],
 }
@@ -114,31 +147,57 @@ fn push<V: Words, const N: usize>(stack: &mut Stack<FIELDS, N>, mask: u32, board
     stack.len += mask.count_ones() as usize;
 }
 
+/// The lanes of a mask.
+#[inline(always)]
+fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % MAX_LANES);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// A vector's lanes as numbers.
+#[inline(always)]
+fn spilled(vector: impl Words) -> [u32; MAX_LANES] {
+    let mut words = [0; MAX_LANES];
+    vector.store(&mut words);
+    words
+}
+
 impl Search<'_> {
     #[inline(always)]
     fn enter<L: ByteLanes>(&mut self, lanes: L, first: usize) {
         let grids = &self.grids[first..];
-        let numbers =
-            lanes.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]).add(lanes.splat(first as u32));
-        let board = boards_of(lanes, grids);
-        push(&mut self.stacks.to_sweep, lanes.first(grids.len()), &board, numbers, lanes.splat(NEVER_SWEPT));
+        let to_sweep = &mut self.stacks.to_sweep;
+        let numbers = lanes.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let numbers = numbers.add(lanes.splat(first as u32 | IN_ORDER));
+        let at = to_sweep.len;
+        push(to_sweep, lanes.first(grids.len()), &boards_of(lanes, grids), numbers, lanes.splat(NEVER_SWEPT));
+        for (at, &Barred { cell, digit }) in (at..).zip(self.barred.iter().skip(first).take(L::LANES)) {
+            to_sweep.fields[usize::from(cell / 27 * 9 + u16::from(digit) - 1)][at] &= !bit_of(usize::from(cell % 27));
+        }
     }
 
     #[inline(always)]
     fn sweep_some<L: ByteLanes>(&mut self, lanes: L) {
-        let Stacks { to_sweep, to_split } = self.stacks;
+        let Stacks { to_sweep, to_split, .. } = self.stacks;
         let (mut board, at, present) = pop(lanes, to_sweep);
-        let (puzzle, before) = (to_sweep.get(lanes, PUZZLE, at), to_sweep.get(lanes, PROGRESS, at));
+        let puzzle = to_sweep.get(lanes, PUZZLE, at);
+        let before = to_sweep.get(lanes, PROGRESS, at);
         let swept = sweep(lanes, &mut board);
-        let (mut solved, open) = (present & swept.alive & swept.solved, present & swept.alive & !swept.solved);
+        let solved = present & swept.alive & swept.solved;
+        let open = present & swept.alive & !swept.solved;
+        let puzzles = spilled(puzzle);
         if solved != 0 {
             let digits = Digits::of(&board);
-            while solved != 0 {
-                let lane = solved.trailing_zeros() as usize % MAX_LANES;
-                solved &= solved - 1;
-                let found = &mut self.found[to_sweep.fields[PUZZLE][at + lane] as usize];
-                if found.solutions == 0 {
+            for lane in lanes_of(solved) {
+                let found = &mut self.found[(puzzles[lane] & !IN_ORDER) as usize];
+                if !self.barred.is_empty() {
+                    found.is_final = true;
+                } else if found.solutions == 0 {
                     digits.write(lane, &mut found.solution);
+                    found.is_final = puzzles[lane] & IN_ORDER != 0;
                 }
                 found.solutions += 1;
                 found.fruitless_splits = 0;
@@ -149,22 +208,76 @@ impl Search<'_> {
         if open & !moving != 0 {
             push(to_split, open & !moving, &board, puzzle, swept.progress);
         }
+        for lane in lanes_of(present & !open & (puzzle & lanes.splat(IN_ORDER)).nonzero()) {
+            self.go_back(puzzles[lane]);
+        }
     }
 
     #[inline(always)]
     fn split_some<L: ByteLanes>(&mut self, lanes: L) {
-        let Stacks { to_sweep, to_split } = self.stacks;
+        let Stacks { to_sweep, to_split, shelves } = self.stacks;
         let (mut board, at, present) = pop(lanes, to_split);
-        let (puzzle, progress) = (to_split.get(lanes, PUZZLE, at), to_split.get(lanes, PROGRESS, at));
+        let puzzle = to_split.get(lanes, PUZZLE, at);
+        let progress = to_split.get(lanes, PROGRESS, at);
         let Split { without, with_open_cells, with_pairs } = split(lanes, &mut board);
-        let (is_full, mut wanted) = (to_sweep.len + 4 * MAX_LANES > ROOM, 0);
-        for (lane, &puzzle) in to_split.fields[PUZZLE][at..][..present.count_ones() as usize].iter().enumerate() {
-            let found = &mut self.found[puzzle as usize];
+        let puzzles = spilled(puzzle);
+        let in_order = present & (puzzle & lanes.splat(IN_ORDER)).nonzero();
+        let is_full = to_sweep.len + ROOM_KEPT > ROOM;
+        let mut wanted = 0;
+        for lane in lanes_of(present & !in_order) {
+            let found = &mut self.found[puzzles[lane] as usize];
             found.fruitless_splits += if with_pairs >> lane & 1 == 1 { 1 } else { COST_OF_NO_PAIR };
             found.abandoned |= is_full | (found.fruitless_splits > PATIENCE);
-            wanted |= u32::from(!found.abandoned & (found.solutions < self.limit)) << lane;
+            wanted |= u32::from(found.wants_more(self.limit)) << lane;
         }
-        push(to_sweep, wanted & with_open_cells, &without, puzzle, progress);
-        push(to_sweep, wanted & with_open_cells, &board, puzzle, progress);
+        if wanted != 0 {
+            push(to_sweep, wanted & with_open_cells, &without, puzzle, progress);
+        }
+        push(to_sweep, (wanted | in_order) & with_open_cells, &board, puzzle, progress);
+        if in_order != 0 {
+            let mut words = [[0; MAX_LANES]; 28];
+            unroll!(for band in 0..3 {
+                unroll!(for digit in 0..9 {
+                    without[band][digit].store(&mut words[band * 9 + digit]);
+                });
+            });
+            progress.store(&mut words[27]);
+            for lane in lanes_of(in_order & with_open_cells) {
+                let waiting = shelves.push(&mut self.found[(puzzles[lane] & !IN_ORDER) as usize].shelf);
+                waiting.iter_mut().zip(&words).for_each(|(word, words)| *word = words[lane]);
+            }
+            for lane in lanes_of(in_order & !with_open_cells) {
+                self.go_back(puzzles[lane]);
+            }
+        }
+    }
+
+    /// Follows the end of a board that was taken in order.
+    #[inline(always)]
+    fn go_back(&mut self, puzzle: u32) {
+        let Stacks { to_sweep, shelves, .. } = self.stacks;
+        let found = &mut self.found[(puzzle & !IN_ORDER) as usize];
+        if found.shelf.is_empty() {
+            return;
+        }
+        found.returns += 1;
+        let stays_in_order = found.returns <= RETURNS;
+        let first = to_sweep.len;
+        while let Some(waiting) = shelves.pop(&mut found.shelf) {
+            found.abandoned |= !stays_in_order & (to_sweep.len + ROOM_KEPT > ROOM);
+            if found.wants_more(self.limit) {
+                let at = to_sweep.len;
+                to_sweep.push(&waiting[..27]);
+                to_sweep.fields[PUZZLE][at] = if stays_in_order { puzzle } else { puzzle & !IN_ORDER };
+                to_sweep.fields[PROGRESS][at] = waiting[27];
+                if stays_in_order {
+                    return;
+                }
+            }
+        }
+        // The deepest boards go on top, since they are the nearest to a solution.
+        if to_sweep.len > first + 1 {
+            to_sweep.fields.iter_mut().for_each(|field| field[first..to_sweep.len].reverse());
+        }
     }
 }

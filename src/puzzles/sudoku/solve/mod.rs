@@ -1,12 +1,13 @@
 //! Counting a grid's solutions.
 //!
-//! 9x9 grids go through the lane search together. A grid that it abandons, or that has several solutions, goes to
-//! the single-board search, and from there, if need be, to the general one. So the count is exact, and the solution
-//! shown depends on nothing but the grid.
+//! 9x9 grids go through the lane search together. A grid that it abandons goes to the single-board search, and from
+//! there, if need be, to the general one. So the count is exact. The solution shown is the first of [`in_order`], or
+//! failing that, of those two, and so depends on nothing but the grid.
 
 mod band;
 mod count;
 mod general;
+mod in_order;
 mod lanes;
 mod planes;
 mod single;
@@ -16,6 +17,7 @@ mod sweep;
 use std::cell::RefCell;
 
 pub use count::Count;
+pub use lanes::Barred;
 use lanes::{Found, Search, Stacks};
 
 use super::cell::Grid9;
@@ -58,37 +60,73 @@ thread_local! {
 /// Solves grids whose clues do not clash.
 pub fn solve_all(simd: Simd, grids: &[&Grid], limits: Limits) -> Solved {
     let nines: Vec<&Grid9> = grids.iter().filter_map(|grid| grid.nine()).collect();
-    let mut found = vec![Found::NOTHING; nines.len()];
-    if !nines.is_empty() {
-        // Even with a limit of 1, only a second solution tells whether the first is the one to show.
-        let limit = limits.solutions.max(2);
-        STACKS.with_borrow_mut(|stacks| simd.run(Search { stacks, grids: &nines, limit, found: &mut found }));
-    }
+    let found = search(simd, &nines, &[], limits.solutions);
     let mut found = found.iter();
     let mut cells = vec![0; grids.iter().map(|grid| grid.cells().len()).sum()];
     let mut room = &mut cells[..];
     let count = |grid: &&Grid| {
         let shape = grid.shape();
         let solution = room.split_off_mut(..shape.cells()).expect("there is room for every grid");
-        let guesses = if shape.size() > 9 { limits.guesses } else { u64::MAX };
+        let guesses = guesses_for(shape, limits.guesses);
         match grid.nine() {
-            Some(nine) => (shape, finish(nine, found.next().expect("it was searched"), limits, solution)),
+            Some(nine) => {
+                (shape, finish(simd, nine, found.next().expect("it was searched"), limits.solutions, solution))
+            }
             None => (shape, solve_any(shape, grid.cells(), limits.solutions, guesses, solution)),
         }
     };
     Solved { counts: grids.iter().map(count).collect(), cells }
 }
 
-fn finish(grid: &Grid9, found: &Found, limits: Limits, solution: &mut [u8]) -> Count {
-    if found.abandoned {
-        return solve_alone(grid, limits.solutions, solution);
+/// Whether each grid has a solution without the barred digit, given that it has exactly one with it. Above 9x9, that
+/// is not known if it takes more than `guesses`.
+pub fn have_other_solutions(
+    simd: Simd,
+    shape: Shape,
+    grids: &[&[u8]],
+    barred: &[Barred],
+    guesses: u64,
+) -> Vec<Option<bool>> {
+    let scratch = &mut [0; Shape::TWENTY_FIVE.cells()][..shape.cells()];
+    let Ok(nines) = grids.iter().map(|&grid| grid.try_into()).collect::<Result<Vec<&Grid9>, _>>() else {
+        let counts = grids.iter().map(|grid| solve_any(shape, grid, 2, guesses_for(shape, guesses), scratch));
+        return counts.map(|count| (!count.gave_up).then_some(count.solutions > 1)).collect();
+    };
+    let has_other = |(found, grid): (&Found, &&Grid9)| {
+        Some(found.solutions > 0 || (found.abandoned && solve_alone(grid, 2, scratch).solutions > 1))
+    };
+    search(simd, &nines, barred, 1).iter().zip(&nines).map(has_other).collect()
+}
+
+fn guesses_for(shape: Shape, guesses: u64) -> u64 {
+    if shape.size() > 9 { guesses } else { u64::MAX }
+}
+
+fn search(simd: Simd, grids: &[&Grid9], barred: &[Barred], limit: u64) -> Vec<Found> {
+    let mut found = vec![Found::NOTHING; grids.len()];
+    if !grids.is_empty() {
+        STACKS.with_borrow_mut(|stacks| simd.run(Search { stacks, grids, barred, limit, found: &mut found }));
     }
-    if found.solutions > 1 {
+    found
+}
+
+fn finish(simd: Simd, grid: &Grid9, found: &Found, limit: u64, solution: &mut [u8]) -> Count {
+    let mut solutions = found.solutions;
+    if found.abandoned {
+        solutions = solve_alone(grid, limit.max(2), solution).solutions;
+    } else if solutions > 1 && !found.is_final {
         solve_alone(grid, 1, solution);
     } else {
         solution.copy_from_slice(&found.solution);
     }
-    Count { solutions: found.solutions.min(limits.solutions), gave_up: false }
+    if found.abandoned && solutions > 1 {
+        let first = match simd {
+            Simd::Scalar => in_order::first_solution(grid),
+            _ => found.is_final.then_some(found.solution),
+        };
+        first.inspect(|first| solution.copy_from_slice(first));
+    }
+    Count { solutions: solutions.min(limit), gave_up: false }
 }
 
 fn solve_alone(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {

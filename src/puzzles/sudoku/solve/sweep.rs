@@ -20,6 +20,9 @@ use crate::simd::{Lanes, Words, unroll};
 /// Candidates by band and digit.
 pub type Board<V> = [[V; 9]; 3];
 
+/// The progress of a new board.
+pub const NEVER_SWEPT: u32 = u32::MAX;
+
 pub struct Swept<V> {
     /// The lanes in which no contradiction turned up.
     pub alive: u32,

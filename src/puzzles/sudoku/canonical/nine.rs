@@ -1,0 +1,137 @@
+//! The minlex form of a 9x9 grid.
+//!
+//! In plain terms: build the line row by row. Try each row that may come next in each arrangement so far, and keep
+//! only the arrangements that tie for the least.
+
+use super::arrangement::{Arrangement, Key, Line};
+use super::full;
+use crate::puzzles::sudoku::cell::{self, Grid9};
+
+/// For the clues of a line, their least pattern as a first row.
+static LEAST_PATTERN: [u16; 512] = {
+    let mut table = [0; 512];
+    let mut clues = 0u32;
+    while clues < 512 {
+        // Each round adds a clue at the right of every stack that has so many, and those stacks go to the right.
+        let counts = [(clues & 0o7).count_ones(), (clues & 0o70).count_ones(), (clues & 0o700).count_ones()];
+        let mut round = 0;
+        while round < 3 {
+            let stacks = (counts[0] > round) as u32 + (counts[1] > round) as u32 + (counts[2] > round) as u32;
+            table[clues as usize] |= (0o111 & ((1 << (3 * stacks)) - 1)) << round;
+            round += 1;
+        }
+        clues += 1;
+    }
+    table
+};
+
+const ROWS: u32 = 0o777;
+
+#[derive(Default)]
+pub struct Search {
+    arrangements: Vec<Arrangement>,
+    extended: Vec<Arrangement>,
+    /// The arrangements and lines that tie for the next row.
+    ties: Vec<(u32, u32)>,
+}
+
+/// The nine rows and then the nine columns. Its length makes every index of five bits safe.
+pub type Lines = [Line; 32];
+
+impl Search {
+    pub fn least(&mut self, grid: &Grid9) -> Grid9 {
+        let mut lines: Lines = [[0; 16]; 32];
+        for (row, cells) in grid.as_chunks::<9>().0.iter().enumerate() {
+            for (column, &cell) in cells.iter().enumerate() {
+                lines[row][column] = cell::digit(cell) as u8;
+                lines[9 + column][row] = cell::digit(cell) as u8;
+            }
+        }
+        let patterns: [u16; 18] = std::array::from_fn(|line| LEAST_PATTERN[clues_of(&lines[line])]);
+        let least = patterns.into_iter().min().unwrap_or(0);
+        let lines_with = |pattern: u16| patterns.iter().rev().fold(0, |set, &it| set << 1 | u32::from(it == pattern));
+        let twins = if least == 0 { Twins::of(lines_with(0)) } else { Twins::default() };
+
+        self.arrangements.clear();
+        if u32::from(least) == ROWS {
+            full::begin(&lines[..18], &mut self.arrangements);
+        } else {
+            for number in ones(twins.first_among(lines_with(least), u32::MAX)) {
+                let start = Arrangement::new(ROWS << (number / 9 * 9));
+                start.extend(number, &lines[number as usize % 32], &mut self.arrangements);
+            }
+        }
+        (1..9).for_each(|_| self.add_row(&lines, twins));
+
+        let winner = &self.arrangements[0];
+        let mut form = [0; 81];
+        for (cells, number) in form.as_chunks_mut().0.iter_mut().zip(winner.placed()) {
+            winner.write(&lines[number % 32], cells);
+        }
+        form
+    }
+
+    #[inline(always)]
+    fn add_row(&mut self, lines: &Lines, twins: Twins) {
+        if self.ties.len() < 6 * self.arrangements.len() + 1 {
+            self.ties.resize(6 * self.arrangements.len() + 1, (0, 0));
+        }
+        let mut least = Key::MAX;
+        let mut tied = 0;
+        for (index, arrangement) in (0..).zip(&self.arrangements) {
+            for number in ones(twins.first_among(arrangement.next, arrangement.left)) {
+                let key = arrangement.key(&lines[number as usize % 32]);
+                tied = std::hint::select_unpredictable(key < least, 0, tied);
+                self.ties[tied] = (index, number);
+                least = least.min(key);
+                tied += usize::from(key == least);
+            }
+        }
+        self.extended.clear();
+        for &(index, number) in &self.ties[..tied] {
+            self.arrangements[index as usize].extend(number, &lines[number as usize % 32], &mut self.extended);
+        }
+        std::mem::swap(&mut self.arrangements, &mut self.extended);
+    }
+}
+
+/// A bit for each cell of a line that has a clue.
+#[inline(always)]
+fn clues_of(line: &Line) -> usize {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let first_eight = u64::from_le_bytes(*line.first_chunk().expect("a line is longer"));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let bits = ((first_eight + 15 * ONES) >> 4 & ONES).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bits as usize | usize::from(line[8] > 0) << 8
+}
+
+fn ones(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let one = (set != 0).then(|| set.trailing_zeros());
+        set &= set.wrapping_sub(1);
+        one
+    })
+}
+
+/// The empty lines. Those of one band are all alike, and so are empty bands, so only the first of each is tried.
+#[derive(Clone, Copy, Default)]
+struct Twins {
+    lines: u32,
+    /// The first lines of empty bands.
+    bands: u32,
+}
+
+impl Twins {
+    fn of(lines: u32) -> Twins {
+        Twins { lines, bands: lines & lines >> 1 & lines >> 2 & 0o111_111 }
+    }
+
+    #[inline(always)]
+    fn first_among(self, choices: u32, left: u32) -> u32 {
+        let lines = self.lines & left;
+        let bands = self.bands & left;
+        let later_lines = (lines << 1 & 0o666_666) | (lines << 2 & 0o444_444);
+        let later_bands = (bands << 3 & 0o110_110) | (bands << 6 & 0o100_100);
+        choices & !(later_lines & lines) & !(later_bands & bands)
+    }
+}

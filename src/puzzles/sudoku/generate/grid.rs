@@ -1,0 +1,72 @@
+//! A random full grid.
+//!
+//! The cells are filled in reading order, each with a random digit that fits, going back from a dead end. Then the
+//! lines are shuffled, so that no place is favoured. This shares nothing with the solver, which is free to change
+//! while a seed's puzzles are not.
+
+use super::random::Random;
+use crate::puzzles::sudoku::cell;
+use crate::puzzles::sudoku::shape::Shape;
+use crate::puzzles::sudoku::thinning::Units;
+
+pub fn random_grid(shape: Shape, units: &Units, random: &mut Random) -> Vec<u8> {
+    let size = shape.size();
+    let digits = fill(shape, units, random);
+    let rows = line_order(size, shape.box_height(), random);
+    let columns = line_order(size, shape.box_width(), random);
+    let is_transposed = shape.box_height() == shape.box_width() && random.below(2) == 1;
+    let [down, across] = if is_transposed { [1, size] } else { [size, 1] };
+    let mut cells = Vec::with_capacity(shape.cells());
+    for row in &rows[..size] {
+        let digit = |column: &usize| digits[row * down + column * across].trailing_zeros() as usize + 1;
+        cells.extend(columns[..size].iter().map(digit).map(cell::from_digit));
+    }
+    cells
+}
+
+/// The places of a set's members.
+static MEMBERS: [[u8; 9]; 512] = {
+    let mut table = [[0; 9]; 512];
+    let mut set = 0;
+    while set < 512 {
+        let mut rest = set as u32;
+        while rest != 0 {
+            table[set][(set as u32 ^ rest).count_ones() as usize] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+        }
+        set += 1;
+    }
+    table
+};
+
+/// Each cell's digit, as a bit.
+fn fill(shape: Shape, units: &Units, random: &mut Random) -> [u16; 81] {
+    let all = (1u16 << shape.size()) - 1;
+    let mut taken = [0; 32];
+    let mut digits = [0; 81];
+    let mut untried = [0; 81];
+    let mut cell = 0;
+    while cell < shape.cells() {
+        let mut choices = units.of_cell(cell as u8).into_iter().fold(all, |choices, unit| choices & !taken[unit]);
+        while choices == 0 {
+            cell -= 1;
+            units.of_cell(cell as u8).into_iter().for_each(|unit| taken[unit] ^= digits[cell]);
+            choices = untried[cell];
+        }
+        digits[cell] = 1 << MEMBERS[usize::from(choices % 512)][random.below(choices.count_ones() as usize)];
+        untried[cell] = choices ^ digits[cell];
+        units.of_cell(cell as u8).into_iter().for_each(|unit| taken[unit] ^= digits[cell]);
+        cell += 1;
+    }
+    digits
+}
+
+fn line_order(size: usize, group: usize, random: &mut Random) -> [usize; 9] {
+    let mut order = [0; 9];
+    for (lines, band) in order.chunks_mut(group).zip(random.order(size / group)) {
+        for (line, place) in lines.iter_mut().zip(random.order(group)) {
+            *line = usize::from(band) * group + usize::from(place);
+        }
+    }
+    order
+}

@@ -1,0 +1,35 @@
+//! Symmetries of the pattern of clues.
+
+use crate::puzzles::square::Square;
+use crate::puzzles::sudoku::shape::Shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symmetry {
+    HalfTurn,
+    QuarterTurn,
+    /// Left to right.
+    Mirror,
+    /// Transposition.
+    Diagonal,
+}
+
+/// The sets of cells that have clues or lack them together, in the order of their first cells.
+pub fn groups(shape: Shape, symmetry: Option<Symmetry>) -> Vec<Vec<u8>> {
+    let last = shape.size() - 1;
+    let image = |cell: usize| {
+        let Square { row, column } = shape.square(cell);
+        let [row, column] = match symmetry {
+            None => [row, column],
+            Some(Symmetry::HalfTurn) => [last - row, last - column],
+            Some(Symmetry::QuarterTurn) => [column, last - row],
+            Some(Symmetry::Mirror) => [row, last - column],
+            Some(Symmetry::Diagonal) => [column, row],
+        };
+        row * shape.size() + column
+    };
+    let group = |first: usize| -> Vec<u8> {
+        let cells = std::iter::successors(Some(first), |&cell| Some(image(cell)).filter(|&next| next != first));
+        cells.map(|cell| cell as u8).collect()
+    };
+    (0..shape.cells()).map(group).filter(|cells| cells.iter().min() == cells.first()).collect()
+}

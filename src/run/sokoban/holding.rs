@@ -1,0 +1,100 @@
+//! Levels that are compared with earlier ones. A worker finds their forms and packs them, to be replayed in order.
+
+use std::sync::Arc;
+
+use super::judging::Judging;
+use super::pack::Pack;
+use super::replayer::{Replayer, Setup, with_replayer};
+use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Receiver, ScriptRecord, Task};
+use crate::layouts::tasks::TaskEnd;
+use crate::puzzles::sameness::{Fingerprint, Sameness};
+use crate::run::check::{Held, Recorder, Seen};
+use crate::source::table::Field;
+
+pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mut Recorder) -> TaskEnd {
+    let mut packed = Packed::default();
+    let end =
+        with_replayer(|replayer| read(&mut Holding { setup, sameness, replayer, packed: &mut packed, last: None }));
+    let setup = setup.clone();
+    let weight = 2 * packed.pack.size() + packed.forms.len() * 256;
+    let record = move |seen: &mut Seen, recorder: &mut Recorder| {
+        with_replayer(|replayer| {
+            let judging = Judging { setup: &setup, replayer, recorder };
+            packed.pack.hand_to(&mut Settling { judging, seen, forms: packed.forms.iter() }, &packed.files);
+        });
+    };
+    recorder.hold(Held { weight, record: Box::new(record) });
+    end
+}
+
+#[derive(Default)]
+struct Packed {
+    pack: Pack,
+    files: Vec<Arc<str>>,
+    /// One for each attempt.
+    forms: Vec<Option<Fingerprint>>,
+}
+
+impl Packed {
+    fn index_of(&mut self, file: &Arc<str>) -> usize {
+        self.files.iter().position(|known| Arc::ptr_eq(known, file)).unwrap_or_else(|| {
+            self.files.push(file.clone());
+            self.files.len() - 1
+        })
+    }
+}
+
+struct Holding<'a> {
+    setup: &'a Setup,
+    sameness: Sameness,
+    replayer: &'a mut Replayer,
+    packed: &'a mut Packed,
+    /// The last level's file and number, and its form.
+    last: Option<((usize, u64), Option<Fingerprint>)>,
+}
+
+impl Holding<'_> {
+    fn add_level(&mut self, level: &LevelRecord) -> Option<Fingerprint> {
+        let LevelRecord { line, first_line, number, legend, .. } = *level;
+        let file = self.packed.index_of(level.file);
+        if self.last.is_none_or(|(last, _)| last != (file, number)) {
+            let board = level.board.map(Into::into).map_err(Clone::clone);
+            let kept = level.kept.iter().map(Field::to_static).collect();
+            let found = FoundLevel { line, first_line, title: level.title.into(), board, legend, kept };
+            self.packed.pack.add_level(file, number, found);
+            let form =
+                self.replayer.judge(self.setup, Some(level), None, |it| Some(it.start?.fingerprint(self.sameness)));
+            self.last = Some(((file, number), form));
+        }
+        self.last?.1
+    }
+}
+
+impl Receiver for Holding<'_> {
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        let form = level.and_then(|level| self.add_level(level));
+        self.packed.forms.push(form);
+        let Some(&ScriptRecord { file, line, number, claims, moves }) = script else {
+            return self.packed.pack.add_missing();
+        };
+        let file = self.packed.index_of(file);
+        let found = FoundScript { line, claims: *claims, moves: moves.map(Into::into).map_err(Clone::clone) };
+        self.packed.pack.add_script(file, level.map_or(0, |_| number), found);
+    }
+}
+
+struct Settling<'a, 'r> {
+    judging: Judging<'a, 'r>,
+    seen: &'a mut Seen,
+    forms: std::slice::Iter<'a, Option<Fingerprint>>,
+}
+
+impl Receiver for Settling<'_, '_> {
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        let form = self.forms.next().copied().flatten();
+        self.judging.judge(level, script, |facts| {
+            let level = level.filter(|_| self.seen.counts(facts.verdict.status()))?;
+            self.seen.meet_row(form?, (level.file.clone(), level.number), level.line)
+        });
+    }
+}

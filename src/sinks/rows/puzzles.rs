@@ -1,0 +1,38 @@
+//! The rows of generated puzzles.
+
+use std::sync::Arc;
+
+use super::format::AnySyntax;
+use crate::layouts::sudoku::Notation;
+use crate::puzzles::sudoku::generate::Puzzle;
+use crate::sinks::describe::sudoku::draw;
+use crate::sinks::fields::{Column, Place, Value};
+
+#[derive(Clone)]
+pub struct PuzzleRows(pub Arc<dyn AnySyntax>);
+
+impl PuzzleRows {
+    pub fn columns() -> Vec<Column> {
+        let columns = [
+            ("index", Place::Right(9)),
+            ("puzzle", Place::Drawn),
+            ("solution", Place::Drawn),
+            ("clues", Place::Right(5)),
+        ];
+        columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
+    }
+
+    pub fn write_index(&self, index: u64, out: &mut Vec<u8>) {
+        self.0.start(&[Value::Number(index)], out);
+    }
+
+    /// The row after its index. Its picture leaves the puzzle unsolved.
+    pub fn write_rest(&self, Puzzle { clues, solution }: &Puzzle, out: &mut Vec<u8>) {
+        let values = [
+            Value::Spelled(&|out| out.extend_from_slice(clues.cells())),
+            Value::Spelled(&|out| out.extend_from_slice(solution.cells())),
+            Value::Number(clues.clues() as u64),
+        ];
+        self.0.finish(1, &values, &|| Some(draw(&Notation::usual(clues.shape()), clues, clues)), out);
+    }
+}
