@@ -20,7 +20,6 @@ PUZZLE_SETS = {
     "kaggle": ("Kaggle", "kaggle1m_10k_noheader.csv", 50),
     "17": ("17 clues", "17_clue.txt", 4),
     "top1465": ("top1465", "magictour_top1465.txt", 30),
-    "serg": ("Serg's grids with several solutions", "serg_benchmark.txt", 4),
     "hardest": ("hardest 11+", "forum_hardest_1905_11plus.txt", 1),
 }
 UNITS = [
@@ -188,9 +187,7 @@ def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
             path = setup.public(name)
             if path is None:
                 return Contest(key, f"Solve {title}", [Entrant(name, None)], [])
-            return solving_contest(
-                setup, key, title, inputs.grids_in(path), times, "multiple" if key == "solve-serg" else "unique"
-            )
+            return solving_contest(setup, key, title, inputs.grids_in(path), times, "unique")
 
         return make
 

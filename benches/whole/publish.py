@@ -13,7 +13,6 @@ BARS = [
     ("solve-top1465", "tdoku"),
     ("solve-hardest", "tdoku"),
     ("solve-sparse", "tdoku"),
-    ("solve-serg", "tdoku"),
     ("queens-17", "Kluev"),
     ("queens-18", "Kluev"),
     ("replay-real", "`sokoban`"),

@@ -9,6 +9,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import curating
 import grading
 import publish
 from contests import Setup, all_contests
@@ -25,32 +26,42 @@ def machine() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default=".*", help="a regular expression for the contests to hold")
+    parser.add_argument("only", nargs="?", default=".*", help="a table's name, or a regular expression for contests")
     parser.add_argument("--peers", type=Path, help="a folder of peer programs")
     parser.add_argument("--puzzles", type=Path, help="a folder of public puzzle files")
     parser.add_argument("--batch", help="the program to time (default: build it)")
     parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 4 GB of input go")
-    parser.add_argument("--write", action="store_true", help="put each contest's latest result into docs/")
+    parser.add_argument("--write", action="store_true", help="rewrite each table whose contests all have a result")
     arguments = parser.parse_args()
     if not arguments.batch:
         subprocess.run(["cargo", "build", "--release", "--bin", "batch"], cwd=ROOT, check=True)
     batch = arguments.batch or str(ROOT / "target" / "release" / "batch")
     setup = Setup(batch, Files(arguments.scratch), arguments.peers, arguments.puzzles)
 
-    results: dict[str, Result] = {}
-    for key, make in [*all_contests(setup), *grading.contests(setup)]:
-        kept = arguments.scratch / f"result-{key}.json"
-        if re.fullmatch(arguments.only, key):
-            result = hold(make())
-            kept.write_text(json.dumps(dataclasses.asdict(result)))
-            print("\n".join(publish.rows(result)), flush=True)
-        if kept.exists():
-            results[key] = Result(**json.loads(kept.read_text()))
-    if arguments.write:
-        page = ROOT / "docs" / "speed.md"
-        start, end, text = "<!-- table -->\n", "<!-- end of table -->", page.read_text()
-        above, below = text[: text.index(start)], text[text.index(end) :]
-        page.write_text(above + start + publish.table(results, machine()) + below)
+    groups = {
+        "main": all_contests(setup),
+        "grading": list(grading.contests(setup)),
+        "collections": list(curating.contests(setup)),
+    }
+    for group, contests in groups.items():
+        results: dict[str, Result] = {}
+        for key, make in contests:
+            kept = arguments.scratch / f"result-{key}.json"
+            if re.fullmatch(arguments.only, key) or arguments.only == group:
+                result = hold(make())
+                kept.write_text(json.dumps(dataclasses.asdict(result)))
+                print("\n".join(publish.rows(result)), flush=True)
+            if kept.exists():
+                results[key] = Result(**json.loads(kept.read_text()))
+        if arguments.write and len(results) == len(contests):
+            write(group, results)
+
+
+def write(group: str, results: dict[str, Result]) -> None:
+    page = ROOT / "docs" / "speed.md"
+    above, start, rest = page.read_text().partition(f"<!-- table: {group} -->\n")
+    page.write_text(above + start + publish.table(results, machine()) + rest[rest.index("<!-- end of table -->") :])
+    if group == "main":
         (ROOT / "docs" / "speed.svg").write_text(publish.chart(results, machine()))
 
 

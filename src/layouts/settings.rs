@@ -18,7 +18,7 @@ pub struct Shared {
     /// The columns that go with each record to the sinks: to be kept, or else to group by.
     pub keep: Vec<String>,
     pub is_grouped: bool,
-    /// The files are those of `--against`, which need not be tables when the others are.
+    /// The files are those of `--against`, whose answers do not matter.
     pub is_reference: bool,
 }
 
@@ -65,7 +65,6 @@ impl Shared {
             (self.keep_flag(), self.keep.first()),
         ];
         match named.into_iter().find_map(|(flag, name)| Some(format!("{flag} {}", name?))) {
-            _ if self.is_reference => Ok(()),
             _ if self.records.is_some() => Err(Fault::NotNested),
             Some(flag) => Err(Fault::NotATable(flag)),
             None => self.extract.map_or(Ok(()), |_| Err(Fault::NotATable("--extract".to_owned()))),

@@ -29,6 +29,11 @@ pub trait Cues: Send + Sync {
     /// Whether a field is meant as one whole record.
     fn is_record(&self, field: &[u8]) -> bool;
 
+    /// Whether a header of one known name makes a table, with this field on the next line.
+    fn confirms_lone_header(&self, _field: &[u8]) -> bool {
+        false
+    }
+
     /// If a record is drawn or written in some prose, the flags besides `--extract` that it needs.
     fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str>;
 

@@ -1,8 +1,10 @@
 //! Black-box tests of the real program. Set `BATCH_UNDER_TEST` to test another build, such as one under emulation.
 
 mod checkpoints;
+mod collections;
 mod docs;
 mod faults;
+mod generating;
 mod grading;
 mod inputs;
 mod layers;

@@ -9,7 +9,7 @@ fn are_peers(a: usize, b: usize) -> bool {
     a != b && (a / 9 == b / 9 || a % 9 == b % 9 || (a / 27, a % 9 / 3) == (b / 27, b % 9 / 3))
 }
 
-fn status(grid: &str) -> &'static str {
+pub fn status(grid: &str) -> &'static str {
     let cells = grid.as_bytes();
     let clash = |a: usize| cells[a] != b'.' && (0..a).any(|b| are_peers(a, b) && cells[a] == cells[b]);
     if (0..81).any(clash) {
@@ -21,7 +21,7 @@ fn status(grid: &str) -> &'static str {
     }
 }
 
-fn solutions(cells: &mut [u8], limit: usize) -> usize {
+pub fn solutions(cells: &mut [u8], limit: usize) -> usize {
     let choices = |cell: usize| {
         let taken = (0..81).filter(|&peer| are_peers(cell, peer)).fold(0u64, |taken, peer| taken | 1 << cells[peer]);
         (b'1'..=b'9').filter(|digit| taken >> digit & 1 == 0).collect::<Vec<u8>>()
@@ -38,7 +38,7 @@ fn solutions(cells: &mut [u8], limit: usize) -> usize {
 }
 
 /// A change of digits, rows and columns that keeps the rules.
-fn symmetry(rng: &mut Rng) -> impl Fn(&str) -> String + use<> {
+pub fn symmetry(rng: &mut Rng) -> impl Fn(&str) -> String + use<> {
     let mut shuffled = |len: usize| {
         let mut order: Vec<usize> = (0..len).collect();
         rng.shuffle(&mut order);
@@ -63,7 +63,7 @@ fn symmetry(rng: &mut Rng) -> impl Fn(&str) -> String + use<> {
 }
 
 /// Random clue sets, half of them with one cell changed.
-fn random_grids(seed: u64, count: usize, shares: &[f64]) -> Vec<String> {
+pub fn random_grids(seed: u64, count: usize, shares: &[f64]) -> Vec<String> {
     let mut rng = Rng::with_seed(seed);
     let grid = |_| {
         let (full, share) = (symmetry(&mut rng)(SOLUTION), shares[rng.usize(..shares.len())]);
@@ -157,4 +157,17 @@ fn a_symmetry_of_the_puzzle_is_one_of_its_solution() {
         Dir::new().file("g.txt", lines(puzzles)).everywhere("sudoku g.txt --solve").exits(0).column("solution")
             == expected
     );
+}
+
+#[test]
+fn the_solution_shown_for_a_hard_grid_with_several_is_its_own() {
+    let mut rng = Rng::with_seed(5);
+    // Inkala's puzzle of 2012, less a clue: the search goes far before it finds a solution.
+    let hard = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+    let less_one = hard.match_indices(char::is_numeric).map(|(at, _)| format!("{}.{}", &hard[..at], &hard[at + 1..]));
+    let grids: Vec<String> = less_one.cycle().take(400).map(|grid| symmetry(&mut rng)(&grid)).collect();
+    let dir = Dir::new();
+    let shown = dir.file("g.txt", lines(&grids)).everywhere("sudoku g.txt --solve --limit 40").column("solution");
+    dir.file("back.txt", lines(grids.iter().rev()));
+    assert!(dir.everywhere("sudoku back.txt --solve --limit 1").column("solution").iter().rev().eq(&shown));
 }

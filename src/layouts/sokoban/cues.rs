@@ -9,6 +9,7 @@ use crate::source::{Cues, Known, Opening, lines};
 
 pub struct LevelCues {
     pub legend: Legend,
+    pub takes_bare_levels: bool,
 }
 
 /// Whether some text has a stretch of a board in XSB with the player or a box in it.
@@ -79,6 +80,10 @@ impl Cues for LevelCues {
     fn is_record(&self, field: &[u8]) -> bool {
         let mut rows = field.split(|byte| b"|\n".contains(byte)).map(lines::trim_end).filter(|row| !row.is_empty());
         rows.clone().nth(1).is_some() && (rows.all(|row| self.legend.is_row(row)) || Legend::is_numeric_map(field))
+    }
+
+    fn confirms_lone_header(&self, field: &[u8]) -> bool {
+        self.takes_bare_levels && load(Simd::Scalar, field, Some(self.legend), &mut Default::default()).is_ok()
     }
 
     fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {

@@ -22,7 +22,8 @@ pub enum LevelFile {
 }
 
 pub fn ledger(settings: &Settings) -> Ledger {
-    Ledger::new(Arc::new(LevelCues { legend: settings.legend.unwrap_or_default() }), settings.shared.is_strict)
+    let cues = LevelCues { legend: settings.legend.unwrap_or_default(), takes_bare_levels: settings.takes_bare_levels };
+    Ledger::new(Arc::new(cues), settings.shared.is_strict)
 }
 
 impl LevelFile {

@@ -116,6 +116,9 @@ impl InOrder for Collector {
     }
 
     fn take(&mut self, segments: Vec<Segment>) -> ControlFlow<()> {
+        if self.write_error.is_some() {
+            return ControlFlow::Break(());
+        }
         let added =
             segments.into_iter().try_for_each(|it| if self.tally.is_stopped_early { Ok(()) } else { self.add(it) });
         self.write_error = added.and_then(|()| self.flush()).err();

@@ -126,7 +126,12 @@ impl Search<'_> {
                 header.width > 1 && row.filled_width() <= header.names.len() && row.cells.len() >= header.width;
             let fits = match (header.known, header.width, row.cells.len()) {
                 (0, ..) => has_its_width,
-                (_, 1, 1) => self.must_be_table || ahead.rest().starts_with(b"\""),
+                (_, 1, 1) => {
+                    let is_next = header.lines.end == number;
+                    self.must_be_table
+                        || ahead.rest().starts_with(b"\"")
+                        || (is_next && self.cues.confirms_lone_header(&row.cells[0].field().text))
+                }
                 (_, width, cells) => width > 1 && cells > 1,
             };
             if if records.is_empty() {

@@ -6,10 +6,11 @@
 
 use super::arrangement::{Arrangement, Line, ORDERS};
 
-type Stack = [u8; 3];
+/// Those of one stack.
+type Columns = [u8; 3];
 
 /// Adds the arrangements of one row after which the second row can be least.
-pub fn begin(lines: &[Line], found: &mut Vec<Arrangement>) {
+pub fn begin(lines: &[Line], found: &mut Vec<(Arrangement, u32)>) {
     let mut least = u64::MAX;
     for (number, first) in lines.iter().enumerate() {
         let mut column_of = [0; 16];
@@ -22,10 +23,10 @@ pub fn begin(lines: &[Line], found: &mut Vec<Arrangement>) {
                     if key < std::mem::replace(&mut least, key) {
                         found.clear();
                     }
-                    let mut arrangement = Arrangement::fixed(columns, 0o777 << (number / 9 * 9));
-                    arrangement.take(number as u32);
-                    arrangement.name(first);
-                    found.push(arrangement);
+                    let stacks = columns.map(|[a, b, c]| [a, b, c, 0]);
+                    let mut arrangement = Arrangement::new(stacks, number).without(number as u32);
+                    (0..9).for_each(|place| arrangement.name(first, place, place as u8 + 1));
+                    found.push((arrangement, number as u32));
                 }
             });
         }
@@ -34,7 +35,7 @@ pub fn begin(lines: &[Line], found: &mut Vec<Arrangement>) {
 
 /// `above` gives, for each cell of the second row, the column of its digit in the first.
 #[inline(always)]
-fn for_each_order(above: &Line, mut take: impl FnMut([Stack; 3])) {
+fn for_each_order(above: &Line, mut take: impl FnMut([Columns; 3])) {
     let above = |column: u8| above[usize::from(column % 16)];
     let orders_of = |stack: u8| ORDERS.map(|order| order.map(|place| 3 * stack + place as u8));
     for stack in 0..3 {
@@ -62,7 +63,7 @@ fn for_each_order(above: &Line, mut take: impl FnMut([Stack; 3])) {
 }
 
 #[inline(always)]
-fn second_row(above: &Line, columns: &[Stack; 3]) -> u64 {
+fn second_row(above: &Line, columns: &[Columns; 3]) -> u64 {
     let columns = columns.as_flattened();
     let mut places = [0u8; 16];
     (0..).zip(columns).for_each(|(place, &column)| places[usize::from(column % 16)] = place);

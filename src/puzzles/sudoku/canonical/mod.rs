@@ -7,6 +7,7 @@ mod arrangement;
 mod full;
 mod nine;
 mod plain;
+mod stage;
 
 use std::cell::RefCell;
 

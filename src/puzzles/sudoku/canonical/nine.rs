@@ -3,8 +3,9 @@
 //! In plain terms: build the line row by row. Try each row that may come next in each arrangement so far, and keep
 //! only the arrangements that tie for the least.
 
-use super::arrangement::{Arrangement, Key, Line};
+use super::arrangement::{Arrangement, Line};
 use super::full;
+use super::stage::{Key, Stage};
 use crate::puzzles::sudoku::cell::{self, Grid9};
 
 /// For the clues of a line, their least pattern as a first row.
@@ -29,14 +30,15 @@ const ROWS: u32 = 0o777;
 
 #[derive(Default)]
 pub struct Search {
-    arrangements: Vec<Arrangement>,
-    extended: Vec<Arrangement>,
+    /// Each with the line that it placed last.
+    arrangements: Vec<(Arrangement, u32)>,
+    extended: Vec<(Arrangement, u32)>,
     /// The arrangements and lines that tie for the next row.
     ties: Vec<(u32, u32)>,
 }
 
 /// The nine rows and then the nine columns. Its length makes every index of five bits safe.
-pub type Lines = [Line; 32];
+type Lines = [Line; 32];
 
 impl Search {
     pub fn least(&mut self, grid: &Grid9) -> Grid9 {
@@ -52,35 +54,46 @@ impl Search {
         let lines_with = |pattern: u16| patterns.iter().rev().fold(0, |set, &it| set << 1 | u32::from(it == pattern));
         let twins = if least == 0 { Twins::of(lines_with(0)) } else { Twins::default() };
 
+        let mut form = [0; 81];
+        let rows = form.as_chunks_mut().0;
+        let mut stage = Stage::START;
         self.arrangements.clear();
         if u32::from(least) == ROWS {
             full::begin(&lines[..18], &mut self.arrangements);
+            stage = Stage::AFTER_A_FULL_ROW;
+            rows[0] = *b"123456789";
         } else {
-            for number in ones(twins.first_among(lines_with(least), u32::MAX)) {
-                let start = Arrangement::new(ROWS << (number / 9 * 9));
-                start.extend(number, &lines[number as usize % 32], &mut self.arrangements);
-            }
+            let firsts = ones(twins.first_among(lines_with(least), u32::MAX));
+            let start =
+                |number: u32| (Arrangement::new(Arrangement::AS_GIVEN, number as usize).without(number), number);
+            self.arrangements.extend(firsts.map(start));
+            let (first, number) = &self.arrangements[0];
+            stage.advance(
+                stage.key(first, &lines[*number as usize % 32]),
+                &lines,
+                &mut self.arrangements,
+                &mut rows[0],
+            );
         }
-        (1..9).for_each(|_| self.add_row(&lines, twins));
-
-        let winner = &self.arrangements[0];
-        let mut form = [0; 81];
-        for (cells, number) in form.as_chunks_mut().0.iter_mut().zip(winner.placed()) {
-            winner.write(&lines[number % 32], cells);
+        for (index, row) in rows.iter_mut().enumerate().skip(1) {
+            let key = self.place_least(&stage, &lines, twins, index % 3 == 0);
+            stage.advance(key, &lines, &mut self.arrangements, row);
         }
         form
     }
 
+    /// Keeps the arrangements that have the least next row, with its line placed.
     #[inline(always)]
-    fn add_row(&mut self, lines: &Lines, twins: Twins) {
-        if self.ties.len() < 6 * self.arrangements.len() + 1 {
+    fn place_least(&mut self, stage: &Stage, lines: &Lines, twins: Twins, starts_band: bool) -> Key {
+        if self.ties.len() <= 6 * self.arrangements.len() {
             self.ties.resize(6 * self.arrangements.len() + 1, (0, 0));
         }
         let mut least = Key::MAX;
         let mut tied = 0;
-        for (index, arrangement) in (0..).zip(&self.arrangements) {
-            for number in ones(twins.first_among(arrangement.next, arrangement.left)) {
-                let key = arrangement.key(&lines[number as usize % 32]);
+        for (index, (arrangement, _)) in (0..).zip(&self.arrangements) {
+            let choices = if starts_band { arrangement.left } else { arrangement.rest_of_band() };
+            for number in ones(twins.first_among(choices, arrangement.left)) {
+                let key = stage.key(arrangement, &lines[number as usize % 32]);
                 tied = std::hint::select_unpredictable(key < least, 0, tied);
                 self.ties[tied] = (index, number);
                 least = least.min(key);
@@ -88,10 +101,12 @@ impl Search {
             }
         }
         self.extended.clear();
-        for &(index, number) in &self.ties[..tied] {
-            self.arrangements[index as usize].extend(number, &lines[number as usize % 32], &mut self.extended);
-        }
+        self.extended.extend(self.ties[..tied].iter().map(|&(index, number)| {
+            let (arrangement, _) = self.arrangements[index as usize];
+            (arrangement.without(number), number)
+        }));
         std::mem::swap(&mut self.arrangements, &mut self.extended);
+        least
     }
 }
 
