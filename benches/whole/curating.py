@@ -1,6 +1,7 @@
-"""Making and cleaning collections."""
+"""Making, cleaning and rating collections."""
 
 import csv
+import re
 import subprocess
 from collections.abc import Iterator
 from functools import partial
@@ -25,11 +26,12 @@ def column(rows: Path, name: str) -> list[str]:
         return [row[name] for row in csv.DictReader(file)]
 
 
-def generated(setup: Setup, count: int) -> str:
+def generated(setup: Setup, count: int, *flags: str) -> str:
     def write(path: Path) -> None:
-        subprocess.run([setup.batch, "sudoku", "--generate", str(count), "--seed", "1", "-q", "-o", path], check=True)
+        command = [setup.batch, "sudoku", "--generate", str(count), *flags, "--seed", "1", "-q", "-o", str(path)]
+        subprocess.run(command, check=True)
 
-    return setup.files.made(f"generated-{count}.csv", write)
+    return setup.files.made(f"generated-{count}{''.join(flags)}.csv", write)
 
 
 def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
@@ -86,8 +88,33 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
         ratios = [(setup.best, larger.name), *setup.scaling()]
         return Contest("duplicates", "Find duplicates among a million puzzles", [*million, larger], ratios, rounds=3)
 
+    def rating(key: str, title: str, puzzles: list[str]) -> Contest:
+        path = setup.files.text(f"{key}.txt", lambda: (puzzle + "\n" for puzzle in puzzles))
+
+        def mostly_agrees_with_peer(rows: Path) -> bool:
+            if not peer.argv or subprocess.run(peer.argv, capture_output=True, check=False).returncode:
+                return not peer.argv
+            theirs = dict(re.findall(r"(\S{81}) ED=([\d.]+)", Path(f"{stem}_rat.txt").read_text()))
+            agreements = sum(theirs.get(it) == ours for it, ours in zip(puzzles, column(rows, "rating"), strict=True))
+            return agreements > len(puzzles) / 2
+
+        stem = path.removesuffix(".txt")
+        peer = Entrant("skfr", setup.peer("skfr", f"--input={stem}"), says="total elapsed time")
+        arguments, says = ["sudoku", path, "--rate"], f"{len(puzzles):,} unique"
+        ours = with_two_cores(arguments, says=says, check=mostly_agrees_with_peer, drops_output=True)
+        return Contest(key, f"Rate {len(puzzles):,} {title}", [*ours, peer], [(setup.best, "skfr"), *setup.scaling()])
+
+    def rate_random() -> Contest:
+        return rating("rate", "random minimal puzzles", column(Path(generated(setup, 2000)), "puzzle"))
+
+    def rate_hard() -> Contest:
+        path = generated(setup, 200, "--rating", "7.6..9.5")
+        return rating("rate-hard", "puzzles of 7.6 and up", column(Path(path), "puzzle"))
+
     yield "solve-serg", serg
     for key, details in FORM_SETS.items():
         yield f"minlex-{key}", partial(forms, f"minlex-{key}", *details)
     yield "generate", generate
     yield "duplicates", duplicates
+    yield "rate", rate_random
+    yield "rate-hard", rate_hard

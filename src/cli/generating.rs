@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::range;
 use crate::puzzles::sudoku::generate::{Impossible, Recipe, Symmetry};
+use crate::puzzles::sudoku::rate::is_on_scale;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::run::session::{Exit, Session};
 use crate::run::sudoku::generate::{self, Request};
@@ -30,6 +31,17 @@ pub struct Generating {
     /// The symmetry of the pattern of clues
     #[arg(long, requires = "generate", value_enum, value_name = "KIND")]
     symmetry: Option<Pattern>,
+    /// Rate the puzzles, and keep those from A to B, both ends included
+    #[arg(long, requires = "generate", value_name = "A..B", value_parser = tenths)]
+    rating: Option<RangeInclusive<u8>>,
+}
+
+fn tenths(text: &str) -> Result<RangeInclusive<u8>> {
+    let (least, most) = range::or_one::<f64>(text)?.into_inner();
+    // The margin keeps a decimal that binary cannot hold exactly from missing its own tenth.
+    let tenths = (least * 10.0 - 1e-6).ceil() as u8..=(most * 10.0 + 1e-6).floor() as u8;
+    ensure!(is_on_scale(&tenths), "no technique from the last cell, 1.0, to dynamic chains, about 9.5, is rated so");
+    Ok(tenths)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -42,13 +54,15 @@ enum Pattern {
 
 impl Generating {
     pub fn is_used(&self) -> bool {
-        let Generating { generate, seed, clues, symmetry } = self;
-        generate.is_some() || seed.is_some() || clues.is_some() || symmetry.is_some()
+        let Generating { generate, seed, clues, symmetry, rating } = self;
+        generate.is_some() || seed.is_some() || clues.is_some() || symmetry.is_some() || rating.is_some()
     }
 
-    pub fn run(self, session: &Session, shape: Shape, most_fruitless: Option<u64>) -> Result<Exit> {
+    pub fn run(self, session: &Session, shape: Shape, rates: bool, most_fruitless: Option<u64>) -> Result<Exit> {
         let count = self.generate.ok_or_else(|| anyhow!("the flags for making puzzles need --generate"))?;
         ensure!(shape.size() <= 9, "--generate makes puzzles of --size 4, 6 or 9");
+        let rates = rates || self.rating.is_some();
+        ensure!(!rates || shape == Shape::NINE, "--rate and --rating are for puzzles of --size 9");
         ensure!(most_fruitless != Some(0), "with --generate, --max-steps must be at least 1");
         let symmetry = self.symmetry.map(|pattern| match pattern {
             Pattern::HalfTurn => Symmetry::HalfTurn,
@@ -63,6 +77,7 @@ impl Generating {
             Impossible::TooMany { most } => anyhow!("--clues: a {shape} grid has only {most} cells"),
             Impossible::NotSymmetric => anyhow!("--clues: no {shape} pattern with this --symmetry has so many"),
         })?;
-        generate::run(session, Request { recipe, count, most_fruitless, is_seed_drawn: self.seed.is_none() })
+        let is_seed_drawn = self.seed.is_none();
+        generate::run(session, Request { recipe, count, rates, tenths: self.rating, most_fruitless, is_seed_drawn })
     }
 }

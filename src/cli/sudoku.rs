@@ -18,7 +18,7 @@ use crate::run::session::{Exit, Session};
 use crate::run::sudoku::{NoForm, SudokuJob};
 use crate::sinks::describe::sudoku::{Appended, columns};
 
-/// Check Sudoku grids and their answers, or solve, clean and make puzzles
+/// Check Sudoku grids and their answers, or solve, rate, clean and make puzzles
 #[derive(Args)]
 #[command(after_help = "\
 Statuses:
@@ -32,9 +32,10 @@ Examples:
   batch sudoku data/answers.csv --keep id --only-failed --explain
   batch sudoku data/logs/sizes.csv --size mixed --group-by status
   batch sudoku data/grids.txt --duplicates --only-passed --echo
-  batch sudoku --generate 1000 --seed 1 --symmetry half-turn")]
-#[command(group = ArgGroup::new("solving").multiple(true).args(["solve", "minimal"]))]
-#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "minimal", "generate"]))]
+  batch sudoku data/grids.txt --rate --group-by technique --format pretty
+  batch sudoku --generate 100 --seed 1 --symmetry half-turn --rating 3.0..4.4")]
+#[command(group = ArgGroup::new("solving").multiple(true).args(["solve", "minimal", "rate"]))]
+#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "minimal", "rate", "generate"]))]
 pub struct Flags {
     /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]
@@ -45,6 +46,9 @@ pub struct Flags {
     /// Solve, and fail a puzzle that stays unique without one of its clues
     #[arg(long)]
     minimal: bool,
+    /// Solve, and append the rating on the scale of Sudoku Explainer 1.2.1, and the hardest technique
+    #[arg(long)]
+    rate: bool,
     /// Count solutions up to N [default: 2]
     #[arg(long, requires = "solving", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -94,17 +98,16 @@ impl Flags {
         if self.generating.is_used() {
             let is_checking = self.checking.is_used() || self.input_format != "auto" || is_mixed;
             ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
-            return self.generating.run(session, shape.unwrap_or(Shape::NINE), self.max_steps);
+            return self.generating.run(session, shape.unwrap_or(Shape::NINE), self.rate, self.max_steps);
         }
         let sameness = self.checking.comparing.same.unwrap_or(Sameness::Symmetric);
         let is_compared = self.checking.comparing.is_used();
         if shape.is_some_and(|shape| !Form::exists_for(shape)) {
             ensure!(!self.canonical && (!is_compared || sameness == Sameness::Exact), NoForm);
         }
-        ensure!(
-            !self.minimal || self.limit != Some(1),
-            "--minimal must prove a solution unique, which --limit 1 cannot"
-        );
+        for (flag, is_given) in [("--minimal", self.minimal), ("--rate", self.rate)] {
+            ensure!(!is_given || self.limit != Some(1), "{flag} must prove a solution unique, which --limit 1 cannot");
+        }
         if self.size.is_some() && self.symbols.is_some_and(|symbols| shape != Some(symbols.shape)) {
             bail!("--symbols must name as many symbols as --size");
         }
@@ -112,13 +115,15 @@ impl Flags {
         let judge = Judge {
             simd: session.simd,
             needs_complete: self.complete,
-            solve: (self.solve || self.minimal).then_some(limits),
+            solve: (self.solve || self.minimal || self.rate).then_some(limits),
             needs_minimal: self.minimal,
             measures: self.metrics,
             finds_forms: self.canonical,
+            rates: self.rate,
         };
         let settings = Arc::new(Settings {
             solves: judge.solve.is_some() || self.canonical || is_compared,
+            rates: self.rate,
             shared: self.checking.shared(
                 table_format(&self.input_format),
                 [self.puzzle_column, self.answer_column],

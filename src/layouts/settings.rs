@@ -18,7 +18,7 @@ pub struct Shared {
     /// The columns that go with each record to the sinks: to be kept, or else to group by.
     pub keep: Vec<String>,
     pub is_grouped: bool,
-    /// The files are those of `--against`, whose answers do not matter.
+    /// The files are those of `--against`, and their answers do not matter.
     pub is_reference: bool,
 }
 
@@ -26,13 +26,23 @@ pub struct Shared {
 pub type ColumnFlags = [&'static str; 3];
 
 impl Shared {
+    pub fn keeping_nothing(&self) -> Shared {
+        Shared { keep: Vec::new(), is_grouped: false, ..self.clone() }
+    }
+
     pub fn for_references(&self) -> Shared {
-        Shared { keep: Vec::new(), is_grouped: false, is_reference: true, ..self.clone() }
+        Shared { is_reference: true, ..self.keeping_nothing() }
+    }
+
+    /// The column of answers that each file must have.
+    fn required_answers(&self) -> Option<&String> {
+        self.answer_column.as_ref().filter(|_| !self.is_reference)
     }
 
     pub fn roles(&self, flags: ColumnFlags, usual: [Option<&'static str>; 2]) -> [Role<'_>; 2] {
-        let given = [self.record_column.as_deref(), self.answer_column.as_deref()];
-        [0, 1].map(|index| Role { flag: flags[index], given: given[index], usual: usual[index] })
+        let record = Role { flag: flags[0], given: self.record_column.as_deref(), usual: usual[0] };
+        let answer = Role { flag: flags[1], given: self.answer_column.as_deref(), usual: usual[1] };
+        [record, answer.given.filter(|_| self.is_reference).map_or(answer, Role::optional)]
     }
 
     /// Whether a flag names `.`, which is then a field like any other and not the whole record.
@@ -49,7 +59,7 @@ impl Shared {
             format: self.table_format,
             records: self.records.clone(),
             extract: self.extract,
-            given: [self.record_column.clone(), self.answer_column.clone()],
+            given: [self.record_column.clone(), self.required_answers().cloned()],
             flags,
             keep: self.keep.clone(),
             keep_flag: self.keep_flag(),
@@ -61,13 +71,16 @@ impl Shared {
     pub fn refuse_table_flags(&self, flags: ColumnFlags) -> Result<(), Fault> {
         let named = [
             (flags[0], self.record_column.as_ref()),
-            (flags[1], self.answer_column.as_ref()),
+            (flags[1], self.required_answers()),
             (self.keep_flag(), self.keep.first()),
         ];
         match named.into_iter().find_map(|(flag, name)| Some(format!("{flag} {}", name?))) {
             _ if self.records.is_some() => Err(Fault::NotNested),
             Some(flag) => Err(Fault::NotATable(flag)),
-            None => self.extract.map_or(Ok(()), |_| Err(Fault::NotATable("--extract".to_owned()))),
+            None => self
+                .extract
+                .filter(|_| !self.is_reference)
+                .map_or(Ok(()), |_| Err(Fault::NotATable("--extract".to_owned()))),
         }
     }
 }

@@ -37,7 +37,7 @@ impl Facts<'_> {
         match self {
             Facts::Sudoku(facts) => facts.attempt.puzzle.is_err(),
             Facts::Queens(facts) => facts.board.is_none(),
-            Facts::Sokoban(facts) => facts.start.is_none() && self.status() != Status::Orphan,
+            Facts::Sokoban(facts) => facts.start.is_none(),
         }
     }
 
@@ -114,10 +114,9 @@ pub struct Outcome<'a> {
 impl Outcome<'_> {
     /// What is wrong, in words.
     pub fn detail(&self) -> String {
-        match self.repeat {
-            Some(Repeat { file, line, .. }) => format!("the same as {file} line {line}"),
-            None => self.facts.detail(),
-        }
+        let Some(Repeat { file, line, .. }) = self.repeat else { return self.facts.detail() };
+        let detail = format!("the same as {file} line {line}");
+        if let Facts::Sokoban(facts) = self.facts { facts.naming_level_file(detail) } else { detail }
     }
 
     /// The values after `file` and `line`, and before those that are kept.

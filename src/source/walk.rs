@@ -40,6 +40,7 @@ pub struct Filter {
     /// Files that belong to the run itself.
     pub own_files: Vec<FileId>,
     pub is_for_parquet: bool,
+    pub takes_parquet_too: bool,
     /// Set once a Parquet file has been passed over.
     pub has_met_parquet: Arc<AtomicBool>,
 }
@@ -60,8 +61,9 @@ impl Filter {
         let name = FileName::of(name);
         let is_parquet = name.has_extension(&["parquet"]);
         if self.is_for_parquet || is_parquet {
-            self.has_met_parquet.fetch_or(!self.is_for_parquet, Relaxed);
-            return self.is_for_parquet && is_parquet;
+            let takes_parquet = self.is_for_parquet || self.takes_parquet_too;
+            self.has_met_parquet.fetch_or(!takes_parquet, Relaxed);
+            return takes_parquet && is_parquet;
         }
         let first_word = name.stem.split(|&byte| byte == b'.').next().unwrap_or_default();
         let is_about_the_others =

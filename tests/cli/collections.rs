@@ -205,3 +205,28 @@ fn the_first_spare_clue_is_the_one_that_backtracking_finds() {
         .statuses("unique redundant multiple");
     batch("sudoku --minimal --limit 1", PUZZLE).exits(2);
 }
+
+#[test]
+fn what_a_reference_leaves_out_is_said() {
+    let dir = Dir::new();
+    dir.file("test.txt", PUZZLE)
+        .file("train/a.csv", lines(["q,r", &format!("{SOLUTION},{PUZZLE}")]))
+        .file("train/b.dat", PUZZLE);
+    dir.run("sudoku test.txt --against train")
+        .says("--against: passed over 1 file")
+        .says("--against: puzzles from 'q'");
+    dir.file("train/c.parquet", "PAR1\0").run("sudoku test.txt --against train").exits(2).says("c.parquet");
+
+    dir.file("log.csv", lines(["q,reply", &format!("{PUZZLE},{SOLUTION}")]))
+        .file("q.csv", lines(["id,q", &format!("1,{PUZZLE}")]));
+    dir.run("sudoku log.csv --answer-column reply --against q.csv").statuses("leaked");
+    dir.run("sudoku log.csv --answer-column reply --against test.txt").statuses("leaked");
+
+    dir.file("a.sok", "#####\n#@$.#\n#####\n")
+        .file("b.sok", "#####\n#.$@#\n#####\n")
+        .file("moves.txt", "R\nL\n")
+        .file("scripts/a.sol", "R");
+    dir.run("sokoban a.sok --allow missing --against scripts").exits(2).says("a.sol");
+    dir.run("sokoban a.sok b.sok --moves moves.txt --duplicates").detail(1, "a.sok line 1 (level from b.sok)");
+    batch("sokoban --duplicates", "level,solution\n#####|#@$.#|#####,L\n").statuses("missing").says("--moves-column");
+}

@@ -42,7 +42,8 @@ fn a_drawn_seed_is_named() {
 
 #[test]
 fn no_symmetric_group_of_clues_can_go() {
-    let images: [(&str, fn(usize) -> usize); 4] = [
+    type Image = fn(usize) -> usize;
+    let images: [(&str, Image); 4] = [
         ("half-turn", |at| 80 - at),
         ("quarter-turn", |at| at % 9 * 9 + 8 - at / 9),
         ("mirror", |at| at / 9 * 9 + 8 - at % 9),

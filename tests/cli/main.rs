@@ -14,6 +14,7 @@ mod nqueens;
 mod parquet_files;
 mod play;
 mod pretty;
+mod rating;
 mod reading;
 mod reports;
 mod samples;

@@ -179,7 +179,8 @@ impl Columns {
             receiver.attempt(Some(&level), script.as_ref());
             number += 1;
         }
-        Ok(reader.skipped().into())
+        let remark = self.moves.is_none().then(|| "no scripts were read; --moves-column names their column".to_owned());
+        Ok(Notes { remark, ..reader.skipped().into() })
     }
 }
 

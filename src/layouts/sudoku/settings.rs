@@ -27,6 +27,8 @@ pub struct Settings {
     pub no_answers: bool,
     /// The grids will be solved or compared, which takes longer and needs their symbols to be certain.
     pub solves: bool,
+    /// One grid may take many milliseconds.
+    pub rates: bool,
 }
 
 impl Settings {
@@ -49,6 +51,7 @@ impl Settings {
     pub fn chunk_limit(&self, shape: Shape) -> usize {
         match (self.solves, shape.size()) {
             (false, _) => usize::MAX,
+            (true, 9) if self.rates => 512,
             (true, ..=9) => 64 << 10,
             (true, _) => 1,
         }

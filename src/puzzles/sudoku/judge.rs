@@ -4,6 +4,7 @@ use super::canonical::Form;
 use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
 use super::grid::Grid;
+use super::rate::{Difficulty, rate};
 use super::rules;
 use super::solve::{Count, DEFAULT_GUESSES, Limits, Solved, solve_all};
 use super::thinning::{Minimality, minimalities};
@@ -38,6 +39,7 @@ pub struct Judge {
     /// Answers get partial credit.
     pub measures: bool,
     pub finds_forms: bool,
+    pub rates: bool,
 }
 
 /// What the kernels found out about some attempts. A list that was not asked for is empty.
@@ -48,6 +50,7 @@ pub struct Findings {
     solved: Option<Solved>,
     /// Of the puzzles with one solution.
     minimalities: Vec<Minimality>,
+    difficulties: Vec<Option<Difficulty>>,
     credits: Vec<Option<usize>>,
     forms: Vec<Option<Form>>,
 }
@@ -55,7 +58,15 @@ pub struct Findings {
 impl Judge {
     /// A judge of the rules alone.
     pub fn plain(simd: Simd) -> Judge {
-        Judge { simd, needs_complete: false, solve: None, needs_minimal: false, measures: false, finds_forms: false }
+        Judge {
+            simd,
+            needs_complete: false,
+            solve: None,
+            needs_minimal: false,
+            measures: false,
+            finds_forms: false,
+            rates: false,
+        }
     }
 
     #[inline]
@@ -70,10 +81,12 @@ impl Judge {
         let solved =
             self.solve.map(|limits| solve_all(self.simd, &sound.clone().flatten().collect::<Vec<_>>(), limits));
         let guesses = self.solve.map_or(DEFAULT_GUESSES, |limits| limits.guesses);
-        let minimalities = solved.as_ref().filter(|_| self.needs_minimal).map(|solved| {
-            let unique = sound.clone().flatten().zip(solved.iter()).filter(|(_, (count, _))| count.is_one());
-            minimalities(self.simd, &unique.map(|(puzzle, _)| puzzle).collect::<Vec<_>>(), guesses)
-        });
+        let unique = || {
+            let searched = sound.clone().flatten().zip(solved.iter().flat_map(Solved::iter));
+            searched.filter(|(_, (count, _))| count.is_one()).map(|(puzzle, _)| puzzle)
+        };
+        let minimalities = self.needs_minimal.then(|| minimalities(self.simd, &unique().collect::<Vec<_>>(), guesses));
+        let difficulties = self.rates.then(|| unique().map(|puzzle| Some(rate(puzzle.nine()?, u8::MAX))).collect());
         let credits = self.measures.then(|| {
             let sound = puzzle_clues.iter().zip(&answer_clues).map(|(&puzzle, &answer)| SoundClues { puzzle, answer });
             self.blanks_right(attempts.zip(sound).collect(), guesses)
@@ -84,6 +97,7 @@ impl Judge {
             answer_clues,
             solved,
             minimalities: minimalities.unwrap_or_default(),
+            difficulties: difficulties.unwrap_or_default(),
             credits: credits.unwrap_or_default(),
             forms,
         }
@@ -99,6 +113,7 @@ impl Judge {
     ) {
         let mut solved = findings.solved.iter().flat_map(|solved| solved.iter());
         let mut minimalities = findings.minimalities.iter();
+        let mut difficulties = findings.difficulties.iter();
         for (index, attempt) in attempts.enumerate() {
             let sound = SoundClues { puzzle: findings.puzzle_clues[index], answer: findings.answer_clues[index] };
             let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
@@ -106,6 +121,7 @@ impl Judge {
             judgement.blanks_right = findings.credits.get(index).copied().flatten();
             judgement.form = findings.forms.get(index).and_then(Option::as_ref);
             if count.is_some_and(Count::is_one) {
+                judgement.difficulty = difficulties.next().copied().flatten();
                 let guesses = self.solve.map_or(0, |limits| limits.guesses);
                 match (minimalities.next(), &mut judgement.verdict) {
                     (Some(&Minimality::Spare(square)), it @ Verdict::Unique) => *it = Verdict::Redundant(square),

@@ -6,6 +6,7 @@ pub mod check;
 pub mod generate;
 pub mod grid;
 pub mod judge;
+pub mod rate;
 pub mod rules;
 pub mod shape;
 pub mod solve;

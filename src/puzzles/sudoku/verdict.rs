@@ -2,6 +2,7 @@
 
 use super::canonical::Form;
 use super::grid::Grid;
+use super::rate::Difficulty;
 use super::rules::{Clash, Mistake};
 use super::solve::Count;
 use crate::puzzles::square::Square;
@@ -71,6 +72,7 @@ pub struct Judgement<'a, Flaw> {
     pub clues: Option<usize>,
     pub count: Option<Count>,
     pub solution: Option<Grid<'a>>,
+    pub difficulty: Option<Difficulty>,
     pub blanks_right: Option<usize>,
     pub form: Option<&'a Form>,
 }
@@ -79,6 +81,6 @@ impl<'a, Flaw> Judgement<'a, Flaw> {
     /// With nothing measured but the clues.
     #[inline(always)]
     pub fn plain(verdict: Verdict<&'a Flaw>, clues: Option<usize>) -> Self {
-        Judgement { verdict, clues, count: None, solution: None, blanks_right: None, form: None }
+        Judgement { verdict, clues, count: None, solution: None, difficulty: None, blanks_right: None, form: None }
     }
 }

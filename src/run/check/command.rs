@@ -43,7 +43,8 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let reading = Reading { is_slow_work: description.is_slow_work, ..Reading::new(session.simd) };
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
     let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
-    let references = Sources { paths, ..sources.uncounted() };
+    let filter = Filter { takes_parquet_too: true, ..sources.filter.clone() };
+    let references = Sources { paths, filter, ..sources.uncounted() };
     let reference_job = job.for_references();
     let all_files = || job.files(sources.uncounted()).chain(reference_job.files(references.uncounted()));
     protect_inputs(session, options, all_files)?;
@@ -60,13 +61,14 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     };
     let pass = Pass { session, options, description: &description, pool: &pool, meter: &meter, start };
     let mut seen = Seen::new(options.comparison.as_ref().is_some_and(|it| it.finds_duplicates));
-    let mut notes_on_references = None;
+    let mut notes_on_references = Vec::new();
     if !references.paths.is_empty() {
         follow_progress();
-        let totals;
-        (seen, totals) = pass.read_references(reference_job.inputs(references.clone())?, seen)?;
-        let records = counted(totals.counts.total(), description.subject.noun);
-        notes_on_references = Some(format!("compared with {records} in {}", counted(totals.files, "file")));
+        let tally;
+        (seen, tally) = pass.read_references(reference_job.inputs(references.clone())?, seen)?;
+        let records = counted(seen.distinct(), "distinct record");
+        notes_on_references.push(format!("compared with {records} in {}", counted(tally.files, "file")));
+        notes_on_references.extend(notes(&tally, &references).iter().map(|note| format!("--against: {note}")));
     }
     seen.end_references();
     let mut sinks = vec![open_rows(session, options, &description, output)?];
@@ -120,7 +122,7 @@ fn open_rows(
     let console = session.console.clone();
     Ok(if let Some(grouping) = &options.grouping {
         let start_syntax = Some(Box::new(session.syntax_for(&output)?) as _).filter(|_| options.shown != Shown::None);
-        boxed(ScoreRows::new(grouping.clone(), start_syntax, output, console))
+        boxed(ScoreRows::new(grouping.clone(), start_syntax, session.row_format()?.is_for_people, output, console))
     } else {
         let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
         boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console)?)

@@ -57,7 +57,7 @@ impl Pass<'_> {
     }
 
     /// Fails unless every record was read.
-    pub fn read_references(&self, inputs: Inputs, seen: Seen) -> Result<(Seen, Totals)> {
+    pub fn read_references(&self, inputs: Inputs, seen: Seen) -> Result<(Seen, Tally)> {
         let Settler { seen, mut collector, .. } = self.check(inputs, vec![boxed(FirstUnread::default())], seen, false);
         let mut totals = self.totals(&collector.tally);
         collector.sinks.iter_mut().for_each(|sink| sink.conclude(&mut totals));
@@ -65,7 +65,7 @@ impl Pass<'_> {
         if !totals.is_whole() {
             bail!("--against could not be read whole, and a leak could be in the rest; nothing was checked");
         }
-        Ok((seen, totals))
+        Ok((seen, collector.tally))
     }
 
     pub fn totals(&self, &Tally { counts, files, file_errors, .. }: &Tally) -> Totals {

@@ -42,6 +42,10 @@ impl Seen {
         self.references = Some(self.files.len());
     }
 
+    pub fn distinct(&self) -> u64 {
+        self.first_places.iter().map(|table| table.len() as u64).sum()
+    }
+
     pub fn end_input(&mut self) {
         self.open = None;
     }

@@ -30,7 +30,7 @@ impl QueensJob {
 
 impl Job for QueensJob {
     fn for_references(&self) -> QueensJob {
-        QueensJob(Arc::new(self.0.for_references()))
+        QueensJob(Arc::new(self.0.keeping_nothing()))
     }
 
     fn description(&self) -> Description {

@@ -1,13 +1,14 @@
 //! `batch sudoku --generate`: numbered tries on the workers, and their puzzles written in order.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::puzzles::sudoku::generate::Recipe;
+use crate::puzzles::sudoku::generate::{Puzzle, Recipe};
+use crate::puzzles::sudoku::rate::{Difficulty, rate as rate_puzzle};
 use crate::run::pipeline::{self, InOrder};
 use crate::run::session::{Exit, Session};
 use crate::sinks::console::Console;
@@ -18,11 +19,15 @@ use crate::sinks::wording::{counted, duration, rate};
 
 /// Units grow to this many tries, which keeps the lanes full through each round of trials.
 const MOST_TRIES: u64 = 512;
+const MOST_RATED_TRIES: u64 = 64;
 const FEWEST_TRIES: u64 = 16;
 
 pub struct Request {
     pub recipe: Recipe,
     pub count: u64,
+    pub rates: bool,
+    /// The ratings that are kept.
+    pub tenths: Option<RangeInclusive<u8>>,
     pub most_fruitless: Option<u64>,
     pub is_seed_drawn: bool,
 }
@@ -30,12 +35,37 @@ pub struct Request {
 impl Request {
     /// By default, some seconds' worth.
     fn most_fruitless(&self) -> u64 {
-        self.most_fruitless.unwrap_or(if self.recipe.shape().size() == 6 { 50_000 } else { 300_000 })
+        self.most_fruitless.unwrap_or(match &self.tenths {
+            Some(tenths) if *tenths.end() >= 65 => 30_000,
+            Some(_) => 100_000,
+            None if self.recipe.shape().size() == 6 => 50_000,
+            None => 300_000,
+        })
+    }
+
+    fn difficulty(&self, puzzle: &Puzzle) -> Option<Difficulty> {
+        let most_tenths = self.tenths.as_ref().map_or(u8::MAX, |tenths| *tenths.end());
+        Some(rate_puzzle(puzzle.clues.nine().filter(|_| self.rates)?, most_tenths))
+    }
+
+    fn keeps(&self, difficulty: Option<Difficulty>) -> bool {
+        let tenths = difficulty.and_then(Difficulty::tenths);
+        self.tenths.as_ref().is_none_or(|kept| tenths.is_some_and(|tenths| kept.contains(&tenths)))
+    }
+
+    /// The flags that can make a try fruitless.
+    fn narrowing_flags(&self) -> &'static str {
+        match (self.recipe.never_fails(), &self.tenths) {
+            (true, _) => "--rating",
+            (false, None) => "--clues",
+            (false, Some(_)) => "--clues or --rating",
+        }
     }
 
     fn units(&self) -> impl Iterator<Item = Range<u64>> + Send + use<> {
-        let end = if self.recipe.never_fails() { self.count } else { u64::MAX };
-        let unit_from = move |start: u64| start..end.min(start + start.clamp(FEWEST_TRIES, MOST_TRIES));
+        let end = if self.recipe.never_fails() && self.tenths.is_none() { self.count } else { u64::MAX };
+        let most = if self.rates { MOST_RATED_TRIES } else { MOST_TRIES };
+        let unit_from = move |start: u64| start..end.min(start + start.clamp(FEWEST_TRIES, most));
         std::iter::successors(Some(unit_from(0)), move |last| (last.end < end).then(|| unit_from(last.end)))
     }
 }
@@ -47,7 +77,7 @@ pub fn run(session: &Session, request: Request) -> Result<Exit> {
     let pool = session.start()?;
     let mut output = session.open_output()?;
     let hint = session.format_hint(&output);
-    let rows = PuzzleRows(session.syntax(PuzzleRows::columns(), &output)?);
+    let rows = PuzzleRows(session.syntax(PuzzleRows::columns(request.rates), &output)?);
     output.write(&rows.0.header())?;
     let meter = Arc::new(Meter { total: request.count.into(), ..Meter::default() });
     console.progress.follow(meter.clone(), "puzzle");
@@ -58,7 +88,10 @@ pub fn run(session: &Session, request: Request) -> Result<Exit> {
         move |tries: Range<u64>, _: pipeline::Outlet<Made>| {
             let mut made = Made::default();
             for puzzle in request.recipe.make(simd, tries) {
-                puzzle.inspect(|puzzle| rows.write_rest(puzzle, &mut made.text));
+                let difficulty = puzzle.as_ref().and_then(|puzzle| request.difficulty(puzzle));
+                if let Some(puzzle) = puzzle.filter(|_| request.keeps(difficulty)) {
+                    rows.write_rest(&puzzle, difficulty, &mut made.text);
+                }
                 made.ends.push(made.text.len());
             }
             made
@@ -89,7 +122,8 @@ pub fn run(session: &Session, request: Request) -> Result<Exit> {
     [made].iter().chain(&seed).chain(&hint).for_each(|note| console.note(note));
     if written < request.count {
         let tries = counted(fruitless, "fruitless attempt");
-        console.error(&format!("gave up after {tries} in a row; widen --clues, or raise --max-steps"));
+        let flags = request.narrowing_flags();
+        console.error(&format!("gave up after {tries} in a row; widen {flags}, or raise --max-steps"));
         return Ok(Exit::NotDone);
     }
     Ok(Exit::Passed)

@@ -13,7 +13,7 @@ use crate::sinks::outcome::{Facts, Repeat};
 use crate::source::InputError;
 
 #[derive(Debug, thiserror::Error)]
-#[error("grids above 9x9 have no canonical form: drop --canonical, and compare them with --same exact")]
+#[error("grids above 9x9 have no canonical form, so they take no --canonical, and only --same exact compares them")]
 pub struct NoForm;
 
 pub struct Judging<'a, 'r> {

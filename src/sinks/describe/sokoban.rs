@@ -114,6 +114,10 @@ impl Facts<'_> {
             Verdict::BadLevel(flaw) => bad_level(flaw),
             Verdict::Malformed(flaw) | Verdict::Unsupported(flaw) => flaw.to_string(),
         };
+        self.naming_level_file(detail)
+    }
+
+    pub fn naming_level_file(&self, detail: String) -> String {
         match self.other_file() {
             None => detail,
             Some(file) if detail.is_empty() => ["level from ", file].concat(),

@@ -5,6 +5,7 @@ use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
+use crate::puzzles::sudoku::rate::Difficulty;
 use crate::puzzles::sudoku::rules::{Clash, Mistake};
 use crate::puzzles::sudoku::shape::Unit;
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
@@ -19,6 +20,7 @@ pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", st
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Appended {
     pub solution: bool,
+    pub rating: bool,
     pub canonical: bool,
     pub metrics: bool,
     pub grid: bool,
@@ -28,6 +30,7 @@ impl Appended {
     pub fn of(judge: &Judge, echoes: bool) -> Appended {
         Appended {
             solution: judge.solve.is_some(),
+            rating: judge.rates,
             canonical: judge.finds_forms,
             metrics: judge.measures,
             grid: echoes,
@@ -41,12 +44,28 @@ pub fn columns(appended: Appended) -> Vec<Column> {
     if appended.solution {
         columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
     }
+    if appended.rating {
+        columns.extend(DIFFICULTY_COLUMNS);
+    }
     columns.extend(appended.canonical.then_some(("canonical", Place::Below)));
     if appended.metrics {
         columns.extend([("blanks", Place::Right(6)), ("blanks_right", Place::Right(12))]);
     }
     columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
     columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
+}
+
+pub const DIFFICULTY_COLUMNS: [(&str, Place); 2] = [("rating", Place::Right(6)), ("technique", Place::Below)];
+
+pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] {
+    let Some(difficulty) = difficulty else { return [Value::Nothing; 2] };
+    let rating = difficulty.tenths().map_or(Value::Nothing, |tenths| Value::Decimal(f64::from(tenths) / 10.0, 1));
+    let technique = match difficulty {
+        Difficulty::Full => "already_full",
+        Difficulty::Rated { hardest, .. } => hardest.into(),
+        Difficulty::Beyond => "beyond_dynamic_chains",
+    };
+    [rating, Value::Text(technique)]
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
@@ -64,7 +83,7 @@ pub struct Facts<'a> {
 impl Facts<'_> {
     #[inline(always)]
     pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
-        let Judgement { verdict, clues, count, solution, blanks_right, form } = self.judgement;
+        let Judgement { verdict, clues, count, solution, difficulty, blanks_right, form } = self.judgement;
         let puzzle = self.attempt.puzzle.as_ref().ok();
         word.add_status(row);
         row.add(Value::measured(clues.map(|clues| clues as u64)));
@@ -72,6 +91,9 @@ impl Facts<'_> {
         if self.appended.solution {
             row.add(Value::measured(count.filter(|count| !count.gave_up).map(|count| count.solutions)));
             self.write_grid(solution.as_ref(), row);
+        }
+        if self.appended.rating {
+            difficulty_values(*difficulty).into_iter().for_each(|value| row.add(value));
         }
         if self.appended.canonical {
             match form {

@@ -1,17 +1,36 @@
-//! The rates of `--group-by` as bars with their intervals.
+//! The rates of `--group-by` as bars with their intervals, or a collection's profile.
 
 use indicatif::HumanCount;
 use maud::{Markup, html};
 
 use crate::sinks::escape::visible;
-use crate::sinks::scores::rates::{Chart, Rate};
+use crate::sinks::scores::rates::{Chart, Profile, Rate};
 use crate::sinks::wording::counted;
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+fn draw_profile(title: &str, profile: &Profile) -> Markup {
+    html! {
+        h2 { "Puzzles by " (title) }
+        div.chart {
+            @for (names, records) in &profile.groups {
+                @let share = percent(*records as f64 / profile.total() as f64);
+                span.name { (names.join(", ")) }
+                div.track role="img" aria-label=(share) {
+                    i.rate style={ "width:" (percent(*records as f64 / profile.largest() as f64)) } {}
+                }
+                span.figures { b { (share) } " " span.faint { (HumanCount(*records)) } }
+            }
+        }
+    }
+}
+
 pub fn draw(chart: &Chart) -> Markup {
+    if let Some(profile) = &chart.profile {
+        return draw_profile(&chart.title, profile);
+    }
     html! {
         h2 { "Pass rate by " (visible(&chart.title)) }
         div.chart {

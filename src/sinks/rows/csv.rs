@@ -11,7 +11,8 @@ use crate::sinks::escape;
 use crate::sinks::fields::{Fields, Value};
 use crate::source::lines;
 
-pub const FORMAT: Format = Format { name: "csv", extensions: &["csv"], start: |table| Arc::new(Csv(table)) };
+pub const FORMAT: Format =
+    Format { name: "csv", extensions: &["csv"], is_for_people: false, start: |table| Arc::new(Csv(table)) };
 
 struct Csv(Table);
 

@@ -11,6 +11,8 @@ pub struct Format {
     pub name: &'static str,
     /// The extensions that suggest it.
     pub extensions: &'static [&'static str],
+    /// Its columns and their order are no promise to programs.
+    pub is_for_people: bool,
     pub start: fn(Table) -> Arc<dyn AnySyntax>,
 }
 

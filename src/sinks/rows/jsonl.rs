@@ -13,8 +13,12 @@ use crate::sinks::fields::{Column, Fields, Value};
 use crate::source::lines;
 use crate::source::table::{Field, Kind};
 
-pub const FORMAT: Format =
-    Format { name: "jsonl", extensions: &["jsonl", "ndjson", "json"], start: |table| Arc::new(JsonLines::new(table)) };
+pub const FORMAT: Format = Format {
+    name: "jsonl",
+    extensions: &["jsonl", "ndjson", "json"],
+    is_for_people: false,
+    start: |table| Arc::new(JsonLines::new(table)),
+};
 
 struct JsonLines {
     /// What stands before each value.

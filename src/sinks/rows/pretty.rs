@@ -13,7 +13,8 @@ use crate::sinks::wording::grouped;
 use crate::sinks::{drawing, escape};
 use crate::source::lines;
 
-pub const FORMAT: Format = Format { name: "pretty", extensions: &[], start: |table| Arc::new(Pretty(table)) };
+pub const FORMAT: Format =
+    Format { name: "pretty", extensions: &[], is_for_people: true, start: |table| Arc::new(Pretty(table)) };
 
 const WIDTH: usize = 80;
 const GAP: &str = "  ";

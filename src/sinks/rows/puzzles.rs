@@ -5,21 +5,23 @@ use std::sync::Arc;
 use super::format::AnySyntax;
 use crate::layouts::sudoku::Notation;
 use crate::puzzles::sudoku::generate::Puzzle;
-use crate::sinks::describe::sudoku::draw;
+use crate::puzzles::sudoku::rate::Difficulty;
+use crate::sinks::describe::sudoku::{DIFFICULTY_COLUMNS, difficulty_values, draw};
 use crate::sinks::fields::{Column, Place, Value};
 
 #[derive(Clone)]
 pub struct PuzzleRows(pub Arc<dyn AnySyntax>);
 
 impl PuzzleRows {
-    pub fn columns() -> Vec<Column> {
+    pub fn columns(are_rated: bool) -> Vec<Column> {
         let columns = [
             ("index", Place::Right(9)),
             ("puzzle", Place::Drawn),
             ("solution", Place::Drawn),
             ("clues", Place::Right(5)),
         ];
-        columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
+        let appended = DIFFICULTY_COLUMNS.into_iter().filter(|_| are_rated);
+        columns.into_iter().chain(appended).map(|(name, place)| Column::new(name, place)).collect()
     }
 
     pub fn write_index(&self, index: u64, out: &mut Vec<u8>) {
@@ -27,12 +29,16 @@ impl PuzzleRows {
     }
 
     /// The row after its index. Its picture leaves the puzzle unsolved.
-    pub fn write_rest(&self, Puzzle { clues, solution }: &Puzzle, out: &mut Vec<u8>) {
+    pub fn write_rest(&self, Puzzle { clues, solution }: &Puzzle, difficulty: Option<Difficulty>, out: &mut Vec<u8>) {
+        let [rating, technique] = difficulty_values(difficulty);
         let values = [
             Value::Spelled(&|out| out.extend_from_slice(clues.cells())),
             Value::Spelled(&|out| out.extend_from_slice(solution.cells())),
             Value::Number(clues.clues() as u64),
+            rating,
+            technique,
         ];
-        self.0.finish(1, &values, &|| Some(draw(&Notation::usual(clues.shape()), clues, clues)), out);
+        let values = if difficulty.is_some() { &values } else { &values[..3] };
+        self.0.finish(1, values, &|| Some(draw(&Notation::usual(clues.shape()), clues, clues)), out);
     }
 }

@@ -1,6 +1,7 @@
 //! `--group-by`: a row of rates for each group of records.
 
 mod grouping;
+mod profile;
 pub mod rates;
 mod table;
 

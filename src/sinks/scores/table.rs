@@ -6,7 +6,7 @@ use std::sync::Arc;
 use console::measure_text_width;
 
 use super::grouping::{Count, Group, Grouped, Grouping, Groups, values_of};
-use super::rates::{self, Bar, Chart, Rate};
+use super::rates::{self, Bar, Chart, Profile, Rate};
 use crate::sinks::console::Console;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Place, Value};
@@ -31,6 +31,7 @@ pub struct ScoreRows {
     grouping: Arc<Grouping>,
     /// Absent if no rows are written.
     start_syntax: Option<StartSyntax>,
+    is_for_people: bool,
     output: Output,
     console: Console,
     groups: Groups,
@@ -45,12 +46,14 @@ impl ScoreRows {
     pub fn new(
         grouping: Arc<Grouping>,
         start_syntax: Option<StartSyntax>,
+        is_for_people: bool,
         output: Output,
         console: Console,
     ) -> ScoreRows {
         ScoreRows {
             grouping,
             start_syntax,
+            is_for_people,
             output,
             console,
             groups: Groups::default(),
@@ -127,6 +130,32 @@ impl ScoreRows {
         columns
     }
 
+    fn write_profile(&mut self, profile: &Profile, start_syntax: StartSyntax) -> Result<(), WriteError> {
+        let syntax = start_syntax(profile.columns());
+        let mut rows = syntax.header();
+        profile.write_rows(&*syntax, &mut rows);
+        self.console.write_rows(&mut self.output, &rows)
+    }
+
+    fn write_rates(&mut self, start_syntax: StartSyntax) -> Result<(), WriteError> {
+        let syntax = start_syntax(self.columns());
+        let mut rows = syntax.header();
+        for (index, (key, group)) in self.groups.iter().enumerate() {
+            let Count { records, passed } = group.count;
+            let rate = Rate::of(passed, records);
+            let names: Vec<_> = values_of(key, group).collect();
+            let mut values: Vec<Value> = names.iter().map(Value::Kept).collect();
+            values.extend([Value::Number(records), Value::Number(passed), Value::Rate(rate)]);
+            let decimals = [Some(rate.low), Some(rate.high)].into_iter().chain(self.others_of(index).iter().copied());
+            values.extend(decimals.map(|rate| rate.map_or(Value::Nothing, |rate| Value::Decimal(rate, DECIMALS))));
+            syntax.row(&values, &mut rows);
+            if rows.len() > 64 << 10 {
+                self.console.write_rows(&mut self.output, &std::mem::take(&mut rows))?;
+            }
+        }
+        self.console.write_rows(&mut self.output, &rows)
+    }
+
     fn chart(&self) -> Chart {
         let names = self.other_names();
         let bar = |(index, (key, group)): (usize, (&[u8], _))| {
@@ -144,6 +173,7 @@ impl ScoreRows {
         let title = self.grouping.columns.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
         Chart {
             title,
+            profile: Profile::of(&self.grouping, &self.groups),
             groups: self.groups.len() as u64,
             bars: self.groups.iter().map(|(key, group)| (&**key, group)).enumerate().take(MOST_BARS).map(bar).collect(),
         }
@@ -196,23 +226,10 @@ impl Sink for ScoreRows {
 
     fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
         if let Some(start_syntax) = self.start_syntax.take() {
-            let syntax = start_syntax(self.columns());
-            let mut rows = syntax.header();
-            for (index, (key, group)) in self.groups.iter().enumerate() {
-                let Count { records, passed } = group.count;
-                let rate = Rate::of(passed, records);
-                let names: Vec<_> = values_of(key, group).collect();
-                let mut values: Vec<Value> = names.iter().map(Value::Kept).collect();
-                values.extend([Value::Number(records), Value::Number(passed), Value::Rate(rate)]);
-                let decimals =
-                    [Some(rate.low), Some(rate.high)].into_iter().chain(self.others_of(index).iter().copied());
-                values.extend(decimals.map(|rate| rate.map_or(Value::Nothing, |rate| Value::Decimal(rate, DECIMALS))));
-                syntax.row(&values, &mut rows);
-                if rows.len() > 64 << 10 {
-                    self.console.write_rows(&mut self.output, &std::mem::take(&mut rows))?;
-                }
+            match totals.chart.as_ref().and_then(|chart| chart.profile.as_ref()).filter(|_| self.is_for_people) {
+                Some(profile) => self.write_profile(profile, start_syntax)?,
+                None => self.write_rates(start_syntax)?,
             }
-            self.console.write_rows(&mut self.output, &rows)?;
         }
         // A run that read no file whole has nothing to put in place of the old rows.
         if totals.files > totals.file_errors { self.output.finish() } else { Ok(()) }

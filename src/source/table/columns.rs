@@ -35,12 +35,12 @@ pub struct Role<'a> {
     /// The name, number or path that the flag gave.
     pub given: Option<&'a str>,
     /// The name that it has otherwise.
-    pub usual: Option<&'static str>,
+    pub usual: Option<&'a str>,
 }
 
-impl Role<'_> {
+impl<'a> Role<'a> {
     /// A column that no flag names, and that a table may lack.
-    pub fn optional(name: &'static str) -> Self {
+    pub fn optional(name: &'a str) -> Self {
         Role { flag: "", given: None, usual: Some(name) }
     }
 }

@@ -1,0 +1,248 @@
+//! The candidates of a 9x9 puzzle, as bit sets by cell, by digit and by unit. Digits count from 0 here.
+
+use crate::puzzles::sudoku::cell::{self, Grid9};
+
+/// A bit for each of the 81 cells.
+pub type Cells = u128;
+/// A bit for each digit, or for each of a unit's nine places.
+pub type Nine = u16;
+
+/// Units are numbered boxes first, then rows, then columns.
+pub const BOXES: usize = 0;
+pub const ROWS: usize = 9;
+pub const COLUMNS: usize = 18;
+
+/// A cell's box, row and column.
+pub const fn units_of(cell: usize) -> [usize; 3] {
+    [cell / 27 * 3 + cell % 9 / 3, ROWS + cell / 9, COLUMNS + cell % 9]
+}
+
+/// A cell's place in each of those.
+const fn places_of(cell: usize) -> [usize; 3] {
+    [cell / 9 % 3 * 3 + cell % 3, cell % 9, cell / 9]
+}
+
+pub struct Geometry {
+    cells: [[u8; 9]; 27],
+    /// Each of a cell's units, and its place there as a bit.
+    homes: [[(u8, Nine); 3]; 81],
+    pub units: [Cells; 27],
+    pub peers: [Cells; 81],
+}
+
+pub static GEOMETRY: Geometry = {
+    let mut it = Geometry { cells: [[0; 9]; 27], homes: [[(0, 0); 3]; 81], units: [0; 27], peers: [0; 81] };
+    let mut index = 0;
+    while index < 2 * 243 {
+        let cell = index % 243 / 3;
+        let unit = units_of(cell)[index % 3];
+        let place = places_of(cell)[index % 3];
+        it.cells[unit][place] = cell as u8;
+        it.homes[cell][index % 3] = (unit as u8, 1 << place);
+        it.units[unit] |= 1 << cell;
+        // The units are whole by the second round.
+        it.peers[cell] |= it.units[unit] & !(1 << cell);
+        index += 1;
+    }
+    it
+};
+
+#[inline(always)]
+pub fn cell_at(unit: usize, place: usize) -> usize {
+    GEOMETRY.cells[unit][place].into()
+}
+
+#[inline(always)]
+pub fn peers(cell: usize) -> Cells {
+    GEOMETRY.peers[cell]
+}
+
+/// The cells at some places of a unit.
+pub fn cells_at(unit: usize, places: Nine) -> Cells {
+    members(places).fold(0, |cells, place| cells | 1 << cell_at(unit, place))
+}
+
+/// The places of some cells in a unit.
+pub fn places_in(unit: usize, cells: Cells) -> Nine {
+    (0..9).filter(|&place| cells >> cell_at(unit, place) & 1 == 1).map(|place| 1 << place).sum()
+}
+
+/// The cells that see all of these.
+pub fn common_peers(cells: Cells) -> Cells {
+    each_cell(cells).fold(Cells::MAX, |common, cell| common & peers(cell))
+}
+
+/// The units that hold all of these cells, of which there is at least one.
+pub fn common_units(cells: Cells) -> impl Iterator<Item = usize> {
+    units_of(cells.trailing_zeros() as usize).into_iter().filter(move |&unit| cells & !GEOMETRY.units[unit] == 0)
+}
+
+/// The units in the order in which singles and sets are looked for.
+pub fn boxes_columns_rows() -> impl Iterator<Item = usize> {
+    (0..27).map(|index| [BOXES, COLUMNS, ROWS][index / 9] + index % 9)
+}
+
+#[inline(always)]
+pub fn count(set: Nine) -> usize {
+    // Not every CPU has an instruction for it.
+    static COUNTS: [u8; 512] = {
+        let mut counts = [0; 512];
+        let mut set = 1;
+        while set < 512 {
+            counts[set] = counts[set / 2] + set as u8 % 2;
+            set += 1;
+        }
+        counts
+    };
+    COUNTS[usize::from(set % 512)].into()
+}
+
+#[inline(always)]
+pub fn first(set: Nine) -> usize {
+    set.trailing_zeros() as usize
+}
+
+#[inline(always)]
+pub fn members(mut set: Nine) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| first(set));
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+#[inline(always)]
+pub fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| cells.trailing_zeros() as usize);
+        cells &= cells.wrapping_sub(1);
+        cell
+    })
+}
+
+/// What a step does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Place {
+        cell: usize,
+        digit: usize,
+    },
+    /// For each digit, the cells that lose it.
+    Remove([Cells; 9]),
+}
+
+#[derive(Clone)]
+pub struct Board {
+    /// None for a filled cell.
+    pub digits: [Nine; 81],
+    /// For each unit and digit.
+    pub places: [[Nine; 9]; 27],
+    /// For each digit.
+    pub holders: [Cells; 9],
+    /// For each unit, the places that are not filled.
+    pub open: [Nine; 27],
+}
+
+impl Board {
+    pub fn new(grid: &Grid9) -> Board {
+        let mut board = Board { digits: [0; 81], places: [[0; 9]; 27], holders: [0; 9], open: [0; 27] };
+        let mut given = [0; 27];
+        for (cell, &clue) in grid.iter().enumerate() {
+            units_of(cell).into_iter().for_each(|unit| given[unit] |= 1 << cell::digit(clue) >> 1);
+        }
+        for cell in (0..81).filter(|&cell| !cell::is_filled(grid[cell])) {
+            board.open_cell(cell, units_of(cell).into_iter().fold(0o777, |digits, unit| digits & !given[unit]));
+        }
+        board
+    }
+
+    fn open_cell(&mut self, cell: usize, digits: Nine) {
+        GEOMETRY.homes[cell].iter().for_each(|&(unit, place)| self.open[usize::from(unit)] |= place);
+        members(digits).for_each(|digit| self.flip(cell, digit));
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, cell: usize, digit: usize) {
+        self.digits[cell] ^= 1 << digit;
+        self.holders[digit] ^= 1 << cell;
+        GEOMETRY.homes[cell].iter().for_each(|&(unit, place)| self.places[usize::from(unit)][digit] ^= place);
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.open[..9] == [0; 9]
+    }
+
+    /// The cells with exactly two candidates, and those with exactly three.
+    pub fn pairs_and_triples(&self) -> [Cells; 2] {
+        let [_, two, three, four] = self.holders.iter().fold([0; 4], |[one, two, three, four], &cells| {
+            [one | cells, two | one & cells, three | two & cells, four | three & cells]
+        });
+        [two & !three, three & !four]
+    }
+
+    /// The candidates of a unit's cells.
+    #[inline(always)]
+    pub fn digits_in(&self, unit: usize) -> [Nine; 9] {
+        std::array::from_fn(|place| self.digits[cell_at(unit, place)])
+    }
+
+    /// Takes each set of digits from its cells, unless they have none of them.
+    #[inline]
+    pub fn removal(&self, losses: impl IntoIterator<Item = (Nine, Cells)>) -> Option<Effect> {
+        let mut removed = [0; 9];
+        for (digits, cells) in losses {
+            members(digits & 0o777).for_each(|digit| removed[digit] |= self.holders[digit] & cells);
+        }
+        (removed != [0; 9]).then_some(Effect::Remove(removed))
+    }
+
+    pub fn apply(&mut self, effect: &Effect) {
+        match *effect {
+            Effect::Place { cell, digit } => {
+                members(self.digits[cell]).for_each(|digit| self.flip(cell, digit));
+                each_cell(self.holders[digit] & peers(cell)).for_each(|peer| self.flip(peer, digit));
+                GEOMETRY.homes[cell].iter().for_each(|&(unit, place)| self.open[usize::from(unit)] &= !place);
+            }
+            Effect::Remove(removed) => {
+                (0..9).for_each(|digit| each_cell(removed[digit]).for_each(|cell| self.flip(cell, digit)));
+            }
+        }
+    }
+}
+
+/// Small positions for the techniques' tests.
+#[cfg(test)]
+pub mod sketch {
+    use super::*;
+    use crate::puzzles::square::at;
+    use crate::puzzles::sudoku::shape::Shape;
+
+    /// Only these cells are open, as in `r1c1=12 r1c5=123`.
+    pub fn only(cells: &str) -> Board {
+        let mut board = Board::new(&[b'1'; 81]);
+        for (square, digits) in cells.split_whitespace().filter_map(|it| it.split_once('=')) {
+            board.open_cell(at(square).row * 9 + at(square).column, digits.bytes().map(|it| 1 << (it - b'1')).sum());
+        }
+        board
+    }
+
+    /// Every other cell has every candidate.
+    pub fn among_blanks(cells: &str) -> Board {
+        let mut board = only(cells);
+        (0..81).filter(|&cell| only(cells).digits[cell] == 0).for_each(|cell| board.open_cell(cell, 0o777));
+        board
+    }
+
+    /// Such as `r1c1=5`, or `r1c1-5 r2c1-5`.
+    pub fn words(effect: Option<Effect>) -> String {
+        let word = |cell: usize, sign: char, digit: usize| format!("{}{sign}{}", Shape::NINE.square(cell), digit + 1);
+        match effect {
+            None => String::new(),
+            Some(Effect::Place { cell, digit }) => word(cell, '=', digit),
+            Some(Effect::Remove(removed)) => {
+                let words = (0..9).flat_map(|digit| each_cell(removed[digit]).map(move |cell| word(cell, '-', digit)));
+                words.collect::<Vec<_>>().join(" ")
+            }
+        }
+    }
+}

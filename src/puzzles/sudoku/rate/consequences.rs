@@ -1,0 +1,143 @@
+//! What follows from assuming that one candidate is on, or off.
+//!
+//! The search is breadth-first, and follows every candidate that is on before the next that is off. Each node keeps
+//! the first reason found for it, and the first contradiction ends the search.
+
+use super::links::{GROUPS, Links};
+
+/// Twice a candidate's number, and one more if it is on.
+pub type Node = u16;
+
+pub fn node(candidate: u16, is_on: bool) -> Node {
+    2 * candidate + u16::from(is_on)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    /// A candidate that is off leaves its groups, so that a larger group can come down to one member.
+    pub is_dynamic: bool,
+    pub has_one_digit: bool,
+}
+
+/// Why a node holds.
+#[derive(Clone, Copy)]
+struct Reason {
+    /// The nodes of its longest chain, or 0 if it does not hold.
+    depth: u16,
+    /// The node that turned it off, or the group whose other members are off.
+    cause: u16,
+}
+
+const UNKNOWN: Reason = Reason { depth: 0, cause: 0 };
+
+#[derive(Default)]
+pub struct Consequences {
+    reasons: Vec<Reason>,
+    /// In the order in which they were found.
+    pub on: Vec<Node>,
+    pub off: Vec<Node>,
+    /// A node whose opposite holds already.
+    contradiction: Option<(Node, Reason)>,
+}
+
+/// For each group, how many members it has left, and the exclusive or of their numbers.
+pub type Remaining = [[u16; 2]; GROUPS];
+
+pub fn remaining(links: &Links) -> Remaining {
+    let of_group = |members: &[u16]| [members.len() as u16, members.iter().fold(0, |all, member| all ^ member)];
+    std::array::from_fn(|group| of_group(links.groups[group].members()))
+}
+
+impl Consequences {
+    /// Follows chains of up to `most_depth` nodes.
+    pub fn follow(&mut self, links: &Links, mut left: Remaining, rules: Rules, assumed: Node, most_depth: usize) {
+        self.on.iter().chain(&self.off).for_each(|&node| self.reasons[usize::from(node)] = UNKNOWN);
+        self.reasons.resize(self.reasons.len().max(2 * links.candidates.len()), UNKNOWN);
+        self.on.clear();
+        self.off.clear();
+        self.contradiction = None;
+        self.add(assumed, Reason { depth: 1, cause: 0 });
+        let first_group = usize::from(rules.has_one_digit);
+        let [mut ons_done, mut offs_done] = [0, 0];
+        loop {
+            while let Some(&on) = self.on.get(ons_done) {
+                ons_done += 1;
+                let reason = Reason { depth: self.reasons[usize::from(on)].depth + 1, cause: on };
+                for &group in &links.candidate(on / 2).groups[first_group..] {
+                    for &other in links.group(group).members() {
+                        if other != on / 2 && !self.add(node(other, false), reason) {
+                            return;
+                        }
+                    }
+                }
+            }
+            let Some(&off) = self.off.get(offs_done) else { return };
+            offs_done += 1;
+            let depth = self.reasons[usize::from(off)].depth + 1;
+            if usize::from(depth) > most_depth {
+                return;
+            }
+            for &group in &links.candidate(off / 2).groups[first_group..] {
+                let [len, members] = left[usize::from(group)];
+                if rules.is_dynamic {
+                    left[usize::from(group)] = [len - 1, members ^ (off / 2)];
+                }
+                if len == 2 && !self.add(node(members ^ (off / 2), true), Reason { depth, cause: group }) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// False if it is a contradiction.
+    #[inline(always)]
+    fn add(&mut self, node: Node, reason: Reason) -> bool {
+        if self.reasons[usize::from(node ^ 1)].depth != 0 {
+            self.contradiction = Some((node, reason));
+            return false;
+        }
+        if self.reasons[usize::from(node)].depth == 0 {
+            self.reasons[usize::from(node)] = reason;
+            if node % 2 == 1 { &mut self.on } else { &mut self.off }.push(node);
+        }
+        true
+    }
+
+    /// The nodes of its longest chain, if it holds.
+    #[inline(always)]
+    pub fn depth(&self, node: Node) -> Option<usize> {
+        Some(self.reasons[usize::from(node)].depth.into()).filter(|&depth| depth > 0)
+    }
+
+    /// How many nodes a node rests on, itself included.
+    pub fn size(&self, links: &Links, node: Node) -> usize {
+        self.count(links, node, self.reasons[usize::from(node)], &mut [0; 23])
+    }
+
+    /// The sizes of both sides of the contradiction, if there is one and they can add up to less than `bound`.
+    pub fn size_of_contradiction(&self, links: &Links, bound: usize) -> Option<usize> {
+        let (node, reason) = self.contradiction?;
+        let least = usize::from(reason.depth) + self.depth(node ^ 1)?;
+        (least < bound).then(|| self.count(links, node, reason, &mut [0; 23]) + self.size(links, node ^ 1))
+    }
+
+    fn count(&self, links: &Links, node: Node, reason: Reason, counted: &mut [u64; 23]) -> usize {
+        let mut count_once = |parent: Node| {
+            let (word, bit) = (&mut counted[usize::from(parent / 64)], 1 << (parent % 64));
+            let is_new = *word & bit == 0;
+            *word |= bit;
+            if is_new { self.count(links, parent, self.reasons[usize::from(parent)], counted) } else { 0 }
+        };
+        1 + match (reason.depth, node % 2) {
+            (1, _) => 0,
+            (_, 0) => count_once(reason.cause),
+            _ => links
+                .group(reason.cause)
+                .members()
+                .iter()
+                .filter(|&&it| it != node / 2)
+                .map(|&it| count_once(2 * it))
+                .sum(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Locked candidates: a digit that one unit has only where it crosses another leaves the rest of the other.
+//!
+//! It is *pointing* from a box along a line, and *claiming* from a line into a box. The *direct* form only places the
+//! hidden single that this leaves in a third unit, of the first one's kind.
+
+use super::board::{BOXES, Board, COLUMNS, Effect, GEOMETRY, Nine, ROWS, cell_at, count, first, units_of};
+
+/// The kinds of the two units, and the first unit's places in its first crossing and how far apart the three lie.
+type Crossing = (usize, usize, Nine, usize);
+
+const POINTING: [Crossing; 2] = [(BOXES, COLUMNS, 0o111, 1), (BOXES, ROWS, 0o007, 3)];
+const CLAIMING: [Crossing; 2] = [(COLUMNS, BOXES, 0o007, 3), (ROWS, BOXES, 0o007, 3)];
+
+/// Gives `take` each locked digit, with its unit and the one that it is locked into.
+#[inline(always)]
+fn find(
+    board: &Board,
+    crossings: [Crossing; 2],
+    take: impl Fn(usize, usize, usize) -> Option<Effect>,
+) -> Option<Effect> {
+    crossings.into_iter().find_map(|(kind, other_kind, crossing, step)| {
+        (kind..kind + 9).flat_map(|unit| (0..3).map(move |index| (unit, crossing << (step * index)))).find_map(
+            |(unit, inside)| {
+                let is_locked = |&places: &Nine| (places & !inside == 0) & (places != 0);
+                if !board.places[unit].iter().fold(false, |any, places| any | is_locked(places)) {
+                    return None;
+                }
+                let other = units_of(cell_at(unit, first(inside)))[other_kind / 9];
+                (0..9).filter(|&digit| is_locked(&board.places[unit][digit])).find_map(|digit| take(digit, unit, other))
+            },
+        )
+    })
+}
+
+fn removal(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Effect> {
+    let losers = board.holders[digit] & GEOMETRY.units[other] & !GEOMETRY.units[unit];
+    if losers == 0 { None } else { board.removal([(1 << digit, losers)]) }
+}
+
+fn single_left(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Effect> {
+    let losers = board.holders[digit] & GEOMETRY.units[other] & !GEOMETRY.units[unit];
+    let kind = unit / 9 * 9;
+    (kind..kind + 9).take_while(|_| losers != 0).find_map(|third| {
+        let left = board.holders[digit] & GEOMETRY.units[third] & !losers;
+        let is_new = left.is_power_of_two() && count(board.places[third][digit]) > 1;
+        is_new.then_some(Effect::Place { cell: left.trailing_zeros() as usize, digit })
+    })
+}
+
+pub fn pointing(board: &Board) -> Option<Effect> {
+    find(board, POINTING, |digit, unit, other| removal(board, digit, unit, other))
+}
+
+pub fn claiming(board: &Board) -> Option<Effect> {
+    find(board, CLAIMING, |digit, unit, other| removal(board, digit, unit, other))
+}
+
+pub fn direct_pointing(board: &Board) -> Option<Effect> {
+    find(board, POINTING, |digit, unit, other| single_left(board, digit, unit, other))
+}
+
+pub fn direct_claiming(board: &Board) -> Option<Effect> {
+    find(board, CLAIMING, |digit, unit, other| single_left(board, digit, unit, other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sudoku::rate::board::sketch::*;
+
+    #[test]
+    fn a_locked_digit_leaves_the_rest_of_the_crossing_unit() {
+        let board = only("r1c1=1 r1c2=1 r1c5=1 r2c4=1");
+        assert_eq!([pointing(&board), direct_pointing(&board)].map(words), ["r1c5-1", "r2c4=1"]);
+        let board = only("r1c1=1 r2c1=1 r3c2=1 r7c2=1");
+        assert_eq!([claiming(&board), direct_claiming(&board)].map(words), ["r3c2-1", "r7c2=1"]);
+    }
+}

@@ -1,0 +1,175 @@
+//! Unique loops: if a loop of cells, two in each unit that it touches, held only the digits a and b, they could swap.
+//!
+//! The puzzle has one solution, so some cell of the loop takes an extra digit:
+//!
+//! 1. If only one cell has extras, it loses a and b.
+//! 2. If there is one extra digit, cells that see all its holders lose it.
+//! 3. If two cells of a unit have the extras, they act as one cell in a naked or a hidden set.
+//! 4. If such a unit has a only in those two, they lose b.
+//!
+//! The step with the lowest rating wins, and then the lowest of these types.
+
+use super::board::{
+    Board, Cells, Effect, GEOMETRY, Nine, cells_at, common_peers, common_units, count, each_cell, members, places_in,
+    units_of,
+};
+use super::sets::{find_sets, undecided};
+use super::step::Step;
+
+pub fn unique_loop(board: &Board) -> Option<Step> {
+    let [pairs, _] = board.pairs_and_triples();
+    let mut best = None;
+    for start in each_cell(pairs) {
+        let digits = board.digits[start];
+        let holders = members(digits).fold(Cells::MAX, |cells, digit| cells & board.holders[digit]);
+        let mut search = Search { board, start, digits, holders: with_partners(holders), pairs, best: &mut best };
+        if search.holders >> start & 1 == 1 {
+            search.extend(Path::default(), start, usize::MAX);
+        }
+    }
+    best.map(|(_, step)| step)
+}
+
+/// Leaves out cells that are alone in one of their units, and so lie on no loop.
+fn with_partners(holders: Cells) -> Cells {
+    let is_alone = |&cell: &usize| units_of(cell).iter().any(|&unit| holders & GEOMETRY.units[unit] == 1 << cell);
+    match each_cell(holders).filter(is_alone).fold(0, |lonely, cell| lonely | 1 << cell) {
+        0 => holders,
+        lonely => with_partners(holders & !lonely),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Path {
+    cells: Cells,
+    len: usize,
+    /// The units of its even cells, and of its odd ones.
+    units: [u32; 2],
+    cells_with_extras: usize,
+    extras: Nine,
+}
+
+struct Search<'a> {
+    board: &'a Board,
+    start: usize,
+    digits: Nine,
+    /// The cells with both digits that can lie on a loop.
+    holders: Cells,
+    pairs: Cells,
+    /// With its type.
+    best: &'a mut Option<(u8, Step)>,
+}
+
+impl Search<'_> {
+    /// Adds a cell that was reached through one of its units, and goes on through the other two.
+    fn extend(&mut self, mut path: Path, cell: usize, through: usize) {
+        let units = units_of(cell).iter().fold(0, |units, unit| units | 1 << unit);
+        if path.units[path.len % 2] & units != 0 {
+            return;
+        }
+        path.units[path.len % 2] |= units;
+        path.cells |= 1 << cell;
+        path.len += 1;
+        for unit in units_of(cell).into_iter().filter(|&unit| unit != through) {
+            if path.len >= 4 && GEOMETRY.units[unit] >> self.start & 1 == 1 && path.units[0] == path.units[1] {
+                self.use_loop(&path);
+            }
+            let with_both = members(self.digits).fold(!path.cells, |cells, digit| cells & self.board.holders[digit]);
+            for next in each_cell(GEOMETRY.units[unit] & with_both) {
+                // As in Explainer, the extras of a cell that led nowhere still count against the cells after it.
+                path.extras |= self.board.digits[next] & !self.digits;
+                let has_extras = self.pairs >> next & 1 == 0;
+                let may_join = !has_extras || count(path.extras) == 1 || path.cells_with_extras < 2;
+                if may_join && self.holders >> next & 1 == 1 {
+                    self.extend(
+                        Path { cells_with_extras: path.cells_with_extras + usize::from(has_extras), ..path },
+                        next,
+                        unit,
+                    );
+                }
+            }
+        }
+    }
+
+    fn use_loop(&mut self, path: &Path) {
+        let Search { board, digits, .. } = *self;
+        let cells = path.cells & !self.pairs;
+        let extras = each_cell(cells).fold(0, |extras, cell| extras | board.digits[cell]) & !digits;
+        let for_length = [0, 1, 2, 5][(path.len / 2 - 2).min(3)];
+        let mut offer = |kind: u8, for_size: usize, effect: Option<Effect>| {
+            let surcharge = for_length + for_size as u8;
+            let is_better =
+                self.best.as_ref().is_none_or(|(best_kind, best)| (surcharge, kind) < (best.surcharge, *best_kind));
+            if let Some(effect) = effect.filter(|_| is_better) {
+                *self.best = Some((kind, Step { effect, surcharge }));
+            }
+        };
+        if path.cells_with_extras == 1 {
+            return offer(1, 0, board.removal([(digits, cells)]));
+        }
+        if count(extras) == 1 {
+            offer(2, 0, board.removal([(extras, common_peers(cells))]));
+        }
+        if path.cells_with_extras != 2 {
+            return;
+        }
+        for size in (count(extras)..=4).filter(|_| count(extras) > 1) {
+            for unit in common_units(cells) {
+                offer(3, size - 1, naked_set(board, unit, cells, extras, size));
+                offer(3, size - 2, hidden_set(board, unit, cells, [digits, extras], size));
+            }
+        }
+        let is_confined =
+            |&digit: &usize| common_units(cells).any(|unit| board.holders[digit] & GEOMETRY.units[unit] == cells);
+        if let Some(confined) = members(digits).find(is_confined) {
+            offer(4, 0, board.removal([(digits ^ 1 << confined, cells)]));
+        }
+    }
+}
+
+fn naked_set(board: &Board, unit: usize, cells: Cells, extras: Nine, size: usize) -> Option<Effect> {
+    if count(board.open[unit]) < 2 * size {
+        return None;
+    }
+    let things = board.digits_in(unit);
+    let shared = each_cell(cells).fold(extras, |shared, cell| shared & board.digits[cell]);
+    let others = undecided(&things, size) & !places_in(unit, cells);
+    find_sets(&things, others, size - 1, (0, shared), size, &mut |places, digits| {
+        let losers = GEOMETRY.units[unit] & !cells & !cells_at(unit, places);
+        (extras & !digits == 0).then(|| board.removal([(digits, losers)]))?
+    })
+}
+
+/// The two cells count as one place, which only holds if the set's other digits are in neither.
+fn hidden_set(board: &Board, unit: usize, cells: Cells, [digits, extras]: [Nine; 2], size: usize) -> Option<Effect> {
+    if count(board.open[unit]) <= 2 * size {
+        return None;
+    }
+    let both = places_in(unit, cells);
+    let things = board.places[unit].map(|places| places & !(both & (both - 1)));
+    let start = members(digits).fold(0, |places, digit| places | things[digit]);
+    let others = (0..9).filter(|&digit| things[digit] != 0).map(|digit| 1 << digit).sum::<Nine>() & !digits & !extras;
+    find_sets(&things, others, size - 2, (digits, start), size, &mut |digits, places| {
+        board.removal([(!digits, cells_at(unit, places & !both))])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sudoku::rate::board::sketch::*;
+
+    fn step(cells: &str) -> (String, u8) {
+        unique_loop(&only(cells)).map_or((String::new(), 0), |step| (words(Some(step.effect)), step.surcharge))
+    }
+
+    #[test]
+    fn each_type_keeps_the_digits_from_swapping() {
+        assert_eq!(step("r1c1=12 r2c1=12 r1c4=12 r2c4=123"), ("r2c4-1 r2c4-2".into(), 0));
+        assert_eq!(step("r1c1=12 r2c1=12 r1c4=123 r2c4=123 r9c4=34"), ("r9c4-3".into(), 0));
+        assert_eq!(step("r1c1=12 r2c1=12 r1c4=123 r2c4=124 r3c5=125 r7c4=34 r8c4=1235"), ("r8c4-3".into(), 1));
+        assert_eq!(step("r1c1=12 r2c1=12 r1c4=123 r2c4=124"), ("r1c4-2 r2c4-2".into(), 0));
+        assert_eq!(step("r1c1=12 r2c1=12 r2c4=12 r3c4=12 r3c7=12 r1c7=125"), ("r1c7-1 r1c7-2".into(), 1));
+        assert_eq!(step("r1c1=12 r4c1=12 r1c4=12 r4c4=123"), (String::new(), 0));
+    }
+}

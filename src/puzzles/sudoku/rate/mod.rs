@@ -1,0 +1,117 @@
+//! Rating a 9x9 puzzle with one solution, on the scale of Nicolas Juillerat's Sudoku Explainer 1.2.1.
+//!
+//! In plain terms: take one step of the first technique that has any, and start again from the easiest, until the grid
+//! is full. The rating is that of the hardest step.
+
+mod board;
+mod branches;
+mod chains;
+mod consequences;
+mod cycles;
+mod exclusion;
+mod grave;
+mod ladder;
+mod links;
+mod locked;
+mod loops;
+mod reach;
+mod sets;
+mod singles;
+mod step;
+mod wings;
+
+use std::cell::RefCell;
+
+use board::{Board, Effect};
+use ladder::{LADDER, Workspace};
+pub use ladder::{Technique, is_on_scale};
+
+use super::cell::Grid9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difficulty {
+    /// No step is needed.
+    Full,
+    Rated {
+        tenths: u8,
+        hardest: Technique,
+    },
+    /// It needs more than dynamic chains, or than was allowed.
+    Beyond,
+}
+
+impl Difficulty {
+    pub fn tenths(self) -> Option<u8> {
+        match self {
+            Difficulty::Full => Some(0),
+            Difficulty::Rated { tenths, .. } => Some(tenths),
+            Difficulty::Beyond => None,
+        }
+    }
+}
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
+
+/// It stops as soon as a step would be rated above `most_tenths`.
+pub fn rate(puzzle: &Grid9, most_tenths: u8) -> Difficulty {
+    WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _, _| {}))
+}
+
+fn climb(
+    puzzle: &Grid9,
+    most_tenths: u8,
+    workspace: &mut Workspace,
+    mut watch: impl FnMut(Technique, u8, &Effect),
+) -> Difficulty {
+    let mut board = Board::new(puzzle);
+    let mut difficulty = Difficulty::Full;
+    while !board.is_full() {
+        let mut allowed = LADDER.iter().take_while(|&&(_, least, _)| least <= most_tenths);
+        let found = allowed.find_map(|&(technique, least, finder)| {
+            finder.find(&board, workspace).map(|step| (technique, least + step.surcharge, step.effect))
+        });
+        let Some((hardest, tenths, effect)) = found.filter(|&(_, tenths, _)| tenths <= most_tenths) else {
+            return Difficulty::Beyond;
+        };
+        if difficulty.tenths() < Some(tenths) {
+            difficulty = Difficulty::Rated { tenths, hardest };
+        }
+        watch(hardest, tenths, &effect);
+        board.apply(&effect);
+    }
+    difficulty
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::puzzles::sudoku::generate::Recipe;
+    use crate::puzzles::sudoku::shape::Shape;
+    use crate::simd::Simd;
+
+    #[test]
+    fn no_step_removes_a_digit_of_the_solution() {
+        let mut hardest_steps = BTreeSet::new();
+        let mut workspace = Workspace::default();
+        for puzzle in Recipe::new(Shape::NINE, 1, None, None).unwrap().make(Simd::best(), 0..3000).into_iter().flatten()
+        {
+            let solution: Vec<usize> = puzzle.solution.digits().map(|digit| usize::from(digit) - 1).collect();
+            let is_sound = |effect: &Effect| match effect {
+                Effect::Place { cell, digit } => solution[*cell] == *digit,
+                Effect::Remove(removed) => (0..81).all(|cell| removed[solution[cell]] >> cell & 1 == 0),
+            };
+            let watch =
+                |technique, _, effect: &Effect| assert!(is_sound(effect), "{technique:?} in {:?}", puzzle.clues);
+            if let Difficulty::Rated { hardest, .. } =
+                climb(puzzle.clues.nine().unwrap(), u8::MAX, &mut workspace, watch)
+            {
+                hardest_steps.insert(hardest as usize);
+            }
+        }
+        assert!(hardest_steps.len() >= 20 && hardest_steps.contains(&(Technique::DynamicChains as usize)));
+    }
+}

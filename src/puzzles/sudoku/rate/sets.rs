@@ -1,0 +1,119 @@
+//! Sets and fish: n things that together have only n choices keep those choices from everything else.
+//!
+//! In a *naked* set they are cells of a unit with n digits, in a *hidden* set digits with n places in a unit, and in a
+//! *fish* lines in which a digit lies on n crossing lines. A *direct* hidden set only places the hidden single that it
+//! leaves in its unit.
+
+use super::board::{
+    Board, COLUMNS, Effect, GEOMETRY, Nine, ROWS, boxes_columns_rows, cell_at, cells_at, count, first, members,
+};
+
+/// Gives `take` each `size` of the `allowed` things that, with `choices`, have `total` choices together, and those
+/// choices. Sets come in the order of their bits as numbers.
+pub fn find_sets<T>(
+    things: &[Nine; 9],
+    allowed: Nine,
+    size: usize,
+    (chosen, choices): (Nine, Nine),
+    total: usize,
+    take: &mut impl FnMut(Nine, Nine) -> Option<T>,
+) -> Option<T> {
+    if size == 0 {
+        return if count(choices) == total { take(chosen, choices) } else { None };
+    }
+    members(allowed).skip(size - 1).filter(|&last| count(choices | things[last]) <= total).find_map(|last| {
+        find_sets(
+            things,
+            allowed & ((1 << last) - 1),
+            size - 1,
+            (chosen | 1 << last, choices | things[last]),
+            total,
+            take,
+        )
+    })
+}
+
+/// The things with from two to `most` choices.
+#[inline(always)]
+pub fn undecided(things: &[Nine; 9], most: usize) -> Nine {
+    things.iter().rev().fold(0, |set, &choices| set << 1 | Nine::from(count(choices).wrapping_sub(2) <= most - 2))
+}
+
+#[inline(always)]
+fn find(things: &[Nine; 9], size: usize, mut take: impl FnMut(Nine, Nine) -> Option<Effect>) -> Option<Effect> {
+    let allowed = undecided(things, size);
+    if count(allowed) < size { None } else { find_sets(things, allowed, size, (0, 0), size, &mut take) }
+}
+
+/// Whether anything outside a set has one of its choices.
+fn is_of_use(things: &[Nine; 9], set: Nine, choices: Nine) -> bool {
+    members(0o777 & !set).any(|other| things[other] & choices != 0)
+}
+
+fn units_with_open(board: &Board, least: usize) -> impl Iterator<Item = usize> {
+    boxes_columns_rows().filter(move |&unit| count(board.open[unit]) >= least)
+}
+
+pub fn naked<const SIZE: usize>(board: &Board) -> Option<Effect> {
+    units_with_open(board, 2 * SIZE).find_map(|unit| {
+        let cells = board.digits_in(unit);
+        find(&cells, SIZE, |places, digits| {
+            is_of_use(&cells, places, digits).then(|| board.removal([(digits, cells_at(unit, 0o777 & !places))]))?
+        })
+    })
+}
+
+pub fn hidden<const SIZE: usize>(board: &Board) -> Option<Effect> {
+    units_with_open(board, 2 * SIZE + 1).find_map(|unit| {
+        find(&board.places[unit], SIZE, |digits, places| {
+            is_of_use(&board.places[unit], digits, places)
+                .then(|| board.removal([(!digits, cells_at(unit, places))]))?
+        })
+    })
+}
+
+pub fn direct_hidden<const SIZE: usize>(board: &Board) -> Option<Effect> {
+    units_with_open(board, SIZE + 1).find_map(|unit| {
+        let places = &board.places[unit];
+        find(places, SIZE, |_, taken| {
+            let digit = places.iter().position(|&places| count(places) > 1 && count(places & !taken) == 1)?;
+            Some(Effect::Place { cell: cell_at(unit, first(places[digit] & !taken)), digit })
+        })
+    })
+}
+
+pub fn fish<const SIZE: usize>(board: &Board) -> Option<Effect> {
+    let kinds = [(COLUMNS, ROWS), (ROWS, COLUMNS)].into_iter();
+    kinds.flat_map(|kinds| (0..9).map(move |digit| (kinds, digit))).find_map(|((base, cover), digit)| {
+        let lines: [Nine; 9] = std::array::from_fn(|line| board.places[base + line][digit]);
+        let cells_of =
+            |kind: usize, lines: Nine| members(lines).fold(0, |cells, line| cells | GEOMETRY.units[kind + line]);
+        if lines.iter().filter(|&&places| places != 0).count() < 2 * SIZE {
+            return None;
+        }
+        find(&lines, SIZE, |bases, covers| {
+            let losers = || cells_of(cover, covers) & !cells_of(base, bases);
+            is_of_use(&lines, bases, covers).then(|| board.removal([(1 << digit, losers())]))?
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sudoku::rate::board::sketch::*;
+
+    #[test]
+    fn a_set_keeps_its_choices_from_the_rest_of_its_unit() {
+        assert_eq!(words(naked::<2>(&only("r1c1=12 r1c4=12 r1c7=134 r1c8=34"))), "r1c7-1");
+        assert_eq!(words(naked::<2>(&only("r1c1=12 r1c4=12 r1c7=134"))), "");
+        let board = only("r1c1=123 r1c4=124 r1c7=345 r1c8=456 r1c9=456");
+        assert_eq!([hidden::<2>(&board), direct_hidden::<2>(&board)].map(words), ["r1c1-3 r1c4-4", "r1c7=3"]);
+    }
+
+    #[test]
+    fn a_fish_clears_its_crossing_lines() {
+        let board = only("r1c1=5 r4c1=5 r1c5=5 r4c5=5 r1c9=5 r7c9=5 r8c9=5 r7c2=5 r8c2=5 r9c2=5");
+        assert_eq!([fish::<2>(&board), fish::<3>(&board)].map(words), ["r1c9-5", ""]);
+    }
+}

@@ -1,0 +1,45 @@
+//! Wings: a pivot with the digits x and y sees one cell with xz and one with yz, so one of those two is z.
+//!
+//! Cells that see both lose z. In an XYZ-wing the pivot has z too, and they must see it as well.
+
+use super::board::{Board, Cells, Effect, count, each_cell, peers};
+
+pub fn xy(board: &Board) -> Option<Effect> {
+    let [pairs, _] = board.pairs_and_triples();
+    find(board, pairs, pairs)
+}
+
+pub fn xyz(board: &Board) -> Option<Effect> {
+    let [pairs, triples] = board.pairs_and_triples();
+    find(board, triples, pairs)
+}
+
+fn find(board: &Board, pivots: Cells, pairs: Cells) -> Option<Effect> {
+    each_cell(pivots).find_map(|pivot| {
+        let wings = peers(pivot) & pairs;
+        let own = board.digits[pivot];
+        let mut two_wings =
+            each_cell(wings).flat_map(|one| each_cell(wings >> one >> 1 << one << 1).map(move |other| [one, other]));
+        two_wings.find_map(|[one, other]| {
+            let z = board.digits[one] & board.digits[other];
+            if count(z) != 1 || own & !z != board.digits[one] ^ board.digits[other] {
+                return None;
+            }
+            let seeing_pivot = if own & z == 0 { Cells::MAX } else { peers(pivot) };
+            board.removal([(z, peers(one) & peers(other) & seeing_pivot)])
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::sudoku::rate::board::sketch::*;
+
+    #[test]
+    fn cells_that_see_every_z_lose_it() {
+        assert_eq!(words(xy(&among_blanks("r1c1=12 r1c5=13 r5c1=23"))), "r5c5-3");
+        assert_eq!(words(xyz(&among_blanks("r1c1=123 r1c5=13 r2c2=23"))), "r1c2-3 r1c3-3");
+        assert_eq!(words(xy(&among_blanks("r1c1=12 r1c5=13 r5c1=24"))), "");
+    }
+}
