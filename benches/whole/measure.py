@@ -26,6 +26,8 @@ class Entrant:
     cpus: int = 1
     copies: int = 1
     """Separate processes at once, which shows what the cores can give at that moment."""
+    said: str = ""
+    """What its last run printed."""
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Contest:
     ratios: list[tuple[str, str]]
     """Pairs of entrants: how many times faster the first is than the second."""
     rounds: int = 5
+    outcome: Callable[[], str] = str
+    """What to add to the title once the runs are over."""
 
 
 @dataclass
@@ -59,6 +63,7 @@ def pinned(entrant: Entrant, argv: Argv, output: int) -> subprocess.Popen[bytes]
 def await_answer(entrant: Entrant, child: subprocess.Popen[bytes]) -> None:
     out, err = child.communicate()
     text = ((out or b"") + err).decode(errors="replace")
+    entrant.said = text
     if child.returncode not in (0, 1) or entrant.says not in text:
         raise SystemExit(f"{entrant.name}: exit {child.returncode}, expected {entrant.says!r} in {text[-400:]!r}")
 
@@ -101,4 +106,5 @@ def hold(contest: Contest) -> Result:
         if ours in times and theirs in times:
             by_round = [other / own for own, other in zip(times[ours], times[theirs], strict=True)]
             result.ratios.append((ours, theirs, statistics.median(by_round)))
+    result.title += contest.outcome()
     return result

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import curating
 import grading
+import levels
 import publish
 from contests import Setup, all_contests
 from inputs import Files
@@ -42,6 +43,7 @@ def main() -> None:
         "main": all_contests(setup),
         "grading": list(grading.contests(setup)),
         "collections": list(curating.contests(setup)),
+        "solver": list(levels.contests(setup)),
     }
     for group, contests in groups.items():
         results: dict[str, Result] = {}

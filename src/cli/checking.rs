@@ -50,7 +50,7 @@ pub struct Checking {
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<glob::Pattern>,
     #[command(flatten)]
-    reports: ReportFlags,
+    pub reports: ReportFlags,
     #[command(flatten)]
     grading: Grading,
     #[command(flatten)]

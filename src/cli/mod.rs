@@ -13,6 +13,7 @@ mod program;
 mod range;
 mod reports;
 mod sokoban;
+mod solving;
 mod sudoku;
 
 pub use program::run;

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::checking::{Checking, input_formats, table_format};
+use super::solving::Solving;
 use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
 use crate::puzzles::sameness::Sameness;
@@ -16,18 +17,21 @@ use crate::run::sokoban::SokobanJob;
 use crate::run::sokoban::replayer::Setup;
 use crate::sinks::describe::sokoban as describe;
 
-/// Replay Sokoban scripts to prove that they solve their levels
+/// Replay Sokoban scripts to prove that they solve their levels, or solve the levels
 #[derive(Args)]
 #[command(after_help = "\
 Scripts come from the level's own file, from NAME.sol or NAME.lurd beside it, or from --moves.
 
 Statuses:
-  pass: solved, saved
-  fail: unsolved, illegal, mismatch, missing, orphan, bad_level, malformed, unsupported, duplicate, leaked
+  pass: solved, solvable, saved
+  fail: unsolved, illegal, mismatch, missing, unsolvable, gave_up, orphan, bad_level, malformed, unsupported,
+        duplicate, leaked
 
 Examples:
   batch sokoban data/levels
   batch sokoban data/mistakes/levels --only-failed --explain
+  batch sokoban data/packs/rooms.xsb --solve --save solved.sok
+  batch sokoban data/levels --optimal moves
   batch sokoban data/attempts.jsonl --legend ragen --actions words --blocked skip --keep model")]
 pub struct Flags {
     /// Files, folders, or - for standard input
@@ -58,6 +62,8 @@ pub struct Flags {
     symbols: Symbols,
     #[command(flatten)]
     checking: Checking,
+    #[command(flatten)]
+    solving: Solving,
 }
 
 /// How levels and scripts are written.
@@ -124,7 +130,7 @@ impl Symbols {
 }
 
 impl Flags {
-    pub fn run(self, session: &Session) -> Result<Exit> {
+    pub fn run(mut self, session: &Session) -> Result<Exit> {
         if self.strict_case && self.symbols.actions != Actions::Lurd {
             bail!("--strict-case needs --actions lurd, since other actions have no case");
         }
@@ -139,16 +145,22 @@ impl Flags {
             "slc" => Some(TextLayout::Slc),
             _ => None,
         };
+        let search = self.solving.search();
+        self.checking.reports.0.extend(self.solving.report());
         let settings = self.symbols.into_settings();
         let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
-        let shared = self.checking.shared(table_format(&self.input_format), columns, &describe::columns(self.metrics));
+        let shared = self.checking.shared(
+            table_format(&self.input_format),
+            columns,
+            &describe::columns(self.metrics, search.as_ref()),
+        );
         let settings = Settings {
             shared: shared.clone(),
             layout,
-            takes_bare_levels: self.checking.comparing.is_used(),
+            takes_bare_levels: self.checking.comparing.is_used() || search.is_some(),
             ..settings
         };
-        let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd });
+        let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd, search });
         let sameness = self.checking.comparing.sameness_or(Sameness::Symmetric)?;
         self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves }, sameness)
     }

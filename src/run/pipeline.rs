@@ -13,8 +13,8 @@ use rayon::ThreadPool;
 use crate::sync::lock;
 
 /// The finished units, and the bytes of results, that may wait behind a slow one, for each worker.
-const UNITS_AHEAD: usize = 256;
-const BYTES_AHEAD: usize = 4 << 20;
+const AHEAD: [usize; 2] = [256, 4 << 20];
+const FAR_AHEAD: [usize; 2] = [1 << 16, 32 << 20];
 /// Waking a thread can last as long as taking a unit, so a worker tries this often before it sleeps.
 const SPINS: usize = 10_000;
 
@@ -24,6 +24,12 @@ pub trait InOrder: Send + 'static {
 
     /// The memory that a part holds.
     fn weight(part: &Self::Part) -> usize;
+
+    /// Whether one unit may outlast many thousands of others, which should not wait for it.
+    fn is_uneven(&self) -> bool {
+        false
+    }
+
     /// Takes the next part in order. Breaking ends the run at once.
     fn take(&mut self, part: Self::Part) -> ControlFlow<()>;
 }
@@ -43,6 +49,8 @@ pub fn run<Unit, S: InOrder>(
     keep_freed_memory();
     let (ended, end) = mpsc::channel();
     let source = Mutex::new((units.fuse(), 0));
+    let [most_units, most_bytes] =
+        if sink.is_uneven() { FAR_AHEAD } else { AHEAD }.map(|it| it * pool.current_num_threads());
     let window = Arc::new(Window {
         state: Mutex::new(State {
             first: 0,
@@ -54,7 +62,8 @@ pub fn run<Unit, S: InOrder>(
             is_over: false,
         }),
         moved: Condvar::new(),
-        workers: pool.current_num_threads(),
+        most_units,
+        most_bytes,
         ended,
     });
     pool.spawn_broadcast(move |_| {
@@ -84,7 +93,8 @@ fn keep_freed_memory() {
 struct Window<S: InOrder> {
     state: Mutex<State<S>>,
     moved: Condvar,
-    workers: usize,
+    most_units: usize,
+    most_bytes: usize,
     ended: mpsc::Sender<S>,
 }
 
@@ -121,7 +131,7 @@ impl<S: InOrder> Window<S> {
         state = self.feed_sink(state);
 
         let must_wait = |state: &mut State<S>| {
-            let is_full = state.weight > BYTES_AHEAD * self.workers || state.slots.len() > UNITS_AHEAD * self.workers;
+            let is_full = state.weight > self.most_bytes || state.slots.len() > self.most_units;
             let all_wait_for_this = !is_last && ticket == state.first && state.slots[0].parts.is_empty();
             is_full && !all_wait_for_this && !state.is_over
         };

@@ -15,5 +15,6 @@ pub mod reports;
 pub mod rows;
 pub mod scores;
 pub mod sink;
+pub mod sok;
 pub mod totals;
 pub mod wording;

@@ -20,6 +20,7 @@ mod reports;
 mod samples;
 mod sokoban;
 mod sokoban_oracle;
+mod solver;
 mod sudoku;
 mod sudoku_layouts;
 mod sudoku_oracle;

@@ -18,6 +18,7 @@ pub struct FoundLevel<'a> {
     pub board: Result<Cow<'a, [u8]>, BadLevel>,
     pub legend: Option<Legend>,
     pub kept: Vec<Field<'static>>,
+    pub is_attempt: bool,
 }
 
 pub struct FoundScript<'a> {
@@ -59,6 +60,15 @@ pub struct LevelRecord<'a> {
     pub board: Result<&'a [u8], &'a BadLevel>,
     pub legend: Option<Legend>,
     pub kept: &'a [Field<'a>],
+    /// It is a row of a table that has a column of moves, so its verdict is someone's score.
+    pub is_attempt: bool,
+}
+
+impl LevelRecord<'_> {
+    /// Whether a search may give the verdict.
+    pub fn awaits_solution(&self, script: Option<&ScriptRecord>) -> bool {
+        script.is_none() && !self.is_attempt
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -186,7 +186,7 @@ impl ScriptFile {
             Source::Boards(reader) => reader
                 .read(&mut |item| {
                     match item {
-                        Item::Level(FoundLevel { line, first_line, title, board, legend, .. }) => {
+                        Item::Level(FoundLevel { line, first_line, title, board, legend, is_attempt, .. }) => {
                             let key = board.as_ref().map_or(Key::Nobody, |board| key_of(self.simd, board, legend));
                             let bytes = 3 * board.as_ref().map_or(0, |board| board.len()) + 512;
                             let board = board.map(|board| board.into_owned().into());
@@ -198,6 +198,7 @@ impl ScriptFile {
                                 board,
                                 legend,
                                 kept: Vec::new(),
+                                is_attempt,
                             };
                             waiting.open(
                                 key,

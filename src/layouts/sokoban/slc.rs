@@ -37,6 +37,7 @@ impl LevelReader for SlcFile {
                 board: board(&level, &*cues).map(Into::into),
                 legend: self.legend,
                 kept: Vec::new(),
+                is_attempt: false,
             })),
             Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
         })?;

@@ -124,6 +124,7 @@ impl Layout for Sok {
                     board,
                     legend: None,
                     kept: Vec::new(),
+                    is_attempt: false,
                 })
             }
             Piece::Script { line, .. } => Item::Script(FoundScript::stray(line, Fault::TooLong)),

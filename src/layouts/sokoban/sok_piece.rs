@@ -51,6 +51,7 @@ impl<'a> Piece<'a> {
                     board,
                     legend: Some(legend),
                     kept: Vec::new(),
+                    is_attempt: false,
                 }))
             }
             Piece::Title(title) => take(Item::Title(title.into())),

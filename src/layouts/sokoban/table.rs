@@ -145,6 +145,7 @@ impl Columns {
                     board: Ok(board),
                     legend: self.legend,
                     kept: &[],
+                    is_attempt: true,
                 };
                 receiver.attempt(Some(&level), Some(&ScriptRecord { file, line, number: 1, claims, moves: Ok(moves) }));
                 number += 1;
@@ -175,6 +176,7 @@ impl Columns {
                 board: board.as_deref(),
                 legend: self.legend,
                 kept,
+                is_attempt: self.moves.is_some(),
             };
             receiver.attempt(Some(&level), script.as_ref());
             number += 1;
@@ -236,6 +238,7 @@ impl LevelReader for LevelTable {
                     board,
                     legend: columns.legend,
                     kept,
+                    is_attempt: columns.moves.is_some(),
                 }));
                 if let Some(moves) = columns.moves(row) {
                     take(Item::Script(FoundScript { line, claims: Claims::default(), moves }));

@@ -1,5 +1,7 @@
 //! A level as it starts.
 
+use crate::puzzles::square::Square;
+
 pub const MOST_SIDE: usize = 1024;
 
 /// A cell's flags.
@@ -81,6 +83,19 @@ impl Level {
             [a, b, c, d, cell, u8::from(row * (self.width + 1) + column == self.player)]
         };
         drawn.iter().flat_map(bytes).collect()
+    }
+
+    pub fn player(&self) -> Square {
+        self.square(self.player)
+    }
+
+    pub(super) fn square(&self, cell: usize) -> Square {
+        Square { row: cell / (self.width + 1), column: cell % (self.width + 1) }
+    }
+
+    /// Two levels share it only if each square holds the same.
+    pub fn cells_in_place(&self) -> Vec<u8> {
+        [self.padded_cells(), &self.width.to_le_bytes(), &self.player.to_le_bytes()].concat()
     }
 
     /// The cells in use.

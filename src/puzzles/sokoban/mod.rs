@@ -1,4 +1,4 @@
-//! Sokoban: levels, positions on them, scripts, and the replay that judges a script.
+//! Sokoban: levels, positions on them, scripts, the replay that judges a script, and the solver.
 
 mod form;
 pub mod level;
@@ -6,5 +6,6 @@ pub mod moves;
 pub mod position;
 pub mod replay;
 pub mod script;
+pub mod solve;
 pub mod verdict;
 pub mod xsb;

@@ -116,6 +116,19 @@ impl Position {
         self.boxes_off_goals = level.boxes_off_goals;
     }
 
+    /// The level that starts from here.
+    pub fn to_level(&self) -> Level {
+        let cells = self.cells[ORIGIN..][..self.area() + self.stride].to_vec();
+        Level {
+            width: self.stride - 1,
+            height: self.height,
+            player: self.player - ORIGIN,
+            boxes: cells.iter().filter(|&&cell| cell & BOX != 0).count(),
+            boxes_off_goals: self.boxes_off_goals,
+            cells,
+        }
+    }
+
     /// The height and the width.
     pub fn size(&self) -> (usize, usize) {
         (self.height, self.stride - 1)

@@ -180,6 +180,20 @@ pub fn last_steps(level: &Level, script: Script, rules: &Rules, count: usize) ->
     steps.into()
 }
 
+/// The moves that a replay carries out, as letters with exactly the pushes in capitals.
+pub fn carried_out(level: &Level, script: Script, rules: &Rules) -> Vec<u8> {
+    let mut position = Position::new(level);
+    let mut replay = Replay::default();
+    let mut letters = Vec::new();
+    let _ = script.each_move(|step| {
+        let Replay { moves, pushes, .. } = replay;
+        let flow = replay.play(&mut position, step, rules);
+        letters.extend((replay.moves > moves).then(|| Move::new(step.direction(), replay.pushes > pushes).letter()));
+        flow
+    });
+    letters
+}
+
 /// How many of some letters are in upper case, eight at a time.
 #[inline]
 fn capitals(letters: &[u8]) -> u64 {

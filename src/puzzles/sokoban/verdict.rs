@@ -3,6 +3,7 @@
 use super::position::Position;
 use super::replay::{IllegalMove, Metrics, Replay, Rules};
 use super::script::Script;
+use super::solve::{Limit, Proof};
 use crate::puzzles::status::Status;
 
 /// The counts of a solution, as a title states them.
@@ -29,6 +30,9 @@ pub enum Verdict<LevelFlaw, ScriptFlaw> {
     Illegal(IllegalMove),
     Mismatch { stated: Score, made: Score },
     Missing,
+    Solvable,
+    Unsolvable(Proof),
+    GaveUp(Limit),
     Orphan,
     BadLevel(LevelFlaw),
     Malformed(ScriptFlaw),
@@ -37,7 +41,23 @@ pub enum Verdict<LevelFlaw, ScriptFlaw> {
 
 pub const STATUSES: &[Status] = {
     use Status::*;
-    &[Solved, Saved, Unsolved, Illegal, Mismatch, Missing, Orphan, BadLevel, Malformed, Unsupported, Duplicate, Leaked]
+    &[
+        Solved,
+        Solvable,
+        Saved,
+        Unsolved,
+        Illegal,
+        Mismatch,
+        Missing,
+        Unsolvable,
+        GaveUp,
+        Orphan,
+        BadLevel,
+        Malformed,
+        Unsupported,
+        Duplicate,
+        Leaked,
+    ]
 };
 
 impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {
@@ -72,6 +92,9 @@ impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {
             Verdict::Illegal(_) => Status::Illegal,
             Verdict::Mismatch { .. } => Status::Mismatch,
             Verdict::Missing => Status::Missing,
+            Verdict::Solvable => Status::Solvable,
+            Verdict::Unsolvable(_) => Status::Unsolvable,
+            Verdict::GaveUp(_) => Status::GaveUp,
             Verdict::Orphan => Status::Orphan,
             Verdict::BadLevel(_) => Status::BadLevel,
             Verdict::Malformed(_) => Status::Malformed,

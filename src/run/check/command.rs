@@ -24,7 +24,6 @@ use crate::sinks::rows::records::{self, RecordRows, Shown};
 use crate::sinks::scores::ScoreRows;
 use crate::sinks::sink::{AnySink, boxed};
 use crate::sinks::wording::counted;
-use crate::source::Reading;
 use crate::source::walk::{Entry, Filter};
 
 pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit> {
@@ -40,12 +39,13 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
         is_for_parquet: options.is_for_parquet,
         ..Filter::default()
     };
-    let reading = Reading { is_slow_work: description.is_slow_work, ..Reading::new(session.simd) };
+    let reading = description.pace.reading(session.simd);
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
     let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
     let filter = Filter { takes_parquet_too: true, ..sources.filter.clone() };
-    let references = Sources { paths, filter, ..sources.uncounted() };
     let reference_job = job.for_references();
+    let references =
+        Sources::new(paths, filter, reference_job.description().pace.reading(session.simd), meter.done.clone());
     let all_files = || job.files(sources.uncounted()).chain(reference_job.files(references.uncounted()));
     protect_inputs(session, options, all_files)?;
     let inputs = job.inputs(sources.clone())?;

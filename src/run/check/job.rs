@@ -7,10 +7,32 @@ use anyhow::Result;
 use super::recorder::Recorder;
 use super::sources::Sources;
 use crate::layouts::tasks::{TaskEnd, Tasks};
+use crate::simd::Simd;
 use crate::sinks::fields::Column;
 use crate::sinks::totals::{Counts, Subject};
 use crate::source::walk::Entry;
-use crate::source::{Fault, InputError, Text};
+use crate::source::{Fault, InputError, Reading, Text};
+
+/// How long a record takes to judge.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    Quick,
+    Slow,
+    /// One may take seconds, so each is a unit of work.
+    OneByOne,
+}
+
+impl Pace {
+    pub fn reading(self, simd: Simd) -> Reading {
+        let usual = Reading { is_slow_work: self != Pace::Quick, ..Reading::new(simd) };
+        // The bar follows the bytes read, so small reads keep it near the records.
+        if self == Pace::OneByOne {
+            Reading { chunk_bytes: 1, read_bytes: usual.read_bytes.min(512), ..usual }
+        } else {
+            usual
+        }
+    }
+}
 
 pub struct Description {
     pub subject: Subject,
@@ -20,7 +42,7 @@ pub struct Description {
     pub expected: &'static str,
     /// What is read in a folder, besides text and tables.
     pub extensions: &'static [&'static str],
-    pub is_slow_work: bool,
+    pub pace: Pace,
     /// A last line for the summary.
     pub advice: fn(&Counts) -> Option<&'static str>,
 }

@@ -16,7 +16,7 @@ mod sources;
 mod units;
 
 pub use command::run;
-pub use job::{Description, Input, Inputs, Job, Task, judged_by};
+pub use job::{Description, Input, Inputs, Job, Pace, Task, judged_by};
 pub use options::{Comparison, Options, ReportChoice};
 #[cfg(feature = "internals")]
 pub use pass::rows_of;

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use rayon::ThreadPool;
 
 use super::collector::{Collector, Tally};
-use super::job::{Description, Inputs};
+use super::job::{Description, Inputs, Pace};
 use super::options::Options;
 use super::recorder::Plan;
 use super::seen::Seen;
@@ -52,7 +52,8 @@ impl Pass<'_> {
             open_file: None,
             write_error: None,
         };
-        let settler = Settler { plan: plan.clone(), seen, collector };
+        let settler =
+            Settler { plan: plan.clone(), seen, collector, is_uneven: self.description.pace == Pace::OneByOne };
         pipeline::run(self.pool, Units::new(inputs), move |unit, outlet| unit.work(&plan, outlet), settler)
     }
 

@@ -12,6 +12,7 @@ pub struct Settler {
     pub plan: Arc<Plan>,
     pub seen: Seen,
     pub collector: Collector,
+    pub is_uneven: bool,
 }
 
 impl Settler {
@@ -37,6 +38,10 @@ impl InOrder for Settler {
 
     fn weight(segments: &Vec<Segment>) -> usize {
         Collector::weight(segments)
+    }
+
+    fn is_uneven(&self) -> bool {
+        self.is_uneven
     }
 
     fn take(&mut self, segments: Vec<Segment>) -> ControlFlow<()> {

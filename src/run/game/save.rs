@@ -16,9 +16,8 @@ use crate::run::sokoban::pairing::Scripts;
 use crate::run::sokoban::replayer::Setup;
 use crate::simd::Simd;
 use crate::sinks::output::{Output, WriteError, resolved};
+use crate::sinks::sok;
 use crate::source::{Fault, InputError, Reading, Text};
-
-const LINE_WIDTH: usize = 70;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
@@ -63,20 +62,12 @@ impl SaveFile {
         let levels = self.levels(&old)?;
         let mut expected = self.contents(&levels);
         let (title, board, _) = self.contents(std::slice::from_ref(level)).remove(0);
-        let pushes = moves.bytes().filter(u8::is_ascii_uppercase).count();
-        let mut lines = vec![String::new(), format!("Solution {}/{pushes}", moves.len())];
-        lines.extend(moves.as_bytes().chunks(LINE_WIDTH).map(|line| String::from_utf8_lossy(line).into_owned()));
+        let mut lines = sok::solution(moves.as_bytes());
 
         let index = expected.iter().position(|(_, other, _)| *other == board).unwrap_or(expected.len());
         if index == expected.len() {
-            let title: String = title.chars().filter(|it| !it.is_control()).collect();
-            let title = if title.trim().is_empty() { format!("Level {}", index + 1) } else { title.trim().to_owned() };
-            // The heading keeps the last note of the level above from being taken as a title.
-            let heading = [String::new(), format!("; {title}"), String::new()];
-            lines.splice(
-                ..0,
-                heading.into_iter().chain(board.clone().unwrap_or_default()).chain([format!("Title: {title}")]),
-            );
+            let title = Some(sok::title(&title)).filter(|it| !it.is_empty()).unwrap_or(format!("Level {}", index + 1));
+            lines.splice(..0, sok::level(&title, board.clone().unwrap_or_default()));
             expected.push((title, board, Vec::new()));
         }
         if expected[index].2.iter().any(|script| script == moves.as_bytes()) {

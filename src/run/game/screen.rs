@@ -41,7 +41,7 @@ pub fn render(game: &Game, columns: usize, rows: usize, palette: Palette) -> Vec
     };
     let keys = match game.playback() {
         Some(_) => "space pause  arrows step  +/- speed  tab script  r restart  n/p level  q quit",
-        None => "arrows/wasd move  u undo  r restart  n/p level  q quit",
+        None => "arrows/wasd move  u undo  h hint  r restart  n/p level  q quit",
     };
     lines.extend([String::new(), outcome]);
     lines.extend(message.iter().map(|line| palette.paint(Tone::Strong, line)));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::collection::StoredLevel;
+use super::hint::Hints;
 use super::save::SaveFile;
 use crate::layouts::sokoban::read_script;
 use crate::puzzles::sokoban::moves::{Direction, Move};
@@ -21,6 +22,7 @@ const PACES: [u64; 6] = [600, 300, 150, 75, 30, 10];
 pub enum Command {
     Move(Direction),
     Undo,
+    Hint,
     Restart,
     NextLevel,
     PreviousLevel,
@@ -61,6 +63,7 @@ pub struct Round {
     /// Each step, marked if it pushed.
     pub history: Vec<Move>,
     pub pushes: usize,
+    hints: Hints,
 }
 
 impl Round {
@@ -151,8 +154,16 @@ impl Game {
                 round.undo();
                 self.message.clear();
             }
+            (Command::Hint, Mode::Playing(_), Some(round)) if !round.is_won() => {
+                self.message = round.hints.for_position(&round.position);
+            }
             (Command::Move(direction), Mode::Playing(_), Some(round)) if !round.is_won() => {
+                let pushes = round.pushes;
                 let _ = round.step(Move::new(direction, false));
+                // A hint stays while the player walks to its box.
+                if round.pushes > pushes {
+                    self.message.clear();
+                }
                 self.save_if_won();
             }
             _ => {}
@@ -174,6 +185,7 @@ impl Game {
             boxes: it.boxes(),
             history: Vec::new(),
             pushes: 0,
+            hints: Hints::default(),
         });
         let (Mode::Watching(playback), Some(_)) = (&mut self.mode, &self.round) else { return };
         playback.index = script.or_else(|| stored.scripts.iter().position(|it| !it.is_saved_game)).unwrap_or(0);

@@ -69,6 +69,7 @@ fn take_turns(game: &mut Game, palette: Palette) -> io::Result<()> {
             KeyCode::Right | KeyCode::Char('d') => Command::Move(Direction::Right),
             KeyCode::Down | KeyCode::Char('s') => Command::Move(Direction::Down),
             KeyCode::Char('u' | 'z') | KeyCode::Backspace => Command::Undo,
+            KeyCode::Char('h' | '?') => Command::Hint,
             KeyCode::Char('r') => Command::Restart,
             KeyCode::Char('n') | KeyCode::PageDown => Command::NextLevel,
             KeyCode::Enter if game.is_won() => Command::NextLevel,

@@ -9,7 +9,7 @@ use crate::layouts::settings::Shared;
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::board::Verdict;
 use crate::puzzles::sameness::Fingerprint;
-use crate::run::check::{Description, Held, Input, Inputs, Job, Recorder, Seen, Sources, Task, judged_by};
+use crate::run::check::{Description, Held, Input, Inputs, Job, Pace, Recorder, Seen, Sources, Task, judged_by};
 use crate::sinks::describe::queens as describe;
 use crate::sinks::outcome::Facts;
 use crate::source::{InputError, NoAnswer, Text};
@@ -39,7 +39,7 @@ impl Job for QueensJob {
             columns: describe::columns(),
             expected: "N-Queens board",
             extensions: &[],
-            is_slow_work: false,
+            pace: Pace::Quick,
             advice: |_| None,
         }
     }

@@ -1,13 +1,15 @@
-//! Levels that are compared with earlier ones. A worker finds their forms and packs them, to be replayed in order.
+//! Levels that are compared with earlier ones. A worker finds their forms, searches and packs them, to be replayed in order.
 
 use std::sync::Arc;
 
 use super::judging::Judging;
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup, with_replayer};
+use super::searching;
 use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Receiver, ScriptRecord, Task};
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sameness::{Fingerprint, Sameness};
+use crate::puzzles::sokoban::solve::Finding;
 use crate::run::check::{Held, Recorder, Seen};
 use crate::source::table::Field;
 
@@ -16,11 +18,11 @@ pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mu
     let end =
         with_replayer(|replayer| read(&mut Holding { setup, sameness, replayer, packed: &mut packed, last: None }));
     let setup = setup.clone();
-    let weight = 2 * packed.pack.size() + packed.forms.len() * 256;
+    let weight = 2 * packed.pack.size() + packed.attempts.len() * 256;
     let record = move |seen: &mut Seen, recorder: &mut Recorder| {
         with_replayer(|replayer| {
             let judging = Judging { setup: &setup, replayer, recorder };
-            packed.pack.hand_to(&mut Settling { judging, seen, forms: packed.forms.iter() }, &packed.files);
+            packed.pack.hand_to(&mut Settling { judging, seen, attempts: packed.attempts.iter() }, &packed.files);
         });
     };
     recorder.hold(Held { weight, record: Box::new(record) });
@@ -31,8 +33,8 @@ pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mu
 struct Packed {
     pack: Pack,
     files: Vec<Arc<str>>,
-    /// One for each attempt.
-    forms: Vec<Option<Fingerprint>>,
+    /// For each, its level's form and what a search has found.
+    attempts: Vec<(Option<Fingerprint>, Option<Arc<Finding>>)>,
 }
 
 impl Packed {
@@ -55,15 +57,16 @@ struct Holding<'a> {
 
 impl Holding<'_> {
     fn add_level(&mut self, level: &LevelRecord) -> Option<Fingerprint> {
-        let LevelRecord { line, first_line, number, legend, .. } = *level;
+        let LevelRecord { line, first_line, number, legend, is_attempt, .. } = *level;
         let file = self.packed.index_of(level.file);
         if self.last.is_none_or(|(last, _)| last != (file, number)) {
             let board = level.board.map(Into::into).map_err(Clone::clone);
             let kept = level.kept.iter().map(Field::to_static).collect();
-            let found = FoundLevel { line, first_line, title: level.title.into(), board, legend, kept };
+            let found = FoundLevel { line, first_line, title: level.title.into(), board, legend, kept, is_attempt };
             self.packed.pack.add_level(file, number, found);
-            let form =
-                self.replayer.judge(self.setup, Some(level), None, |it| Some(it.start?.fingerprint(self.sameness)));
+            let form = self
+                .replayer
+                .judge(self.setup, Some(level), None, None, |it| Some(it.start?.fingerprint(self.sameness)));
             self.last = Some(((file, number), form));
         }
         self.last?.1
@@ -73,7 +76,7 @@ impl Holding<'_> {
 impl Receiver for Holding<'_> {
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         let form = level.and_then(|level| self.add_level(level));
-        self.packed.forms.push(form);
+        self.packed.attempts.push((form, searching::finding(self.setup, self.replayer, level, script)));
         let Some(&ScriptRecord { file, line, number, claims, moves }) = script else {
             return self.packed.pack.add_missing();
         };
@@ -86,13 +89,13 @@ impl Receiver for Holding<'_> {
 struct Settling<'a, 'r> {
     judging: Judging<'a, 'r>,
     seen: &'a mut Seen,
-    forms: std::slice::Iter<'a, Option<Fingerprint>>,
+    attempts: std::slice::Iter<'a, (Option<Fingerprint>, Option<Arc<Finding>>)>,
 }
 
 impl Receiver for Settling<'_, '_> {
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let form = self.forms.next().copied().flatten();
-        self.judging.judge(level, script, |facts| {
+        let (form, finding) = self.attempts.next().cloned().unwrap_or_default();
+        self.judging.judge(level, script, finding.as_deref(), |facts| {
             let level = level.filter(|_| self.seen.counts(facts.verdict.status()))?;
             self.seen.meet_row(form?, (level.file.clone(), level.number), level.line)
         });

@@ -7,12 +7,12 @@ use anyhow::{Result, anyhow, bail};
 
 use super::files::{self, EXTENSIONS, Group};
 use super::holding;
-use super::judging::Judging;
+use super::judging::{Judging, Solving};
 use super::pairing::{Scripts, pair};
 use super::replayer::{Setup, with_replayer};
 use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
-use crate::run::check::{Description, Input, Inputs, Job, Sources, Task, judged_by};
+use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
 use crate::sinks::describe::sokoban::{SUBJECT, advice, columns};
 use crate::source::walk::Entry;
 use crate::source::{Fault, InputError, Text};
@@ -33,10 +33,10 @@ impl Job for SokobanJob {
     fn description(&self) -> Description {
         Description {
             subject: SUBJECT,
-            columns: columns(self.setup.rules.measures),
+            columns: columns(self.setup.rules.measures, self.setup.search.as_ref()),
             expected: "Sokoban level or script",
             extensions: EXTENSIONS,
-            is_slow_work: false,
+            pace: if self.setup.search.is_some() { Pace::OneByOne } else { Pace::Quick },
             advice,
         }
     }
@@ -71,6 +71,9 @@ impl SokobanJob {
         let setup = self.setup.clone();
         judged_by(tasks, move |read: sokoban::Task, recorder| match recorder.sameness() {
             Some(sameness) => holding::perform(read, &setup, sameness, recorder),
+            None if setup.search.is_some() => {
+                with_replayer(|replayer| read(&mut Solving(Judging { setup: &setup, replayer, recorder })))
+            }
             None => with_replayer(|replayer| read(&mut Judging { setup: &setup, replayer, recorder })),
         })
     }

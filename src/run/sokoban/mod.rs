@@ -7,5 +7,6 @@ mod judging;
 mod pack;
 pub mod pairing;
 pub mod replayer;
+mod searching;
 
 pub use job::SokobanJob;

@@ -20,6 +20,7 @@ struct PackedLevel {
     board: Result<Range<usize>, Box<BadLevel>>,
     legend: Option<Legend>,
     kept: Vec<Field<'static>>,
+    is_attempt: bool,
 }
 
 struct PackedScript {
@@ -61,11 +62,11 @@ impl Pack {
         &mut self,
         file: usize,
         number: u64,
-        FoundLevel { line, first_line, title, board, legend, kept }: FoundLevel,
+        FoundLevel { line, first_line, title, board, legend, kept, is_attempt }: FoundLevel,
     ) {
         let title = self.store(&title);
         let board = board.map(|board| self.store(&board)).map_err(Box::new);
-        self.levels.push(PackedLevel { file, line, first_line, number, title, board, legend, kept });
+        self.levels.push(PackedLevel { file, line, first_line, number, title, board, legend, kept, is_attempt });
     }
 
     pub fn retitle(&mut self, title: &[u8]) {
@@ -125,6 +126,7 @@ impl Pack {
             board: level.board.as_ref().map(|board| &self.bytes[board.clone()]).map_err(|flaw| &**flaw),
             legend: level.legend,
             kept: &level.kept,
+            is_attempt: level.is_attempt,
         }
     }
 

@@ -161,8 +161,9 @@ impl Packer {
         let mut is_saved = || {
             let (level, script) = self.pack.last_attempt(&self.names);
             let replayer = self.replayer.get_or_insert_default();
-            replayer
-                .judge(&self.setup, level.as_ref(), script.as_ref(), |facts| facts.verdict.status() == Status::Saved)
+            replayer.judge(&self.setup, level.as_ref(), script.as_ref(), None, |facts| {
+                facts.verdict.status() == Status::Saved
+            })
         };
         level.has_solution = level.has_solution || !is_saved_game || !is_saved();
     }

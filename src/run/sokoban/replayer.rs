@@ -6,8 +6,9 @@ use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelRecord, Sc
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{Replay, Rules};
-use crate::puzzles::sokoban::script::ScriptBuilder;
-use crate::puzzles::sokoban::verdict::Verdict;
+use crate::puzzles::sokoban::script::{Script, ScriptBuilder};
+use crate::puzzles::sokoban::solve::{Finding, Search};
+use crate::puzzles::sokoban::verdict::{Claims, Verdict};
 use crate::simd::Simd;
 use crate::sinks::describe::sokoban::{Facts, Played};
 
@@ -17,11 +18,12 @@ pub struct Setup {
     pub rules: Rules,
     pub max_moves: u64,
     pub simd: Simd,
+    pub search: Option<Search>,
 }
 
 impl Setup {
     pub fn usual(simd: Simd, settings: Settings) -> Setup {
-        Setup { settings, rules: Rules::default(), max_moves: sokoban::DEFAULT_MAX_MOVES, simd }
+        Setup { settings, rules: Rules::default(), max_moves: sokoban::DEFAULT_MAX_MOVES, simd, search: None }
     }
 }
 
@@ -58,10 +60,19 @@ impl Replayer {
         setup: &Setup,
         level: Option<&LevelRecord>,
         script: Option<&ScriptRecord>,
+        finding: Option<&Finding>,
         take: impl FnOnce(&Facts) -> T,
     ) -> T {
-        let mut facts =
-            Facts { level, script, verdict: Verdict::Orphan, start: None, played: None, rules: &setup.rules };
+        let mut facts = Facts {
+            level,
+            script,
+            verdict: Verdict::Orphan,
+            start: None,
+            played: None,
+            rules: &setup.rules,
+            search: setup.search.as_ref(),
+            finding,
+        };
         let mut replay = Replay::default();
         let script_flaw;
         'judged: {
@@ -81,7 +92,18 @@ impl Replayer {
             }
             facts.start = Some(&self.level);
             let Some(ScriptRecord { claims, moves, .. }) = script else {
-                facts.verdict = Verdict::Missing;
+                facts.verdict = match finding.filter(|_| level.awaits_solution(None)) {
+                    None => Verdict::Missing,
+                    Some(&Finding::Unsolvable(proof)) => Verdict::Unsolvable(proof),
+                    Some(&Finding::GaveUp(limit)) => Verdict::GaveUp(limit),
+                    Some(Finding::Solution(letters)) => {
+                        let script = Script::of_letters(letters).expect("a search gives letters");
+                        let rules = Rules { is_case_strict: true, measures: setup.rules.measures, ..Rules::default() };
+                        let verdict = Verdict::of(&mut self.position, script, &Claims::default(), rules, &mut replay);
+                        facts.played = Some(Played { script, position: &self.position, replay: &replay });
+                        if matches!(verdict, Verdict::Solved) { Verdict::Solvable } else { verdict }
+                    }
+                };
                 break 'judged;
             };
             let script = match moves {

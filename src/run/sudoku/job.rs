@@ -10,7 +10,7 @@ use super::stride;
 use crate::layouts::sudoku::{self, Notation, PlainLines, Receiver, Record, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::sudoku::judge::Judge;
-use crate::run::check::{Description, Input, Inputs, Job, Sources, Task, judged_by};
+use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
 use crate::sinks::describe::sudoku::{Appended, SUBJECT, advice, columns};
 use crate::source::walk::Entry;
 use crate::source::{InputError, Text};
@@ -67,7 +67,7 @@ impl Job for SudokuJob {
             columns: columns(self.appended()),
             expected: "Sudoku grid",
             extensions: &["sdm", "sdk", "ss", "sudoku", "opensudoku"],
-            is_slow_work: self.settings.solves,
+            pace: if self.settings.solves { Pace::Slow } else { Pace::Quick },
             advice,
         }
     }

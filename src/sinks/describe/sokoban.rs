@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use super::search;
 use crate::layouts::sokoban::{BadLevel, BadScript, LevelRecord, ScriptRecord, sketch};
 use crate::puzzles::sokoban::level::{Defect, Level, Piece};
 use crate::puzzles::sokoban::moves::Direction;
 use crate::puzzles::sokoban::position::{Barrier, Obstacle, Position};
 use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Offence, Replay, Rules};
 use crate::puzzles::sokoban::script::Script;
+use crate::puzzles::sokoban::solve::{Finding, Metric, Search};
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
@@ -25,7 +27,7 @@ const MOST_MARKS: usize = 200;
 const STEPS_SHOWN: usize = 12;
 
 /// The columns after `file` and `line`.
-pub fn columns(has_metrics: bool) -> Vec<Column> {
+pub fn columns(has_metrics: bool, search: Option<&Search>) -> Vec<Column> {
     let own = [
         ("level", Place::Right(6)),
         ("title", Place::Left(16)),
@@ -36,12 +38,14 @@ pub fn columns(has_metrics: bool) -> Vec<Column> {
         ("detail", Place::Rest),
     ];
     let metrics = METRICS.into_iter().filter(|_| has_metrics).map(|name| (name, Place::Below));
-    own.into_iter().chain(metrics).map(|(name, place)| Column::new(name, place)).collect()
+    let searched = [search.map(|_| "solution"), search.and_then(|it| it.optimal).map(|_| "best")];
+    let searched = searched.into_iter().flatten().map(|name| (name, Place::Below));
+    own.into_iter().chain(metrics).chain(searched).map(|(name, place)| Column::new(name, place)).collect()
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
     (counts.total() > 0 && counts.by_status[Status::Missing] + counts.by_status[Status::Saved] == counts.total())
-        .then_some("no level has a script; --moves PATH takes them from another file or folder")
+        .then_some("no level has a script; --moves PATH takes them from elsewhere, and --solve searches for them")
 }
 
 /// A script that was played, and where it ended.
@@ -60,6 +64,9 @@ pub struct Facts<'a> {
     pub start: Option<&'a Level>,
     pub played: Option<Played<'a>>,
     pub rules: &'a Rules,
+    pub search: Option<&'a Search>,
+    /// Absent if this row's level was not searched.
+    pub finding: Option<&'a Finding>,
 }
 
 impl Facts<'_> {
@@ -76,6 +83,34 @@ impl Facts<'_> {
         if self.rules.measures {
             self.metrics().into_iter().for_each(|metric| row.add(Value::measured(metric)));
         }
+        if self.search.is_some() {
+            self.write_search(row);
+        }
+    }
+
+    fn write_search(&self, row: &mut impl Fields) {
+        match self.found_solution().filter(|_| matches!(self.verdict, Verdict::Solvable)) {
+            Some(letters) => row.add(Value::Spelled(&|out| out.extend_from_slice(letters))),
+            None => row.add(Value::Nothing),
+        }
+        if let Some(metric) = self.optimal() {
+            row.add(Value::measured(self.found_solution().map(|letters| metric.count(letters))));
+        }
+    }
+
+    pub fn optimal(&self) -> Option<Metric> {
+        self.search?.optimal
+    }
+
+    fn found_solution(&self) -> Option<&[u8]> {
+        if let Finding::Solution(letters) = self.finding? { Some(letters) } else { None }
+    }
+
+    /// The row's own script if it solves the level, and what a search has found.
+    pub fn known_solutions(&self) -> impl Iterator<Item = Vec<u8>> {
+        let solving = self.played.filter(|it| self.script.is_some() && it.replay.solves(it.position));
+        let own = solving.zip(self.start).map(|(it, start)| replay::carried_out(start, it.script, self.rules));
+        own.into_iter().chain(self.found_solution().map(<[u8]>::to_vec))
     }
 
     fn metrics(&self) -> [Option<u64>; METRICS.len()] {
@@ -96,7 +131,9 @@ impl Facts<'_> {
 
     pub fn detail(&self) -> String {
         let detail = match self.verdict {
-            Verdict::Solved => String::new(),
+            Verdict::Solved | Verdict::Solvable => String::new(),
+            Verdict::Unsolvable(proof) => search::proof(proof),
+            Verdict::GaveUp(limit) => search::limit(limit),
             Verdict::Saved { boxes_off_goals: 0 } | Verdict::Unsolved { boxes_off_goals: 0 } => {
                 "0 boxes off their goals but none was pushed".to_owned()
             }
@@ -134,7 +171,10 @@ impl Facts<'_> {
 
     pub fn picture(&self) -> Option<Picture> {
         let Some(start) = self.start else { return draw_bad_level(self.level?) };
-        let Some(Played { script, position, .. }) = self.played else { return Some(draw(&Position::new(start), &[])) };
+        let Some(Played { script, position, .. }) = self.played else {
+            let culprit = if let Verdict::Unsolvable(proof) = self.verdict { proof.square() } else { None };
+            return Some(draw(&Position::new(start), culprit.as_slice()));
+        };
         let marks: Vec<Square> = match self.verdict {
             Verdict::Illegal(IllegalMove { from, offence: Offence::Blocked(Obstacle { ahead, behind }), .. }) => {
                 let barriers = [ahead].into_iter().chain(behind).filter_map(|barrier| match barrier {
@@ -206,13 +246,16 @@ pub fn illegal_move(IllegalMove { number, direction, from, offence }: &IllegalMo
         Offence::UnmarkedPush => "pushes a box but is in lower case".to_owned(),
         Offence::MarkedWalk => "pushes nothing but is in upper case".to_owned(),
     };
-    let direction = match direction {
+    format!("move {number} ({}) from {from} {cause}", direction_name(*direction))
+}
+
+pub fn direction_name(direction: Direction) -> &'static str {
+    match direction {
         Direction::Left => "left",
         Direction::Up => "up",
         Direction::Right => "right",
         Direction::Down => "down",
-    };
-    format!("move {number} ({direction}) from {from} {cause}")
+    }
 }
 
 pub fn bad_level(flaw: &BadLevel) -> String {

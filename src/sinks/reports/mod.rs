@@ -9,7 +9,10 @@ mod html_chart;
 mod html_picture;
 mod junit;
 pub mod report;
+mod save;
 pub mod summary;
 pub mod unread;
 
+/// For Sokoban alone.
+pub static SAVE: report::Report = save::REPORT;
 pub const REPORTS: &[report::Report] = &[explain::REPORT, junit::REPORT, github::REPORT, html::REPORT];

@@ -1,0 +1,65 @@
+//! The flags of `batch sokoban --solve`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::{ArgGroup, Args, ValueEnum};
+
+use crate::puzzles::sokoban::solve::{DEFAULT_MEBIBYTES, DEFAULT_STEPS, Limits, Metric, Search};
+use crate::run::check::ReportChoice;
+use crate::sinks::reports::SAVE;
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "optimal"]))]
+pub struct Solving {
+    /// Search each level that has no script for a solution, or for a proof that it has none
+    #[arg(long)]
+    solve: bool,
+    /// Solve with the fewest moves or pushes, and append that count for every level
+    #[arg(long, value_enum, value_name = "COUNT")]
+    optimal: Option<Count>,
+    /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]
+    #[arg(long, requires = "searching", value_name = "N")]
+    max_steps: Option<u64>,
+    /// Give up on a level after this time, instead of the default steps
+    #[arg(long, requires = "searching", value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The memory for each worker's search [default: 1024]
+    #[arg(long, requires = "searching", value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=1 << 16))]
+    max_memory: Option<u64>,
+    #[arg(long, value_name = "FILE", help = SAVE.help)]
+    save: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Count {
+    Moves,
+    Pushes,
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let time = Duration::try_from_secs_f64(text.parse()?)?;
+    ensure!(!time.is_zero(), "it must be more than 0");
+    Ok(time)
+}
+
+impl Solving {
+    pub fn search(&self) -> Option<Search> {
+        let optimal = self.optimal.map(|count| match count {
+            Count::Moves => Metric::Moves,
+            Count::Pushes => Metric::Pushes,
+        });
+        let limits = Limits {
+            steps: self.max_steps.or(self.time_limit.is_none().then_some(DEFAULT_STEPS)),
+            time: self.time_limit,
+            mebibytes: self.max_memory.unwrap_or(DEFAULT_MEBIBYTES),
+        };
+        (self.solve || optimal.is_some()).then_some(Search { optimal, limits })
+    }
+
+    pub fn report(self) -> Option<ReportChoice> {
+        self.save.map(|path| ReportChoice { report: &SAVE, path: Some(path) })
+    }
+}

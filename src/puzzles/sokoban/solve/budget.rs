@@ -1,0 +1,78 @@
+//! The limits of one level's search.
+//!
+//! Work is counted and not timed, so that a search ends at the same point on every machine.
+
+use std::time::{Duration, Instant};
+
+/// A step is about a microsecond's work.
+pub const DEFAULT_STEPS: u64 = 10_000_000;
+pub const DEFAULT_MEBIBYTES: u64 = 1024;
+/// A tick is about as much work as looking at one square.
+pub const TICKS_IN_A_STEP: u64 = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub steps: Option<u64>,
+    pub time: Option<Duration>,
+    pub mebibytes: u64,
+}
+
+/// The limit that a search ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Steps(u64),
+    Time(Duration),
+    Mebibytes(u64),
+    Size,
+    Boxes,
+}
+
+pub struct Budget {
+    limits: Limits,
+    start: Option<Instant>,
+    pub ticks: u64,
+    next_look_at_clock: u64,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Budget {
+        Budget { limits, start: limits.time.map(|_| Instant::now()), ticks: 0, next_look_at_clock: 0 }
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, ticks: usize) {
+        self.ticks += ticks as u64;
+    }
+
+    /// When a turn of so many ticks ends, if the steps last.
+    pub fn end_of_turn(&self, ticks: u64) -> u64 {
+        self.limits.steps.map_or(u64::MAX, |steps| steps.saturating_mul(TICKS_IN_A_STEP)).min(self.ticks + ticks)
+    }
+
+    #[inline]
+    pub fn check(&mut self) -> Result<(), Limit> {
+        if let Some(steps) = self.limits.steps.filter(|&steps| self.ticks / TICKS_IN_A_STEP >= steps) {
+            return Err(Limit::Steps(steps));
+        }
+        if self.ticks >= self.next_look_at_clock {
+            self.next_look_at_clock = self.ticks + 100 * TICKS_IN_A_STEP;
+            if let Some((time, _)) = self.limits.time.zip(self.start).filter(|(time, start)| start.elapsed() >= *time) {
+                return Err(Limit::Time(time));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn most_bytes(&self) -> usize {
+        usize::try_from(self.limits.mebibytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX)
+    }
+
+    pub fn check_memory(&self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.most_bytes() { Err(Limit::Mebibytes(self.limits.mebibytes)) } else { Ok(()) }
+    }
+}
+
+/// The most that a hash table of so many items takes, which is while it grows.
+pub const fn table_bytes<Item>(len: usize) -> usize {
+    len * (size_of::<Item>() + 1) * 7 / 2
+}

@@ -1,0 +1,115 @@
+//! The proofs that a position is lost, from the cheapest on.
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use super::bits::Bits;
+use super::budget::table_bytes;
+use super::corral::Areas;
+use super::finding::Proof;
+use super::freeze;
+use super::matching::Matching;
+use super::maze::{Maze, State, Way};
+use super::prospects::Prospects;
+use super::siege::{Fence, Sieges};
+use super::terrain::Terrain;
+
+/// What may be moved in a position that is not known to be lost, and where to.
+pub struct Leeway<const N: usize> {
+    pub boxes: Bits<N>,
+    pub live: Bits<N>,
+}
+
+pub struct Deadlocks<const N: usize> {
+    live: Bits<N>,
+    backward: Prospects<N>,
+    /// By the frozen boxes, and the first square on the player's side of them.
+    forward: HashMap<State<N>, Prospects<N>, FixedState>,
+    forward_bytes: usize,
+    sieges: Sieges<N>,
+    matching: Matching,
+    suitors: Vec<Bits<N>>,
+}
+
+impl<const N: usize> Deadlocks<N> {
+    pub fn new(terrain: &mut Terrain<N>) -> Self {
+        let player = terrain.maze.start.player;
+        Deadlocks {
+            live: Prospects::new(terrain, Way::Push, Bits::NONE, player).live,
+            backward: Prospects::new(terrain, Way::Pull, Bits::NONE, player),
+            forward: HashMap::default(),
+            forward_bytes: 0,
+            sieges: Sieges::default(),
+            matching: Matching::default(),
+            suitors: Vec::new(),
+        }
+    }
+
+    /// What it remembers, which it can also work out again.
+    pub fn bytes(&self) -> usize {
+        self.forward_bytes + table_bytes::<(State<N>, Prospects<N>)>(self.forward.len()) + self.sieges.bytes()
+    }
+
+    pub fn forget(&mut self) {
+        self.forward = HashMap::default();
+        self.forward_bytes = 0;
+        self.sieges.forget();
+    }
+
+    /// For pulling boxes onto the `open` ones of their starts.
+    pub fn examine_backward(&mut self, terrain: &mut Terrain<N>, state: &State<N>, open: Bits<N>) -> Option<Leeway<N>> {
+        self.suitors.clear();
+        self.suitors.extend(self.backward.suitors(&terrain.neighbours, state, open).map(|(_, boxes)| boxes));
+        terrain.budget.spend(self.suitors.len() * (2 + N));
+        let leeway = Leeway { boxes: state.boxes, live: self.backward.live };
+        (self.matching.taken(&self.suitors) == state.boxes).then_some(leeway)
+    }
+
+    pub fn examine(
+        &mut self,
+        terrain: &mut Terrain<N>,
+        state: &State<N>,
+        areas: &Areas<N>,
+    ) -> Result<Leeway<N>, Proof> {
+        let maze = terrain.maze;
+        let refute =
+            |culprits: Bits<N>, proof: fn(_) -> Proof| culprits.first().map_or(Ok(()), |it| Err(proof(maze.place(it))));
+        refute(state.boxes - self.live, Proof::DeadBox)?;
+        let frozen = freeze::frozen(maze, self.live, state.boxes);
+        refute(frozen - maze.goals, Proof::FrozenBox)?;
+
+        let player = maze.flood(areas.reach, maze.floor - frozen).first().unwrap_or(state.player);
+        let prospects = self.forward.entry(State { boxes: frozen, player }).or_insert_with(|| {
+            let prospects = Prospects::new(terrain, Way::Push, frozen, player);
+            self.forward_bytes += prospects.bytes();
+            prospects
+        });
+        let live = prospects.live;
+        let mut courted = frozen;
+        let mut forsaken = prospects.sealed - state.boxes;
+        self.suitors.clear();
+        for (goal, boxes) in prospects.suitors(&terrain.neighbours, state, maze.goals) {
+            self.suitors.push(boxes);
+            courted |= boxes;
+            if !boxes.any() {
+                forsaken.add(goal);
+            }
+        }
+        terrain.budget.spend(self.suitors.len() * (2 + N) + Maze::<N>::FLOOD_TICKS * (3 + 2 * areas.corrals.len()));
+        refute(state.boxes - courted, Proof::DeadBox)?;
+        refute(forsaken, Proof::DeadGoal)?;
+        refute(state.boxes - frozen - self.matching.taken(&self.suitors), Proof::SpareBox)?;
+
+        for &corral in &areas.corrals {
+            let fence = maze.around(corral) & state.boxes;
+            let with_props = (fence | maze.around(fence)) & state.boxes;
+            let problem = Fence::new(maze, with_props | frozen, state.player, corral);
+            if self.sieges.is_hopeless(maze, live, problem, terrain.budget) {
+                refute(fence - maze.goals, Proof::Fence)?;
+                refute(fence, Proof::Fence)?;
+            }
+        }
+        Ok(Leeway { boxes: areas.urgent_boxes(maze, live) - frozen, live })
+    }
+}

@@ -1,0 +1,133 @@
+//! The floor that the player can ever reach, with its squares numbered so that a step is a shift of bits.
+
+use super::bits::Bits;
+use crate::puzzles::sokoban::moves::Direction;
+use crate::puzzles::square::Square;
+
+/// Whether a search plays the level forward, or backward from its solved position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Push,
+    Pull,
+}
+
+impl Way {
+    pub fn opposite(self) -> Way {
+        if self == Way::Push { Way::Pull } else { Way::Push }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State<const N: usize> {
+    pub boxes: Bits<N>,
+    pub player: usize,
+}
+
+/// One box pushed by one square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Push {
+    pub from: usize,
+    pub direction: Direction,
+}
+
+pub struct Maze<const N: usize> {
+    pub stride: usize,
+    /// Where square 0 lies in the level.
+    pub corner: Square,
+    pub floor: Bits<N>,
+    pub goals: Bits<N>,
+    pub start: State<N>,
+}
+
+impl<const N: usize> Maze<N> {
+    /// About what a flood costs.
+    pub const FLOOD_TICKS: usize = 2 + N * (2 + N.isqrt());
+
+    /// Where the boxes must end.
+    pub fn targets(&self, way: Way) -> Bits<N> {
+        if way == Way::Push { self.goals } else { self.start.boxes }
+    }
+
+    pub fn place(&self, square: usize) -> Square {
+        Square { row: self.corner.row + square / self.stride, column: self.corner.column + square % self.stride }
+    }
+
+    /// Off the board it is no square.
+    #[inline(always)]
+    pub fn next(&self, square: usize, direction: Direction) -> usize {
+        square.wrapping_add([usize::MAX, self.stride.wrapping_neg(), 1, self.stride][direction as usize])
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, squares: Bits<N>, direction: Direction) -> Bits<N> {
+        match direction {
+            Direction::Left => squares.lowered(1),
+            Direction::Up => squares.lowered(self.stride),
+            Direction::Right => squares.raised(1),
+            Direction::Down => squares.raised(self.stride),
+        }
+    }
+
+    /// The squares whose neighbour in a direction is one of these.
+    #[inline(always)]
+    pub fn before(&self, squares: Bits<N>, direction: Direction) -> Bits<N> {
+        self.moved(squares, direction.opposite())
+    }
+
+    /// Walls among them.
+    #[inline(always)]
+    pub fn around(&self, squares: Bits<N>) -> Bits<N> {
+        squares.lowered(1) | squares.raised(1) | squares.lowered(self.stride) | squares.raised(self.stride)
+    }
+
+    #[inline]
+    pub fn flood(&self, mut reached: Bits<N>, free: Bits<N>) -> Bits<N> {
+        loop {
+            let once = reached | self.around(reached) & free;
+            reached = once | self.around(once) & free;
+            if !(reached ^ once).any() {
+                return reached;
+            }
+        }
+    }
+
+    /// Where the player can walk.
+    #[inline(always)]
+    pub fn reach(&self, state: &State<N>) -> Bits<N> {
+        self.flood(Bits::only(state.player), self.floor - state.boxes)
+    }
+
+    /// The connected parts of some squares.
+    pub fn regions(&self, mut free: Bits<N>) -> impl Iterator<Item = Bits<N>> {
+        std::iter::from_fn(move || {
+            let region = self.flood(Bits::only(free.first()?), free);
+            free -= region;
+            Some(region)
+        })
+    }
+
+    /// The boxes that a player on some squares can move in a direction, onto one of `open`.
+    #[inline(always)]
+    pub fn movable(&self, way: Way, boxes: Bits<N>, player: Bits<N>, open: Bits<N>, direction: Direction) -> Bits<N> {
+        match way {
+            Way::Push => boxes & self.moved(player, direction) & self.before(open - boxes, direction),
+            Way::Pull => boxes & self.before(player & open & self.before(self.floor - boxes, direction), direction),
+        }
+    }
+
+    /// The squares from which a lone box could be moved to a target, if the player could jump.
+    pub fn live(&self, way: Way) -> Bits<N> {
+        let mut live = self.targets(way);
+        loop {
+            let leading_there = |direction: Direction| match way {
+                Way::Push => self.before(live, direction) & self.moved(self.floor, direction),
+                Way::Pull => self.before(live & self.before(self.floor, direction), direction),
+            };
+            let more =
+                Direction::ALL.into_iter().fold(live, |all, direction| all | leading_there(direction) & self.floor);
+            if std::mem::replace(&mut live, more) == more {
+                return live;
+            }
+        }
+    }
+}

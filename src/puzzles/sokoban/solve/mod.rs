@@ -1,0 +1,113 @@
+//! Searching a level for a solution, or for a proof that it has none.
+//!
+//! Every level first gets a moment of the exact search, which settles small ones. Then a portfolio of searches takes over.
+
+mod assignment;
+mod bits;
+mod budget;
+mod choices;
+mod corral;
+mod cuts;
+mod deadlock;
+mod exact;
+mod finding;
+mod freeze;
+mod guide;
+mod hotspots;
+mod least_pushes;
+mod matching;
+mod maze;
+mod outline;
+mod plan;
+mod portfolio;
+mod prospects;
+mod rooms;
+mod routes;
+mod score;
+mod siege;
+mod strategy;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod walk;
+
+use budget::{Budget, TICKS_IN_A_STEP};
+pub use budget::{DEFAULT_MEBIBYTES, DEFAULT_STEPS, Limit, Limits};
+use corral::Areas;
+use exact::{AnyExact, Exact};
+use finding::Ending;
+pub use finding::{Finding, Metric, Proof};
+use outline::Outline;
+pub use outline::{MOST_BOXES, MOST_SIDE};
+use portfolio::Portfolio;
+use strategy::Workshop;
+use terrain::Terrain;
+
+use super::level::Level;
+
+/// What is asked of each level.
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    pub optimal: Option<Metric>,
+    pub limits: Limits,
+}
+
+/// The work that the exact search gets alone, on a board of one word. Larger ones get less.
+const OPENING_TICKS: u64 = 6000 * TICKS_IN_A_STEP;
+
+pub fn solve(level: &Level, Search { optimal, limits }: Search) -> Finding {
+    let outline = match Outline::of(level) {
+        Ok(outline) => outline,
+        Err(finding) => return finding,
+    };
+    let budget = &mut Budget::new(limits);
+    let open = match outline.words() {
+        1 => open::<1, 4>,
+        2 => open::<2, 4>,
+        3..=4 => open::<4, 4>,
+        5..=8 => open::<8, 8>,
+        9..=20 => open::<20, 20>,
+        _ => open::<65, 65>,
+    };
+    open(&outline, optimal, budget)
+}
+
+/// The exact search uses sets of `N` words. The others use `WIDER` ones, so that they are compiled fewer times.
+fn open<const N: usize, const WIDER: usize>(
+    outline: &Outline,
+    optimal: Option<Metric>,
+    budget: &mut Budget,
+) -> Finding {
+    let maze = outline.maze::<N>();
+    let mut exact = Exact::new(&maze, optimal.unwrap_or(Metric::Pushes));
+    let ending = match exact.advance(budget, OPENING_TICKS / N as u64) {
+        Some(Ending::Solved(pushes)) => Ok(Ending::Solved(pushes)),
+        ending => go_on::<WIDER>(outline, optimal, ending, Box::new(exact), budget),
+    };
+    match ending {
+        Ok(Ending::Solved(pushes)) => Finding::Solution(walk::script(&maze, &pushes)),
+        Ok(Ending::Exhausted) => Finding::Unsolvable(Proof::Exhausted),
+        Err(finding) => finding,
+    }
+}
+
+/// A simple reason why the level is lost is worth having even if the opening has proved it.
+fn go_on<'a, const N: usize>(
+    outline: &Outline,
+    optimal: Option<Metric>,
+    opening: Option<Ending>,
+    exact: Box<dyn AnyExact + 'a>,
+    budget: &mut Budget,
+) -> Result<Ending, Finding> {
+    let maze = &outline.maze::<N>();
+    let mut workshop = Workshop::new(Terrain::new(maze, budget));
+    let areas = Areas::new(maze, maze.start.boxes, maze.reach(&maze.start));
+    workshop.deadlocks.examine(&mut workshop.terrain, &maze.start, &areas).map_err(Finding::Unsolvable)?;
+    let entries = match optimal {
+        None => strategy::FOR_ANY,
+        Some(Metric::Moves) => strategy::FOR_FEWEST_MOVES,
+        Some(Metric::Pushes) => strategy::FOR_FEWEST_PUSHES,
+    };
+    opening.map_or_else(|| Portfolio::new(workshop, entries, exact).run().map_err(Finding::GaveUp), Ok)
+}

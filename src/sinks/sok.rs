@@ -1,0 +1,22 @@
+//! Levels and solutions as the lines of a SOK file.
+
+const LINE_WIDTH: usize = 70;
+
+/// A title as it will read back.
+pub fn title(text: &str) -> String {
+    text.replace(char::is_control, " ").trim().to_owned()
+}
+
+/// From a blank line on. The heading keeps the last note of the level above from being taken as a title.
+pub fn level(title: &str, rows: Vec<String>) -> Vec<String> {
+    let heading = (!title.is_empty()).then(|| [format!("; {title}"), String::new()]).into_iter().flatten();
+    let note = (!title.is_empty()).then(|| format!("Title: {title}"));
+    [String::new()].into_iter().chain(heading).chain(rows).chain(note).collect()
+}
+
+/// From a blank line on. Its pushes must be in capitals.
+pub fn solution(letters: &[u8]) -> Vec<String> {
+    let pushes = letters.iter().filter(|letter| letter.is_ascii_uppercase()).count();
+    let lines = letters.chunks(LINE_WIDTH).map(|line| String::from_utf8_lossy(line).into_owned());
+    [String::new(), format!("Solution {}/{pushes}", letters.len())].into_iter().chain(lines).collect()
+}
