@@ -1,6 +1,7 @@
 """What is timed against what."""
 
 import csv
+import random
 import shlex
 import shutil
 import subprocess
@@ -14,7 +15,7 @@ import inputs
 from measure import Argv, Contest, Entrant
 
 # OEIS A000170
-QUEENS = {14: 365596, 16: 14772512, 17: 95815104, 18: 666090624, 19: 4968057848, 20: 39029188884}
+QUEENS = {16: 14772512, 17: 95815104, 18: 666090624, 19: 4968057848, 20: 39029188884}
 # Title, file, and how often it is repeated so that start-up does not count.
 PUZZLE_SETS = {
     "kaggle": ("Kaggle", "kaggle1m_10k_noheader.csv", 50),
@@ -27,6 +28,7 @@ UNITS = [
     *([k * 9 + column for k in range(9)] for column in range(9)),
     *([box // 3 * 27 + box % 3 * 3 + k // 3 * 9 + k % 3 for k in range(9)] for box in range(9)),
 ]
+SPELLINGS: dict[str, Callable[[str], str]] = {"pushes marked": str, "lower case": str.lower, "capitals": str.upper}
 
 Maker = Callable[[], Contest]
 
@@ -115,7 +117,7 @@ def checking(setup: Setup) -> Iterator[tuple[str, Maker]]:
             says = f"{times * 10},000,000 grids passed"
             return Entrant(f"{times * 10} million", ["sh", "-c", command], says=says, drops_output=True, cpus=2)
 
-        return Contest("pipe", "Check grids from a pipe", [piped(1), piped(10)], [("10 million", "100 million")], 5)
+        return Contest("pipe", "Check grids from a pipe", [piped(1), piped(10)], [("10 million", "100 million")], 2)
 
     title = "Check 10 million grids"
     flags = ["--summary-only"]
@@ -156,18 +158,10 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
     says = f"{total:,} {status}"
     arguments, options = ["sudoku", path, "--solve"], dict[str, Any](says=says, check=our_rows, drops_output=True)
     entrants = [*setup.at_each_level(arguments, **options), counter("`sudoku` crate", "sudoku-crate")]
-    ratios = [(setup.best, "`sudoku` crate"), ("scalar", "`sudoku` crate"), ("scalar", f"tdoku {setup.best}")]
+    ratios = [*((level, "`sudoku` crate") for level in setup.levels), ("scalar", f"tdoku {setup.best}")]
     for level in setup.vector_levels:
         entrants.append(counter(f"tdoku {level}", f"tdoku-{level}"))
         ratios.append((level, f"tdoku {level}"))
-        if status == "unique":
-            argv = setup.peer(f"c-sudoku-{level}", path)
-            entrants.append(
-                Entrant(
-                    f"C kernel {level}", argv, check=lambda it: are_solutions(it.read_text().split()), drops_output=True
-                )
-            )
-            ratios.append((level, f"C kernel {level}"))
     if key == "solve-hardest":
         entrants += setup.on_two_cores(arguments, **options)
         ratios += setup.scaling()
@@ -178,7 +172,7 @@ def solving_contest(setup: Setup, key: str, title: str, grids: list[str], times:
             Entrant("qqwing", argv, check=lambda it: it.read_text().count("unique") == total, drops_output=True)
         )
         ratios.append((setup.best, "qqwing"))
-    return Contest(key, f"Solve {title} ({total:,})", entrants, ratios, rounds=5)
+    return Contest(key, f"Solve {title} ({total:,})", entrants, ratios, rounds=3 if key == "solve-hardest" else 5)
 
 
 def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
@@ -206,17 +200,12 @@ def solving(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
 
 def queens(setup: Setup) -> Iterator[tuple[str, Maker]]:
-    def textbook(n: int) -> Entrant:
-        return Entrant(f"textbook count, n={n}", setup.peer("textbook-queens", str(n)), says=str(QUEENS[n]))
-
     def count(n: int) -> Contest:
         arguments, says = ["nqueens", str(n), "--count-only"], str(QUEENS[n])
         entrants = setup.at_each_level(arguments, setup.levels if n < 19 else setup.vector_levels, says=says)
-        ratios = [(level, f"C kernel {level}") for level in setup.vector_levels]
-        entrants += [Entrant(peer, setup.peer(f"c-queens-{level}", str(n)), says=says) for level, peer in ratios]
+        ratios = [(level, "Kluev") for level in setup.levels] if n < 19 else [("avx512", "avx2")]
         if n < 19:
             entrants.append(Entrant("Kluev", setup.peer("kluev-queens", str(n)), says=says))
-            ratios.append((setup.best, "Kluev"))
         if n in (18, 19):
             entrants += setup.on_two_cores(arguments, says=says)
             ratios += setup.scaling()
@@ -227,7 +216,7 @@ def queens(setup: Setup) -> Iterator[tuple[str, Maker]]:
         command = f"rm -f {shlex.quote(str(path))}; {shlex.join([*plain, '--checkpoint', str(path)])}"
         says = str(QUEENS[19])
         entrants = [Entrant("`--checkpoint`", ["sh", "-c", command], says), Entrant("without", plain, says)]
-        return Contest("checkpoint", "Count n=19 with a checkpoint", entrants, [("`--checkpoint`", "without")], 7)
+        return Contest("checkpoint", "Count n=19 with a checkpoint", entrants, [("`--checkpoint`", "without")], 5)
 
     def shards() -> Contest:
         def shard(number: int) -> Entrant:
@@ -237,44 +226,49 @@ def queens(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
         return Contest("shards", "Count n=19 in 16 shards", [shard(number) for number in range(1, 17)], [])
 
-    def beside_textbook(key: str, title: str, arguments: Argv, says: str, n: int, **options: Any) -> Contest:
-        ours, peer = setup.at_each_level(["nqueens", *arguments], says=says, **options), textbook(n)
-        return Contest(key, title, [*ours, peer], [(it.name, peer.name) for it in ours], rounds=3)
+    def alone(key: str, title: str, arguments: Argv, says: str, **options: Any) -> Contest:
+        ours = setup.at_each_level(["nqueens", *arguments], says=says, **options)
+        return Contest(key, title, ours, [(level, "scalar") for level in setup.vector_levels], rounds=3)
 
     def long_list() -> Contest:
         entrants = setup.on_two_cores(["nqueens", "16"], says="14,772,512 solutions", drops_output=True)[:1]
         return Contest("list-16", "List n=16", entrants, [], rounds=2)
 
-    for n in range(16, 21):
+    for n in range(17, 21):
         yield f"queens-{n}", partial(count, n)
     small, branches = ["--range", "1..14", "--count-only"], ["16", "--count-only", "--method", "branches"]
-    yield "range", lambda: beside_textbook("range", "Count n=1 to 14", small, "14,365596", 16)
-    yield "branches", lambda: beside_textbook("branches", "Count n=16 by branches", branches, str(QUEENS[16]), 16)
-    yield "list-14", lambda: beside_textbook("list-14", "List n=14", ["14"], "365,596 solutions", 14, drops_output=True)
+    yield "range", lambda: alone("range", "Count n=1 to 14", small, "14,365596")
+    yield "branches", lambda: alone("branches", "Count n=16 by branches", branches, str(QUEENS[16]))
+    yield "list-14", lambda: alone("list-14", "List n=14", ["14"], "365,596 solutions", drops_output=True)
     yield "list-16", long_list
     yield "checkpoint", checkpoint
     yield "shards", shards
 
 
 def sokoban(setup: Setup) -> Iterator[tuple[str, Maker]]:
-    def table(key: str, title: str, count: int, rows: Callable[[], list[str]]) -> Contest:
-        path = setup.files.text(f"{key}.csv", lambda: ["level,moves\n", *rows()])
-        ours = setup.at_each_level(["sokoban", path], says=f"{count:,} solved", drops_output=True)
-        peer = Entrant("`sokoban` crate", setup.peer("sokoban-crate", path), says=str(count))
-        return Contest(key, title, [*ours, peer], [(it.name, peer.name) for it in ours])
+    def table(key: str, title: str, replays: list[inputs.Replay], times: int, spelling: str) -> Contest:
+        rng = random.Random(5)
+        spell: Callable[[str], str] = SPELLINGS.get(spelling, lambda it: "".join(rng.choices("lurd", k=len(it))))
+        rows = inputs.table_rows([(board, spell(moves)) for board, moves in replays])
+        path = setup.files.text(f"{key}.csv", lambda: ["level,moves\n", *[rows] * times])
+        flags = [] if spelling in SPELLINGS else ["--blocked", "skip"]
+        argv = setup.peer("sokoban-crate", path, *flags)
+        solved = len(replays) * times if not flags else int(subprocess.check_output(argv)) if argv else 0
+        says = f"{solved:,} solved" if solved else "unsolved"
+        ours = setup.at_each_level(["sokoban", path, *flags], says=says, drops_output=True)
+        peer = Entrant("`sokoban` crate", argv, says=str(solved))
+        return Contest(key, f"{title}, {spelling}", [*ours, peer], [(it.name, peer.name) for it in ours])
 
-    def real() -> Contest:
-        key, title, name = "replay-real", "Replay 50 million moves of real levels", "festival-solutions2.sok"
+    def real(key: str, spelling: str) -> Contest:
+        title, name = "Replay 50 million moves of real levels", "festival-solutions2.sok"
         path = setup.public(name)
         if path is None:
             return Contest(key, title, [Entrant(name, None)], [])
         replays = inputs.replays_in(path)
-        times = -(-50_000_000 // sum(len(moves) for _, moves in replays))
-        return table(key, title, len(replays) * times, lambda: [inputs.table_rows(replays)] * times)
+        return table(key, title, replays, -(-50_000_000 // sum(len(moves) for _, moves in replays)), spelling)
 
-    def short() -> Contest:
-        title = "Replay a million 10x10 levels of 30 moves"
-        return table("replay-short", title, 1_000_000, lambda: [inputs.table_rows(inputs.rollouts(20_000))] * 50)
+    def short(key: str, spelling: str) -> Contest:
+        return table(key, "Replay a million 10x10 levels of 30 moves", inputs.rollouts(20_000), 50, spelling)
 
     def scaling(key: str, title: str, path: str, count: int) -> Contest:
         arguments, options = ["sokoban", path], dict[str, Any](says=f"{count:,} solved", drops_output=True)
@@ -293,8 +287,11 @@ def sokoban(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
         return scaling("small-files", "Replay 20,000 small files", setup.files.made("levels", write), 20_000)
 
-    yield "replay-real", real
-    yield "replay-short", short
+    for stem, make in (("replay-real", real), ("replay-short", short)):
+        for end, spelling in zip(
+            ("", "-lower", "-upper", "-skip"), [*SPELLINGS, "random, `--blocked skip`"], strict=True
+        ):
+            yield stem + end, partial(make, stem + end, spelling)
     yield "sok", large
     yield "small-files", many
 

@@ -36,7 +36,13 @@ def generated(setup: Setup, count: int, *flags: str) -> str:
 
 def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
     def with_two_cores(arguments: Argv, **options: Any) -> list[Entrant]:
-        return [setup.ours(setup.best, arguments, **options), *setup.on_two_cores(arguments, **options)]
+        return [
+            *setup.at_each_level(arguments, setup.vector_levels, **options),
+            *setup.on_two_cores(arguments, **options),
+        ]
+
+    def beside(peer: str) -> list[tuple[str, str]]:
+        return [*((level, peer) for level in setup.vector_levels), *setup.scaling()]
 
     def serg() -> Contest:
         title = "Serg's grids with several solutions"
@@ -64,7 +70,7 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
         says = f"{len(grids):,} grids passed"
         ours = with_two_cores(["sudoku", path, "--canonical"], says=says, check=agrees_with_peer, drops_output=True)
         entrants = [*(ours if key == "minlex-17" else ours[:1]), Entrant("swb01", peer, drops_output=True)]
-        ratios = [(setup.best, "swb01"), *setup.scaling()]
+        ratios = beside("swb01")
         return Contest(key, f"Minlex forms of {title} ({len(grids):,})", entrants, ratios, rounds=9)
 
     def generate() -> Contest:
@@ -76,7 +82,7 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
         ours = with_two_cores(arguments, says="10,000 puzzles", check=are_minimal, drops_output=True)
         argv = setup.peer("sudoku-crate", "--generate", "10000")
         peer = Entrant("`sudoku` crate", argv, check=are_minimal, drops_output=True)
-        ratios = [(setup.best, peer.name), *setup.scaling()]
+        ratios = beside(peer.name)
         return Contest("generate", "Generate 10,000 minimal puzzles", [*ours, peer], ratios, rounds=9)
 
     def duplicates() -> Contest:
@@ -102,7 +108,7 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
         peer = Entrant("skfr", setup.peer("skfr", f"--input={stem}"), says="total elapsed time")
         arguments, says = ["sudoku", path, "--rate"], f"{len(puzzles):,} unique"
         ours = with_two_cores(arguments, says=says, check=mostly_agrees_with_peer, drops_output=True)
-        return Contest(key, f"Rate {len(puzzles):,} {title}", [*ours, peer], [(setup.best, "skfr"), *setup.scaling()])
+        return Contest(key, f"Rate {len(puzzles):,} {title}", [*ours, peer], beside("skfr"))
 
     def rate_random() -> Contest:
         return rating("rate", "random minimal puzzles", column(Path(generated(setup, 2000)), "puzzle"))

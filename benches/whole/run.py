@@ -21,8 +21,11 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def machine() -> str:
-    facts = dict(re.findall(r"^(model name|cpu family)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
-    return f"{facts.get('model name', platform.machine())} (CPU family {facts.get('cpu family', 'unknown')})"
+    facts = dict(
+        re.findall(r"^(model name|cpu family|model)\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    )
+    kind = f"family {facts.get('cpu family', 'unknown')}, model {facts.get('model', 'unknown')}"
+    return f"{facts.get('model name', platform.machine())} ({kind})"
 
 
 def main() -> None:
@@ -31,7 +34,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, help="a folder of peer programs")
     parser.add_argument("--puzzles", type=Path, help="a folder of public puzzle files")
     parser.add_argument("--batch", help="the program to time (default: build it)")
-    parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 4 GB of input go")
+    parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 6 GB of input go")
     parser.add_argument("--write", action="store_true", help="rewrite each table whose contests all have a result")
     arguments = parser.parse_args()
     if not arguments.batch:
@@ -45,6 +48,7 @@ def main() -> None:
         "collections": list(curating.contests(setup)),
         "solver": list(levels.contests(setup)),
     }
+    all_results: dict[str, Result] = {}
     for group, contests in groups.items():
         results: dict[str, Result] = {}
         for key, make in contests:
@@ -56,15 +60,17 @@ def main() -> None:
             if kept.exists():
                 results[key] = Result(**json.loads(kept.read_text()))
         if arguments.write and len(results) == len(contests):
-            write(group, results)
+            write(group, publish.table(results, machine()))
+        all_results |= results
+    if arguments.write and all(key in all_results for key in publish.HEADLINES):
+        write("headlines", publish.headline_table(all_results, machine()))
+        (ROOT / "docs" / "speed.svg").write_text(publish.chart(all_results, machine()))
 
 
-def write(group: str, results: dict[str, Result]) -> None:
+def write(name: str, table: str) -> None:
     page = ROOT / "docs" / "speed.md"
-    above, start, rest = page.read_text().partition(f"<!-- table: {group} -->\n")
-    page.write_text(above + start + publish.table(results, machine()) + rest[rest.index("<!-- end of table -->") :])
-    if group == "main":
-        (ROOT / "docs" / "speed.svg").write_text(publish.chart(results, machine()))
+    above, start, rest = page.read_text().partition(f"<!-- table: {name} -->\n")
+    page.write_text(above + start + table + rest[rest.index("<!-- end of table -->") :])
 
 
 if __name__ == "__main__":

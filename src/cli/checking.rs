@@ -52,7 +52,7 @@ pub struct Checking {
     #[command(flatten)]
     pub reports: ReportFlags,
     #[command(flatten)]
-    grading: Grading,
+    pub grading: Grading,
     #[command(flatten)]
     pub comparing: Comparing,
 }

@@ -43,6 +43,10 @@ pub struct Common {
 enum SimdChoice {
     Auto,
     Avx512,
+    /// Lets the tests run those kernels on a later CPU.
+    #[cfg(feature = "test-sizes")]
+    #[value(hide = true)]
+    Skylake,
     Avx2,
     Neon,
     Scalar,
@@ -62,6 +66,9 @@ impl When {
 }
 
 fn simd_named(name: &str) -> Option<Simd> {
+    if cfg!(feature = "test-sizes") && name == "skylake" {
+        return Simd::available().filter(|simd| simd.name() == "avx512").last();
+    }
     Simd::available().find(|simd| name == "auto" || simd.name() == name)
 }
 

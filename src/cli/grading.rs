@@ -47,6 +47,10 @@ impl Grading {
         self.records.is_some() || self.extract.is_some() || !self.group_by.is_empty()
     }
 
+    pub fn is_for_attempts(&self) -> bool {
+        self.extract.is_some() || !self.pass_at.is_empty()
+    }
+
     pub fn extract(&self) -> Option<crate::source::Extract> {
         self.extract.map(|extract| match extract {
             Extract::Tag => crate::source::Extract::Tag,

@@ -13,7 +13,7 @@ use crate::run::session::{Exit, Session};
 #[derive(Args)]
 #[command(after_help = "\
 Keys:
-  arrows or w a s d move, u undoes, r restarts, n and p change level, q quits
+  arrows or w a s d move, u undoes, h hints, r restarts, n and p change level, q quits
   with --watch: space pauses, right and left step, + and - change speed, tab changes script
 
 Examples:

@@ -24,8 +24,8 @@ Scripts come from the level's own file, from NAME.sol or NAME.lurd beside it, or
 
 Statuses:
   pass: solved, solvable, saved
-  fail: unsolved, illegal, mismatch, missing, unsolvable, gave_up, orphan, bad_level, malformed, unsupported,
-        duplicate, leaked
+  fail: unsolved, illegal, mismatch, missing, unsolvable, gave_up, orphan,
+        bad_level, malformed, unsupported, duplicate, leaked
 
 Examples:
   batch sokoban data/levels
@@ -145,6 +145,10 @@ impl Flags {
             "slc" => Some(TextLayout::Slc),
             _ => None,
         };
+        let expects_attempts = rules.skips_blocked
+            || rules.stops_at_solve
+            || self.symbols.actions != Actions::Lurd
+            || self.checking.grading.is_for_attempts();
         let search = self.solving.search();
         self.checking.reports.0.extend(self.solving.report());
         let settings = self.symbols.into_settings();
@@ -157,7 +161,7 @@ impl Flags {
         let settings = Settings {
             shared: shared.clone(),
             layout,
-            takes_bare_levels: self.checking.comparing.is_used() || search.is_some(),
+            takes_bare_levels: !expects_attempts && (self.checking.comparing.is_used() || search.is_some()),
             ..settings
         };
         let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd, search });

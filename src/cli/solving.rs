@@ -29,7 +29,7 @@ pub struct Solving {
     /// The memory for each worker's search [default: 1024]
     #[arg(long, requires = "searching", value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=1 << 16))]
     max_memory: Option<u64>,
-    #[arg(long, value_name = "FILE", help = SAVE.help)]
+    #[arg(long, value_name = "FILE", conflicts_with = "fail_fast", help = SAVE.help)]
     save: Option<PathBuf>,
 }
 

@@ -23,7 +23,8 @@ use crate::sinks::describe::sudoku::{Appended, columns};
 #[command(after_help = "\
 Statuses:
   pass: solved, valid, correct, unique, solvable
-  fail: incomplete, invalid, wrong, multiple, unsolvable, redundant, gave_up, malformed, duplicate, leaked
+  fail: incomplete, invalid, wrong, multiple, unsolvable, redundant, gave_up, malformed,
+        duplicate, leaked
 
 Examples:
   batch sudoku data/grids.txt

@@ -159,7 +159,7 @@ impl ByteLanes for Avx2 {
 }
 
 impl Bytes for Vector {
-    lanewise!(lookup => _mm256_shuffle_epi8);
+    lanewise!(lookup => _mm256_shuffle_epi8, add_bytes => _mm256_adds_epu8, sub_bytes => _mm256_subs_epu8);
 
     #[inline(always)]
     fn store_bytes(self, to: &mut [u8]) {

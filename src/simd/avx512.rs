@@ -65,6 +65,7 @@ bit_operators!([const POPCOUNT: bool] Vector<POPCOUNT>, _mm512_and_si512, _mm512
 impl<const POPCOUNT: bool> Lanes for Avx512<POPCOUNT> {
     type Vector = Vector<POPCOUNT>;
     const LANES: usize = 16;
+    const HAS_TERNARY_LOGIC: bool = true;
 
     #[inline(always)]
     fn splat(self, value: u32) -> Self::Vector {
@@ -188,7 +189,7 @@ impl<const POPCOUNT: bool> ByteLanes for Avx512<POPCOUNT> {
 }
 
 impl<const POPCOUNT: bool> Bytes for Vector<POPCOUNT> {
-    lanewise!(lookup => _mm512_shuffle_epi8);
+    lanewise!(lookup => _mm512_shuffle_epi8, add_bytes => _mm512_adds_epu8, sub_bytes => _mm512_subs_epu8);
 
     #[inline(always)]
     fn store_bytes(self, to: &mut [u8]) {

@@ -11,6 +11,8 @@ pub const MAX_BYTES: usize = 64;
 pub trait Lanes: Copy {
     type Vector: Words;
     const LANES: usize;
+    /// Whether [`Words::select`] is one instruction.
+    const HAS_TERNARY_LOGIC: bool = false;
 
     fn splat(self, value: u32) -> Self::Vector;
     /// Loads the first `LANES` words.
@@ -99,6 +101,10 @@ pub trait Bytes: Words {
     fn lookup(self, indices: Self) -> Self;
     /// Alternates the bytes of the low halves, and of the high halves, of each pair of blocks.
     fn interleave(self, other: Self) -> (Self, Self);
+    /// It stops at 255.
+    fn add_bytes(self, other: Self) -> Self;
+    /// Zero where `other` is the greater.
+    fn sub_bytes(self, other: Self) -> Self;
     /// The mask of bytes that are equal.
     fn equal_bytes(self, other: Self) -> u64;
     /// The mask of bytes whose top bit is set.

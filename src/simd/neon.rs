@@ -170,6 +170,18 @@ impl ByteLanes for Neon {
 
 impl Bytes for Vector {
     #[inline(always)]
+    fn add_bytes(self, other: Self) -> Self {
+        // SAFETY: `self` proves the CPU's features.
+        Self(unsafe { vreinterpretq_u32_u8(vqaddq_u8(self.bytes(), other.bytes())) })
+    }
+
+    #[inline(always)]
+    fn sub_bytes(self, other: Self) -> Self {
+        // SAFETY: `self` proves the CPU's features.
+        Self(unsafe { vreinterpretq_u32_u8(vqsubq_u8(self.bytes(), other.bytes())) })
+    }
+
+    #[inline(always)]
     fn store_bytes(self, to: &mut [u8]) {
         // SAFETY: `self` proves the CPU's features, and the slice holds a whole vector.
         unsafe { vst1q_u8(to[..16].as_mut_ptr(), self.bytes()) }

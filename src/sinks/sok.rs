@@ -8,9 +8,14 @@ pub fn title(text: &str) -> String {
 }
 
 /// From a blank line on. The heading keeps the last note of the level above from being taken as a title.
-pub fn level(title: &str, rows: Vec<String>) -> Vec<String> {
-    let heading = (!title.is_empty()).then(|| [format!("; {title}"), String::new()]).into_iter().flatten();
-    let note = (!title.is_empty()).then(|| format!("Title: {title}"));
+pub fn level(title: &str, mut rows: Vec<String>) -> Vec<String> {
+    // A row without a wall could be read as a note, but never a line with the player and a box.
+    if !rows.iter().all(|row| row.len() > 1 && row.contains('#')) {
+        rows = vec![rows.join("|").replace(' ', "-")];
+    }
+    let is_like_a_board = title.contains('#') && title.contains(['@', '+', '$', '|']);
+    let heading = (!title.is_empty()).then(|| format!("; {}", title.replace(|it| is_like_a_board && it == '|', "/")));
+    let note = (!title.is_empty() && !is_like_a_board).then(|| format!("Title: {title}"));
     [String::new()].into_iter().chain(heading).chain(rows).chain(note).collect()
 }
 

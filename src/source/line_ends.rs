@@ -3,7 +3,7 @@
 //! In plain terms: count the LFs, and note whether any CR has something else after it. CRLF is left as it is, since
 //! closing the gap would cost more than all of a Sudoku check: readers trim the CR as white space.
 
-use crate::simd::{ByteLanes, Bytes, Kernel, Simd};
+use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words};
 
 pub fn count(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
@@ -36,10 +36,11 @@ impl Kernel for Scan<'_> {
 
     #[inline(always)]
     fn vector<L: ByteLanes>(self, lanes: L) -> (usize, bool) {
-        let (blocks, tail) = self.0.as_chunks::<64>();
+        let (plain_len, plain_lines) = before_any_return(lanes, self.0);
+        let (blocks, tail) = self.0[plain_len..].as_chunks::<64>();
         let mut last = [0; 64];
         last[..tail.len()].copy_from_slice(tail);
-        let (mut lines, mut bare, mut carry) = (0, 0, 0);
+        let (mut lines, mut bare, mut carry) = (plain_lines, 0, 0);
         for blocks in [blocks, &[last]] {
             for block in blocks {
                 let [feeds, returns] = [positions(lanes, block, b'\n'), positions(lanes, block, b'\r')];
@@ -50,6 +51,29 @@ impl Kernel for Scan<'_> {
         }
         (lines, bare != 0)
     }
+}
+
+/// Passes the stretches at the start that have no CR, with no mask for each vector. Gives their length and lines.
+#[inline(always)]
+fn before_any_return<L: ByteLanes>(lanes: L, bytes: &[u8]) -> (usize, usize) {
+    const STRETCH: usize = 1024;
+    let [feed, carriage_return, one] = [lanes.splat_byte(b'\n'), lanes.splat_byte(b'\r'), lanes.splat_byte(1)];
+    let mut lines = 0;
+    for (index, stretch) in bytes.as_chunks::<STRETCH>().0.iter().enumerate() {
+        let [mut feeds, mut returns] = [lanes.splat(0); 2];
+        for part in stretch.chunks_exact(L::BYTES) {
+            let part = lanes.load_bytes(part);
+            feeds = feeds.add_bytes(one.sub_bytes(part ^ feed));
+            returns = returns | one.sub_bytes(part ^ carriage_return);
+        }
+        if returns.nonzero() != 0 {
+            return (index * STRETCH, lines);
+        }
+        let mut counts = [0; 64];
+        feeds.store_bytes(&mut counts);
+        lines += counts.iter().map(|&count| usize::from(count)).sum::<usize>();
+    }
+    (bytes.len() / STRETCH * STRETCH, lines)
 }
 
 #[inline(always)]

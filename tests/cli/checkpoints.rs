@@ -23,6 +23,7 @@ fn version_1_files_keep_opening() {
     }
     dir.file("1", fixture("v1-shard-1-of-2")).file("2", fixture("v1-shard-2-of-2").replace('\n', "\r\n"));
     dir.run("merge 2 1").exits(0).has("n", "8 9 10").has("solutions", "8 30 48");
+    dir.run("merge 2 1 --fundamental").exits(2).says("--place");
 }
 
 #[test]
@@ -31,6 +32,7 @@ fn shards_add_up_only_when_all_are_there() {
     let parts = (1..=5).map(|number| shard(&dir, 14, number, 5).column("partial_solutions")[0].parse::<u64>().unwrap());
     assert_eq!(parts.sum::<u64>(), 365_596);
     dir.run("merge 14-5-5 14-4-5 14-3-5 14-2-5 14-1-5").exits(0).has("solutions", "365596");
+    dir.run("merge 14-1-5 14-2-5 14-3-5 14-4-5 14-5-5 --fundamental").exits(0).has("fundamental", "45752");
     assert_eq!(dir.run("merge 14-1-5 14-2-5 14-4-5").exits(2).says("--array=3,5").out, "");
     shard(&dir, 12, 5, 5);
     shard(&dir, 14, 4, 4);
@@ -47,16 +49,56 @@ fn shards_add_up_only_when_all_are_there() {
 #[test]
 fn a_count_killed_at_random_moments_gives_the_right_total() {
     let (dir, mut rng) = (Dir::new(), fastrand::Rng::with_seed(1));
+    let done = |text: &str| text.lines().find(|line| line.starts_with("count")).map(str::to_owned);
+    let solutions = |text: &str| done(text).map_or(0, |line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap());
+    let saved = || std::fs::read_to_string(dir.path("c")).unwrap_or_default();
+    let mut rounds_with_saved_work = 0;
     for round in 0..16 {
+        let before = saved();
         let level = LEVELS[round % LEVELS.len()];
         let mut count =
             dir.start(&format!("nqueens 18 --count-only --checkpoint c -j {} --simd {level}", 1 + round % 3));
-        std::thread::sleep(Duration::from_millis(rng.u64(..40)));
-        count.signal([Signal::KILL, Signal::TERM][round % 2]);
+        count.line();
+        std::thread::sleep(Duration::from_millis(rng.u64(..30)));
+        // A count that is told to stop saves its work. One that is killed must leave what was saved before.
+        count.signal([Signal::TERM, Signal::KILL][round % 2]);
         assert_ne!(count.code(), 2);
+        assert!(solutions(&saved()) >= solutions(&before), "{before} became {}", saved());
+        rounds_with_saved_work += usize::from(round % 2 == 1 && (1..666_090_624).contains(&solutions(&before)));
     }
-    dir.run("nqueens 18 --count-only --checkpoint c").has("solutions", "666090624");
+    assert!(rounds_with_saved_work > 0);
+    assert!(!dir.run("nqueens 18 --count-only --checkpoint c").has("solutions", "666090624").err.contains("at 0.0%"));
     dir.run("nqueens 18 --count-only --checkpoint c --timings").says("resuming at 100.0%").has("seconds", "");
+}
+
+#[test]
+fn what_a_killed_count_had_saved_is_not_counted_again() {
+    let dir = Dir::new();
+    let job = "nqueens 22 --count-only --checkpoint c -j 1";
+    let saved = || dir.read("c").lines().find(|line| line.starts_with("count")).unwrap().to_owned();
+    let mut count = dir.start(job);
+    count.line();
+    eventually("some work to be saved", || (!saved().contains("done none")).then_some(()));
+    count.signal(Signal::KILL);
+    count.code();
+    let before = saved();
+    let mut count = dir.start(job);
+    count.line();
+    count.signal(Signal::KILL);
+    count.code();
+    assert!(saved() == before && !before.ends_with(" 0"), "{before} became {}", saved());
+}
+
+#[test]
+fn the_merge_job_gets_the_options_that_a_site_asks_for() {
+    let dir = Dir::new();
+    dir.file("sbatch", "#!/bin/sh\necho \"$*\" >> calls; echo 7");
+    let options = "--account=a -c 16 -p long --array 3,5 --qos high --mem=9G --time=4:00:00";
+    dir.shell(&format!("chmod +x sbatch; PATH=$PWD:$PATH bash {ROOT}/cluster/submit 24 9 q {options}")).exits(0);
+    let calls = dir.read("calls");
+    let (array, merge) = calls.split_once('\n').unwrap();
+    assert!(array.contains(options), "{array}");
+    assert!(merge.starts_with("--account=a -p long --qos high --time=4:00:00 --dependency=afterany:7"), "{merge}");
 }
 
 #[test]

@@ -81,10 +81,11 @@ fn a_pack_is_solved_once_and_replayed_from_then_on() {
     let dir = Dir::with_samples();
     dir.file("more.xsb", format!("{}\n@$-.\n\n#@#\n", crowd()));
     let run = dir.everywhere("sokoban data/packs/rooms.xsb more.xsb --solve --save all.sok");
-    let run = run.statuses("solvable solvable unsolvable solvable bad_level").detail(2, "r2c4");
-    let again = dir.run("sokoban all.sok --strict-case").statuses("solved solved missing solved");
+    let run =
+        run.statuses("solvable solvable unsolvable solvable solvable bad_level").detail(2, "r2c4").says("left out 1");
+    let again = dir.run("sokoban all.sok --strict-case").statuses("solved solved missing solved solved");
     for name in ["title", "moves", "pushes"] {
-        assert_eq!(again.column(name), run.column(name)[..4]);
+        assert_eq!(again.column(name), run.column(name)[..5]);
     }
     dir.run("sokoban all.sok --solve --save all.sok").exits(2).says("--save");
     dir.run("sokoban data/packs --solve --explain").says("#  $  # <");
@@ -106,6 +107,23 @@ fn whatever_is_saved_reads_back() {
 }
 
 #[test]
+fn levels_without_walls_around_them_read_back() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let room = |index: usize| {
+        let [width, height] = [random.usize(1..=4), random.usize(3..=5)];
+        let mut cells: Vec<u8> = (3..width * height).map(|_| b"---#"[random.usize(..4)]).chain(*b"@$.").collect();
+        random.shuffle(&mut cells);
+        let rows = cells.chunks(width).map(String::from_utf8_lossy).collect::<Vec<_>>().join("|");
+        format!(r#"{{"level":"{rows}","title":"{}","moves":""}}"#, ["", "a", "# @$.#"][index % 3])
+    };
+    let dir = Dir::new();
+    dir.file("a.jsonl", lines((0..300).map(room))).run("sokoban a.jsonl --save a.sok");
+    let [before, after] = ["a.jsonl", "a.sok"].map(|name| dir.run(&format!("sokoban {name} --optimal moves")));
+    assert_eq!(["title", "best"].map(|it| before.column(it)), ["title", "best"].map(|it| after.column(it)));
+    dir.run("sokoban a.sok --against a.jsonl --same exact").says("300 leaked");
+}
+
+#[test]
 fn the_shortest_known_solution_is_saved() {
     let dir = Dir::new();
     dir.file("a.sok", "######\n#@$ .#\n#    #\n######\n\nduduRR\n\nldu2r\n\nR\n");
@@ -123,6 +141,7 @@ fn the_solver_never_earns_a_models_score() {
     let late = format!("{{\"level\":\"{EASY}\"}}\n{{\"level\":\"{EASY}\",\"moves\":\"L\"}}\n");
     batch("sokoban --solve", late).statuses("missing illegal");
     batch("sokoban --solve", format!("level,response\n{EASY},L\n")).exits(2).says("--moves-column");
+    batch("sokoban --solve --extract last", format!("level,reply\n{EASY},L\n")).exits(2).says("--moves-column");
     batch("sokoban --solve", format!("id,level\n1,{EASY}\n")).exits(0).has("solution", "RR");
     batch("sokoban --solve --duplicates", format!("level\n{EASY}\n{STUCK}\n{STUCK}\n{EASY}\n"))
         .statuses("solvable unsolvable unsolvable duplicate");
@@ -140,7 +159,7 @@ fn a_limit_is_named_and_the_other_levels_go_on() {
     let hall =
         |side: usize| format!("@${}.{}", "-".repeat(side - 3), format!("|{}", "-".repeat(side)).repeat(side - 1));
     let many = format!("@{}|{}", "*".repeat(63), vec!["*".repeat(64); 4].join("|"));
-    let run = batch("sokoban --optimal pushes", format!("id,level\n1,{}\n2,{}\n3,{many}\n", hall(64), hall(65)));
+    let run = batch("sokoban --optimal pushes", format!("level\n{}\n{}\n{many}\n", hall(64), hall(65)));
     run.statuses("solvable gave_up gave_up").detail(1, "64 x 64").detail(2, "255");
 }
 

@@ -18,7 +18,8 @@ pub fn program() -> PathBuf {
 /// The `--simd` levels that the CPU has. The others are named where the test runner cannot hide it.
 pub static LEVELS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let has = |level: &&str| Dir::new().run(&format!("nqueens 1 --simd {level}")).code == 0;
-    let (levels, skipped): (Vec<_>, Vec<_>) = ["scalar", "avx2", "avx512", "neon"].into_iter().partition(has);
+    let (levels, skipped): (Vec<_>, Vec<_>) =
+        ["scalar", "avx2", "skylake", "avx512", "neon"].into_iter().partition(has);
     let notice = format!("testing --simd {levels:?}; this CPU lacks {skipped:?}, which are skipped\n");
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
     assert!(levels.contains(&"scalar"));
@@ -116,7 +117,7 @@ impl Dir {
     /// Runs at every level and with several numbers of workers. All must give the same bytes.
     pub fn everywhere(&self, arguments: &str) -> Run {
         let first = self.run(&format!("{arguments} -j 1"));
-        for (level, jobs) in LEVELS.iter().zip([2, 3, 7]) {
+        for (level, jobs) in LEVELS.iter().zip([2, 3, 7, 2]) {
             let other = self.run(&format!("{arguments} --simd {level} -j {jobs}"));
             assert!(other.out == first.out && other.code == first.code, "{arguments} differs at {level}");
         }

@@ -79,7 +79,10 @@ impl Cues for LevelCues {
 
     fn is_record(&self, field: &[u8]) -> bool {
         let mut rows = field.split(|byte| b"|\n".contains(byte)).map(lines::trim_end).filter(|row| !row.is_empty());
-        rows.clone().nth(1).is_some() && (rows.all(|row| self.legend.is_row(row)) || Legend::is_numeric_map(field))
+        rows.clone().nth(1).is_some()
+            && (rows.all(|row| self.legend.is_row(row))
+                || Legend::is_numeric_map(field)
+                || self.confirms_lone_header(field))
     }
 
     fn confirms_lone_header(&self, field: &[u8]) -> bool {

@@ -11,7 +11,7 @@ use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::{Cell, Column, Field, Kind, Role, Row, RowReader, Table, Unread};
+use crate::source::table::{Cell, Column, Field, Kind, Role, Row, RowReader, Table, Unread, names};
 use crate::source::{Extract, Fault, InputError, lines};
 
 struct Columns {
@@ -133,6 +133,7 @@ impl Columns {
     fn hand_rows(&self, mut reader: RowReader, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
         let mut number = reader.first_number();
         let claims = &Claims::default();
+        let mut may_have_scripts = false;
         while let Some(row) = reader.next_row() {
             let line = row.line;
             if let Some([board, moves]) = self.bare_pair(row) {
@@ -151,6 +152,7 @@ impl Columns {
                 number += 1;
                 continue;
             }
+            may_have_scripts |= self.moves.is_none() && row.cells.len() > 1 + usize::from(self.title.is_some());
             let moves = self.moves(row);
             let script =
                 moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });
@@ -162,7 +164,7 @@ impl Columns {
                 && row.fault.is_none()
                 && (row.cells.len() > 2 || script.is_none())
             {
-                unread.check(row, |_| false)?;
+                unread.check(row, |field| self.moves.is_none() && names::is_attempt(field.name))?;
             }
             let board = self.board(row);
             let title = &self.title(row);
@@ -181,7 +183,7 @@ impl Columns {
             receiver.attempt(Some(&level), script.as_ref());
             number += 1;
         }
-        let remark = self.moves.is_none().then(|| "no scripts were read; --moves-column names their column".to_owned());
+        let remark = may_have_scripts.then(|| "no scripts were read; --moves-column names their column".to_owned());
         Ok(Notes { remark, ..reader.skipped().into() })
     }
 }

@@ -1,5 +1,7 @@
 //! Where the player and the boxes stand, and the one rule of the game.
 
+use std::hint::select_unpredictable;
+
 use super::level::{BOX, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
 use super::moves::{Direction, Move};
 use crate::puzzles::square::Square;
@@ -28,30 +30,12 @@ pub struct Obstacle {
     pub behind: Option<Barrier>,
 }
 
-/// What each letter does in [`Position::step_as_written`]: how far the player and the box move, and whether there is
-/// a box.
-#[derive(Clone)]
-struct LetterTable {
-    stride: usize,
-    walks: [u16; 256],
-    shoves: [u16; 256],
-    /// For a byte that is no letter, a wall: which the player's own cell never is.
-    boxes: [u8; 256],
-}
-
-impl LetterTable {
-    fn fit(&mut self, stride: usize) {
-        self.stride = stride;
-        for direction in Direction::ALL {
-            let offset = offset(direction, stride) as u16;
-            let [walk, push] = [false, true].map(|is_push| usize::from(Move::new(direction, is_push).letter()));
-            self.walks[walk] = offset;
-            self.boxes[walk] = 0;
-            self.walks[push] = offset;
-            self.shoves[push] = offset;
-            self.boxes[push] = BOX;
-        }
-    }
+/// Some steps that were tried one after another.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stretch {
+    pub letters: usize,
+    pub pushes: usize,
+    pub skipped: usize,
 }
 
 /// What a direction adds to a cell's index, with wrapping.
@@ -71,14 +55,22 @@ pub struct Position {
     boxes_off_goals: usize,
     /// On a large level, the cells that pushes changed, for as long as they are few beside its area.
     changed: Option<Vec<usize>>,
-    letters: Box<LetterTable>,
+    /// What each letter adds to a cell's index.
+    offsets: Box<[u16; 256]>,
 }
 
 impl Default for Position {
     fn default() -> Position {
-        let letters = Box::new(LetterTable { stride: 0, walks: [0; 256], shoves: [0; 256], boxes: [WALL; 256] });
         let cells = vec![EDGE; NEAR_CELLS];
-        Position { cells, stride: 1, height: 0, player: ORIGIN, boxes_off_goals: 0, changed: None, letters }
+        Position {
+            cells,
+            stride: 1,
+            height: 0,
+            player: ORIGIN,
+            boxes_off_goals: 0,
+            changed: None,
+            offsets: Box::new([0; 256]),
+        }
     }
 }
 
@@ -98,7 +90,12 @@ impl Position {
         self.cells[ORIGIN..][..cells.len()].copy_from_slice(cells);
         // Boxes are counted a word at a time, and the last word must hold none of an earlier level.
         self.cells[ORIGIN + cells.len()..][..8].fill(EDGE);
-        self.stride = level.width + 1;
+        if self.stride != level.width + 1 {
+            self.stride = level.width + 1;
+            for step in Direction::ALL.into_iter().flat_map(|it| [Move::new(it, false), Move::new(it, true)]) {
+                self.offsets[usize::from(step.letter())] = offset(step.direction(), self.stride) as u16;
+            }
+        }
         self.height = level.height;
         self.player = ORIGIN + level.player;
         self.boxes_off_goals = level.boxes_off_goals;
@@ -202,42 +199,39 @@ impl Position {
         Obstacle { ahead: barrier(1), behind: self.has_box_ahead(direction).then(|| barrier(2)) }
     }
 
-    /// Takes [`Position::step`]s for as long as each is legal and pushes exactly if its letter is in upper case, and
-    /// returns how many it took. It leaves `boxes_off_goals` to [`Position::recount`], and so takes none where that
-    /// would cost more than the letters.
+    /// Takes a [`Position::step`] for each letter, up to one that is blocked unless it `SKIPS` those. It leaves
+    /// `boxes_off_goals` to [`Position::recount`], and so takes none where that would cost more than the letters.
     ///
-    /// Whether the next step pushes is what a CPU cannot predict. Here the letter says so and the board only confirms
-    /// it: a walk is treated as pushing no box by no distance, so there is no branch between the two.
+    /// Whether a step pushes is what a CPU cannot predict. So every step moves the box ahead, which may be none.
     #[inline(never)]
-    pub(super) fn step_as_written(&mut self, letters: &[u8]) -> usize {
-        if ORIGIN + self.area() + 2 * self.stride >= NEAR_CELLS {
-            return 0;
+    pub(super) fn step_through<const SKIPS: bool>(&mut self, letters: &[u8]) -> Stretch {
+        let is_too_few = self.changed.is_some() && letters.len() * AREA_FOR_A_MOVE < self.area();
+        if is_too_few || ORIGIN + self.area() + 2 * self.stride >= NEAR_CELLS {
+            return Stretch::default();
         }
-        if self.changed.is_some() {
-            if letters.len() * AREA_FOR_A_MOVE < self.area() {
-                return 0;
-            }
-            self.changed = None;
-        }
-        if self.letters.stride != self.stride {
-            self.letters.fit(self.stride);
-        }
+        self.changed = None;
         let cells: &mut [u8; NEAR_CELLS] = self.cells.first_chunk_mut().expect("the cells never shrink");
-        let table = &*self.letters;
+        let offsets = &*self.offsets;
         let mut player = self.player as u16;
+        let mut boxes = 0;
+        let mut skipped = 0;
         let mut is_stopped_by = |&letter: &u8| {
-            let letter = usize::from(letter);
-            let next = player.wrapping_add(table.walks[letter]);
-            let beyond = usize::from(next.wrapping_add(table.shoves[letter]));
-            let cell = cells[usize::from(next)] ^ table.boxes[letter];
-            let target = cells[beyond];
-            let is_stopped = (cell | target) & (WALL | BOX) != 0;
-            if !is_stopped {
-                cells[usize::from(next)] = cell;
-                cells[beyond] = target | table.boxes[letter];
-                player = next;
+            let offset = offsets[usize::from(letter)];
+            let next = player.wrapping_add(offset);
+            let beyond = usize::from(next.wrapping_add(offset));
+            let [cell, target] = [cells[usize::from(next)], cells[beyond]].map(usize::from);
+            // Thrice the target has the bit of a box if the target is a wall or a box.
+            let is_blocked = cell & (3 * target | usize::from(WALL)) & usize::from(WALL | BOX) != 0;
+            if is_blocked && !SKIPS {
+                return true;
             }
-            is_stopped
+            let pushed = select_unpredictable(SKIPS && is_blocked, 0, cell & usize::from(BOX));
+            cells[usize::from(next)] = (cell ^ pushed) as u8;
+            cells[beyond] = (target | pushed) as u8;
+            player = select_unpredictable(SKIPS && is_blocked, player, next);
+            boxes += pushed;
+            skipped += usize::from(is_blocked);
+            false
         };
         let (fours, rest) = letters.as_chunks::<4>();
         let stop_in_four =
@@ -245,7 +239,7 @@ impl Position {
         let stop = fours.iter().enumerate().find_map(stop_in_four);
         let stop = stop.or_else(|| Some(fours.len() * 4 + rest.iter().position(is_stopped_by)?));
         self.player = player.into();
-        stop.unwrap_or(letters.len())
+        Stretch { letters: stop.unwrap_or(letters.len()), pushes: boxes / usize::from(BOX), skipped }
     }
 
     #[inline]
@@ -288,7 +282,7 @@ impl Position {
 
 /// The number of bytes whose lowest bit `test` sets.
 #[inline(always)]
-pub(super) fn count_bytes(words: &[[u8; 8]], test: impl Fn(u64) -> u64) -> u64 {
+fn count_bytes(words: &[[u8; 8]], test: impl Fn(u64) -> u64) -> u64 {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
     // The sums of 31 words fit a byte, and the product adds them up in its top one.
     let in_block = |words: &[[u8; 8]]| {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::level::Level;
 use super::moves::{Direction, Move};
-use super::position::{Obstacle, Position, count_bytes};
+use super::position::{Obstacle, Position, Stretch};
 use super::script::Script;
 use crate::puzzles::square::Square;
 
@@ -66,7 +66,7 @@ impl Replay {
     /// Plays up to the end or an illegal move, and leaves the position as it then is.
     #[inline(always)]
     pub fn run(&mut self, position: &mut Position, script: Script, rules: &Rules) -> Result<(), IllegalMove> {
-        let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures;
+        let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures || script.has_walks_only;
         let mut rest = script;
         // Most scripts are letters alone, which the quick way plays to the end.
         if let Some(letters) = script.as_letters().filter(|_| !needs_each_step) {
@@ -99,26 +99,18 @@ impl Replay {
         position.boxes_off_goals() == 0 && self.pushes > 0
     }
 
-    /// Plays up to the first move that needs a closer look, and returns how many it took.
+    /// Plays some moves that may all push, up to the first that needs a closer look, and returns how many it took.
     #[inline(always)]
     fn play_quickly(&mut self, position: &mut Position, letters: &[u8], rules: &Rules) -> usize {
-        let mut played = 0;
-        let mut skipped = 0;
-        loop {
-            let steps = position.step_as_written(&letters[played..]);
-            self.pushes += capitals(&letters[played..played + steps]);
-            played += steps;
-            let Some(step) = letters.get(played).map(|&letter| Move(letter)).filter(|it| it.may_push()) else { break };
-            match position.step(step.direction()) {
-                Some(is_push) => self.pushes += u64::from(is_push),
-                None if rules.skips_blocked => skipped += 1,
-                None => break,
-            }
-            played += 1;
-        }
-        self.moves += played as u64 - skipped;
-        self.skipped += skipped;
-        played
+        let Stretch { letters, pushes, skipped } = if rules.skips_blocked {
+            position.step_through::<true>(letters)
+        } else {
+            position.step_through::<false>(letters)
+        };
+        self.moves += (letters - skipped) as u64;
+        self.pushes += pushes as u64;
+        self.skipped += skipped as u64;
+        letters
     }
 
     pub fn play(&mut self, position: &mut Position, step: Move, rules: &Rules) -> Flow {
@@ -192,13 +184,6 @@ pub fn carried_out(level: &Level, script: Script, rules: &Rules) -> Vec<u8> {
         flow
     });
     letters
-}
-
-/// How many of some letters are in upper case, eight at a time.
-#[inline]
-fn capitals(letters: &[u8]) -> u64 {
-    let (words, rest) = letters.as_chunks::<8>();
-    count_bytes(words, |word| !word >> 5) + rest.iter().filter(|&&letter| letter < b'a').count() as u64
 }
 
 #[cfg(test)]

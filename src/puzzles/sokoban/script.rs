@@ -20,18 +20,21 @@ pub struct Script<'a> {
     letters: &'a [u8],
     /// In the order in which they open.
     repeats: &'a [Repeat],
+    /// Some of its steps may not push.
+    pub(super) has_walks_only: bool,
 }
 
 impl<'a> Script<'a> {
     /// Text that is letters alone is a script as it stands.
     #[inline(always)]
     pub fn of_letters(letters: &'a [u8]) -> Option<Script<'a>> {
-        moves::are_letters(letters).then_some(Script { letters, repeats: &[] })
+        moves::are_letters(letters).then_some(Script::of_moves(letters))
     }
 
+    /// They must all be letters.
     #[inline(always)]
     pub(super) fn of_moves(letters: &'a [u8]) -> Script<'a> {
-        Script { letters, repeats: &[] }
+        Script { letters, repeats: &[], has_walks_only: false }
     }
 
     /// Its letters, if it repeats none of them.
@@ -147,7 +150,9 @@ impl ScriptBuilder {
 
     /// The script and its number of moves, once every group is closed.
     pub fn finish(&self) -> Option<(Script<'_>, u64)> {
-        self.groups.is_empty().then_some((Script { letters: &self.letters, repeats: &self.repeats }, self.moves))
+        let has_walks_only = self.letters.iter().fold(false, |any, &letter| any | !Move(letter).may_push());
+        let script = Script { letters: &self.letters, repeats: &self.repeats, has_walks_only };
+        self.groups.is_empty().then_some((script, self.moves))
     }
 }
 

@@ -9,7 +9,7 @@
 //! grid 2:  9 8 . 7 . ...        cell 2:  . 2 . ...
 //! ```
 //!
-//! A byte has bits for the digits 1 to 8. Nines and clues are counted in the two halves of a second byte.
+//! A byte has bits for the digits 1 to 8. A second byte counts nines and blanks, and shows what is no cell.
 
 use super::cell::{self, Grid9};
 use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, unroll};
@@ -61,10 +61,22 @@ struct Check<'a, G> {
     len: usize,
 }
 
-/// Indexed by a cell's low four bits: the cell itself, its digit's bit, and its counts.
-const CELL: [u8; 16] = *b"0123456789\0\0\0\0.\0";
+/// What a cell adds to its units' counts: nines in the lowest two bits, and above them the cells that have no bit.
+const NINE: u8 = 0b101;
+const BLANK: u8 = 0b100;
+/// The counts of three cells have these bits only with two nines, or with a byte that is no cell.
+const FAULTS: u8 = 0xf0 | SECOND_NINE;
+const SECOND_NINE: u8 = 0b10;
+
+/// Indexed by a cell's low four bits: its digit's bit, and what to XOR it with for its counts.
 const BIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
-const COUNTS: [u8; 16] = [0, 16, 16, 16, 16, 16, 16, 16, 16, 17, 0, 0, 0, 0, 0, 0];
+const TO_COUNTS: [u8; 16] = {
+    let mut table = *b"0123456789\x80\x80\x80\x80.\x80";
+    table[0] ^= BLANK;
+    table[14] ^= BLANK;
+    table[9] ^= NINE;
+    table
+};
 
 impl<G: Group> Kernel for Check<'_, G> {
     type Output = Checked;
@@ -164,9 +176,9 @@ struct Part<V> {
 
 /// Joins three parts, and notes the digits that two of them hold.
 #[inline(always)]
-fn join<V: Words>([a, b, c]: [Part<V>; 3], repeats: &mut V) -> Part<V> {
+fn join<V: Bytes>([a, b, c]: [Part<V>; 3], repeats: &mut V) -> Part<V> {
     *repeats = *repeats | a.bits.majority(b.bits, c.bits);
-    Part { bits: a.bits.or3(b.bits, c.bits), counts: a.counts.add(b.counts).add(c.counts) }
+    Part { bits: a.bits.or3(b.bits, c.bits), counts: a.counts.add_bytes(b.counts).add_bytes(c.counts) }
 }
 
 /// For each grid from `first` on, a byte that is zero if it is sound, and its number of clues.
@@ -174,7 +186,7 @@ fn join<V: Words>([a, b, c]: [Part<V>; 3], repeats: &mut V) -> Part<V> {
 fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> (L::Vector, L::Vector) {
     let zero = lanes.splat(0);
     let nothing = Part { bits: zero, counts: zero };
-    let (mut faults, mut unit_counts, mut clues) = (zero, zero, zero);
+    let [mut faults, mut triad_counts, mut unit_counts, mut blanks] = [zero; 4];
     let mut columns = [nothing; 9];
     for band in 0..3 {
         let front = transposed(lanes, group, first, band * 27);
@@ -185,26 +197,31 @@ fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> (L::
             unroll!(for place in 0..9 {
                 let index = place / 3 * 9 + stack * 3 + place % 3;
                 let cell = if index < 16 { front[index % 16] } else { back[(index + 5) % 16] };
-                faults = faults | (cell ^ lanes.table(&CELL).lookup(cell));
-                let (bits, counts) = (lanes.table(&BIT).lookup(cell), lanes.table(&COUNTS).lookup(cell));
-                cells[place / 3][place % 3] = Part { bits, counts };
+                let counts = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
+                cells[place / 3][place % 3] = Part { bits: lanes.table(&BIT).lookup(cell), counts };
             });
             unroll!(for line in 0..3 {
                 rows[line][stack] = join(cells[line], &mut faults);
+                triad_counts = triad_counts | rows[line][stack].counts;
                 // A repeat within these three cells is found in their box.
                 let upright = join([cells[0][line], cells[1][line], cells[2][line]], &mut { zero });
                 columns[stack * 3 + line] = join([columns[stack * 3 + line], upright, nothing], &mut faults);
             });
             unit_counts = unit_counts | join([rows[0][stack], rows[1][stack], rows[2][stack]], &mut faults).counts;
         });
+        let mut in_band = zero;
         unroll!(for row in 0..3 {
             let counts = join(rows[row], &mut faults).counts;
             unit_counts = unit_counts | counts;
-            clues = clues.add(counts.shr(4) & lanes.splat_byte(15));
+            in_band = in_band.add_bytes(counts);
         });
+        let without_bit = in_band.shr(2) & lanes.splat_byte(0x3f);
+        blanks = blanks.add_bytes(without_bit.sub_bytes(in_band & lanes.splat_byte(3)));
     }
     unroll!(for column in 0..9 {
         unit_counts = unit_counts | columns[column].counts;
     });
-    (faults | (unit_counts & lanes.splat_byte(14)), clues)
+    // With at most one nine in each triad and each box, no unit has more than the three that two bits hold.
+    let faults = faults.or3(triad_counts & lanes.splat_byte(FAULTS), unit_counts & lanes.splat_byte(SECOND_NINE));
+    (faults, lanes.splat_byte(81).sub_bytes(blanks))
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use rayon::ThreadPool;
 
 use super::ledger::{Job, Shard, Share, part_of_sizes};
 use super::work::{WATCH_INTERVAL, Work, finish_share};
@@ -77,6 +78,12 @@ impl<'a> CountRows<'a> {
     }
 }
 
+pub fn fundamental(pool: &ThreadPool, n: u32, total: u128) -> Result<u128> {
+    pool.install(|| symmetry::fundamental(n, total)).with_context(|| {
+        format!("the counts for n={n} contradict each other, so a machine or this program is at fault")
+    })
+}
+
 pub fn totals(session: &Session, counting: &Counting) -> Result<()> {
     let Counting { job, checkpoint, is_sharded, has_fundamental, has_timings } = counting;
     let start = Instant::now();
@@ -121,9 +128,7 @@ pub fn totals(session: &Session, counting: &Counting) -> Result<()> {
         }
         values.push(Value::Count(solutions));
         if *has_fundamental {
-            values.push(Value::Count(pool.install(|| symmetry::fundamental(n, solutions)).with_context(|| {
-                format!("the counts for n={n} contradict each other, so this machine or this program is at fault")
-            })?));
+            values.push(Value::Count(fundamental(&pool, n, solutions)?));
         }
         values.extend(has_timings.then(|| seconds(is_counted_whole, begun)));
         rows.write(&values)?;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::checkpoint::Saved;
-use super::count::CountRows;
+use super::count::{CountRows, fundamental};
 use super::shards::{self, Objection};
 use crate::run::same_file;
 use crate::run::session::{Exit, Session};
@@ -15,8 +15,8 @@ use crate::sinks::wording::counted;
 /// How many objections are printed besides the list of shards to run.
 const MOST_SHOWN: usize = 20;
 
-pub fn run(session: &Session, files: &[PathBuf]) -> Result<Exit> {
-    session.handle_signals()?;
+pub fn run(session: &Session, files: &[PathBuf], has_fundamental: bool) -> Result<Exit> {
+    let pool = session.start()?;
     session.row_format()?;
     let mut shards = Vec::new();
     let mut errors = Vec::new();
@@ -36,8 +36,15 @@ pub fn run(session: &Session, files: &[PathBuf]) -> Result<Exit> {
             return Ok(Exit::NotDone);
         }
     };
-    let mut rows = CountRows::open(session, &[], &["solutions"], totals.last().map_or(1, |&(n, _)| n), false)?;
-    totals.into_iter().try_for_each(|(n, total)| rows.write(&[Value::Number(n.into()), Value::Count(total)]))?;
+    let has_fixed_queens = shards.iter().any(|(_, saved)| !saved.job.fixed.is_empty());
+    ensure!(!has_fundamental || !has_fixed_queens, "--fundamental needs a count without --place");
+    let names = &["solutions", "fundamental"][..1 + usize::from(has_fundamental)];
+    let mut rows = CountRows::open(session, &[], names, totals.last().map_or(1, |&(n, _)| n), false)?;
+    for (n, total) in totals {
+        let mut values = vec![Value::Number(n.into()), Value::Count(total)];
+        values.extend(has_fundamental.then(|| fundamental(&pool, n, total)).transpose()?.map(Value::Count));
+        rows.write(&values)?;
+    }
     rows.finish(&format!("merged {}", counted(shards.len() as u64, "shard")))?;
     Ok(Exit::Passed)
 }

@@ -13,7 +13,7 @@ use super::replayer::{Setup, with_replayer};
 use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
-use crate::sinks::describe::sokoban::{SUBJECT, advice, columns};
+use crate::sinks::describe::sokoban::{SUBJECT, advice, advice_on_searching, columns};
 use crate::source::walk::Entry;
 use crate::source::{Fault, InputError, Text};
 
@@ -26,7 +26,11 @@ pub struct SokobanJob {
 
 impl Job for SokobanJob {
     fn for_references(&self) -> SokobanJob {
-        let settings = Settings { shared: self.setup.settings.shared.for_references(), ..self.setup.settings.clone() };
+        let settings = Settings {
+            shared: self.setup.settings.shared.for_references(),
+            takes_bare_levels: true,
+            ..self.setup.settings.clone()
+        };
         SokobanJob { setup: Arc::new(Setup::usual(self.setup.simd, settings)), moves: None }
     }
 
@@ -37,7 +41,7 @@ impl Job for SokobanJob {
             expected: "Sokoban level or script",
             extensions: EXTENSIONS,
             pace: if self.setup.search.is_some() { Pace::OneByOne } else { Pace::Quick },
-            advice,
+            advice: if self.setup.search.is_some() { advice_on_searching } else { advice },
         }
     }
 

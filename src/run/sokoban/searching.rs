@@ -1,15 +1,19 @@
 //! Which levels are searched, and keeping what was found.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::replayer::{Replayer, Setup};
 use crate::layouts::sokoban::{LevelRecord, ScriptRecord};
 use crate::puzzles::sokoban::solve::{Finding, solve};
 
+/// About the bytes of levels after which a worker forgets them all.
+const MOST_KNOWN: usize = 1 << 20;
+
 thread_local! {
-    /// This worker's last level and its finding, since each attempt at a level asks again.
-    static LAST: RefCell<Option<(Vec<u8>, Arc<Finding>)>> = const { RefCell::new(None) };
+    /// Each attempt at a level asks again, and a log may hold them far apart.
+    static KNOWN: RefCell<HashMap<Vec<u8>, Arc<Finding>>> = RefCell::default();
 }
 
 /// What a search says of the level, if this row needs one.
@@ -24,9 +28,11 @@ pub fn finding(
     replayer.judge(setup, Some(level), None, None, |facts| {
         let start = facts.start?;
         let cells = start.cells_in_place();
-        LAST.with_borrow_mut(|last| {
-            last.take_if(|(known, _)| *known != cells);
-            Some(last.get_or_insert_with(|| (cells, Arc::new(solve(start, search)))).1.clone())
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() * cells.len() > MOST_KNOWN && !known.contains_key(&cells) {
+                known.clear();
+            }
+            Some(known.entry(cells).or_insert_with(|| Arc::new(solve(start, search))).clone())
         })
     })
 }

@@ -48,6 +48,10 @@ pub fn advice(counts: &Counts) -> Option<&'static str> {
         .then_some("no level has a script; --moves PATH takes them from elsewhere, and --solve searches for them")
 }
 
+pub fn advice_on_searching(counts: &Counts) -> Option<&'static str> {
+    (counts.by_status[Status::Missing] > 0).then_some("an empty attempt in a column of moves stays missing")
+}
+
 /// A script that was played, and where it ended.
 #[derive(Clone, Copy)]
 pub struct Played<'a> {

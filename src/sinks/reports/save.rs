@@ -6,11 +6,13 @@ use super::report::{Report, Start};
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::solve::Metric;
 use crate::puzzles::sokoban::xsb;
+use crate::puzzles::status::Status;
 use crate::sinks::outcome::{Facts, Outcome};
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::sink::{Part, Sink, boxed};
 use crate::sinks::sok;
 use crate::sinks::totals::{FileTotals, Totals};
+use crate::sinks::wording::counted;
 use crate::source::lines;
 
 pub const REPORT: Report = Report {
@@ -105,6 +107,11 @@ impl Sink for Save {
 
     fn end_file(&mut self, _: &FileTotals) {
         self.last.iter_mut().for_each(|(_, is_open)| *is_open = false);
+    }
+
+    fn conclude(&mut self, totals: &mut Totals) {
+        let bad = totals.counts.by_status[Status::BadLevel];
+        totals.notes.extend((bad > 0).then(|| format!("--save left out {}", counted(bad, "bad level"))));
     }
 
     /// With no level there is nothing to put in place of the old file.

@@ -32,6 +32,11 @@ pub fn is_any_answer(name: &str) -> bool {
     answer(name).or(model_answer(name)).is_some()
 }
 
+/// Whether it names someone's try, and not a data set's own solution.
+pub fn is_attempt(name: &str) -> bool {
+    find(&ANSWERS, name).is_some_and(|(rank, _)| !["solution", "answer"].contains(&ANSWERS[rank]))
+}
+
 /// Whether a field has nothing but counts, or nothing at all. Under a plural name, it is then no answer.
 pub fn is_small_numbers(text: &[u8]) -> bool {
     let mut words = text.split(|byte| b" \t\r\n,[]\"".contains(byte));

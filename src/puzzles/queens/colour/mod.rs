@@ -11,20 +11,31 @@
 //! Rows and columns are handled as two halves, even and odd. Each colour first fills its even columns (`roots`),
 //! then its odd columns (`completion`). Fixing the even columns first lets symmetry skip most of them (`units`),
 //! and leaves a tally that is indexed by the odd half alone, which stays in cache for every n.
+//!
+//! Where the light queens are few, most of their placements fit. Then testing them all (`matching`) beats the search.
 
 mod completion;
+mod counts;
+mod matching;
 mod roots;
 mod rows;
+mod sliced;
 mod tally;
 mod units;
 
 use completion::{Completions, OddRows};
+use counts::Counts;
+use matching::{MOST_ROOT_QUEENS, Matcher};
 use roots::{RootFinder, Roots};
+use sliced::{MOST_SLICED, Orders};
 use tally::{Cell, Tally};
 pub use units::Units;
 use units::{Block, RowHalf, Unit};
 
 use crate::simd::Simd;
+
+/// Smaller boards are counted before their orders could be listed.
+const LEAST_MATCHED: u32 = 14;
 
 /// One colour's share of a row half: its queens on even columns, and the rows it gives to the other colour.
 struct Side {
@@ -39,6 +50,10 @@ pub struct Counter<C = u32> {
     completions: Completions,
     tally: Tally<C>,
     wide_tally: Tally<u64>,
+    matcher: Matcher,
+    counts: Counts,
+    /// By their number of queens. A counter serves one size of board.
+    orders: [Option<Orders>; MOST_SLICED + 1],
 }
 
 impl<C: Cell> Counter<C> {
@@ -48,6 +63,9 @@ impl<C: Cell> Counter<C> {
             completions: Completions::new(simd),
             tally: Tally::default(),
             wide_tally: Tally::default(),
+            matcher: Matcher::new(simd),
+            counts: Counts::default(),
+            orders: Default::default(),
         }
     }
 
@@ -63,16 +81,42 @@ impl<C: Cell> Counter<C> {
             rest: OddRows::new(parity, !rows & units::all_of_half(n, parity), n),
         };
         // Even columns are light on even rows and dark on odd rows.
-        let lights: Vec<Side> = even_rows.iter().map(|&half| side(half, 0, half.set, &light_columns)).collect();
+        let mut lights: Vec<Side> = even_rows.iter().map(|&half| side(half, 0, half.set, &light_columns)).collect();
         let darks: Vec<Side> =
             odd_rows.iter().map(|&half| side(half, 1, !half.set & units::all_of_half(n, 1), &dark_columns)).collect();
 
+        let [even_queens, odd_queens] = [even_rows, odd_rows].map(|rows| rows[0].set.count_ones() as usize);
+        let are_few = (1..=MOST_ROOT_QUEENS).contains(&even_queens) && (1..=MOST_SLICED).contains(&odd_queens);
+        if are_few && n >= LEAST_MATCHED {
+            lights.iter_mut().for_each(|light| light.roots.sort_queens(block.used_by(light.half)));
+            return darks.iter().map(|dark| self.join_by_matching(&block, &lights, dark)).sum();
+        }
         let mut total = 0;
         for light in &lights {
             for dark in &darks {
                 total += join(&mut self.completions, &mut self.tally, &block, light, dark)
                     .or_else(|| join(&mut self.completions, &mut self.wide_tally, &block, light, dark))
                     .expect("no search reaches 2^62 placements");
+            }
+        }
+        total
+    }
+
+    /// What [`join`] gives for each of the light sides.
+    fn join_by_matching(&mut self, block: &Block, lights: &[Side], dark: &Side) -> u128 {
+        let Counter { matcher, counts, completions, orders, .. } = self;
+        let queens = dark.half.set.count_ones() as usize;
+        let width = block.n / 2;
+        let orders = orders[queens].get_or_insert_with(|| Orders::new(queens, width as usize));
+        let slices = orders.slices(1, dark.half.set, block.n);
+        let mut total = 0;
+        for light in lights {
+            let groups = block.used_by(light.half).min(block.used_by(dark.half));
+            if groups > 0 && !dark.roots.is_empty() {
+                matcher.count(&light.roots, &slices, orders.planes, counts.start(groups, orders));
+                (0..groups).for_each(|group| counts.weigh(group, block.weights(group, light.half, dark.half), orders));
+                let add = |keys: &[u32]| total += counts.sum(keys, orders) * u128::from(light.half.weight);
+                completions.search(&dark.roots, groups, &light.rest, (1 << width) - 1, add);
             }
         }
         total
@@ -117,14 +161,18 @@ mod tests {
     #[test]
     fn every_level_gives_the_published_totals() {
         for simd in Simd::available() {
-            let totals: Vec<u128> = (2..=14).map(|n| total::<u32>(n, simd).0).collect();
-            assert_eq!(totals, [0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596], "{simd:?}");
+            let totals: Vec<u128> = (2..=16).map(|n| total::<u32>(n, simd).0).collect();
+            assert_eq!(
+                totals,
+                [0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512],
+                "{simd:?}"
+            );
         }
     }
 
     #[test]
     fn a_tally_forced_narrow_never_wraps() {
-        for (n, expected) in [(16, 14_772_512), (17, 95_815_104)] {
+        for (n, expected) in [(12, 14_200), (17, 95_815_104)] {
             let (found, counter) = total::<u8>(n, Simd::best());
             assert_eq!(found, expected);
             assert!(counter.wide_tally.was_used());

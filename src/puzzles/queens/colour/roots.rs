@@ -2,7 +2,7 @@
 //!
 //! Plain backtracking: for each given set of columns, put a queen in each given row on a free column of the set
 //! whose two diagonals are free. A lane holds one node: its free columns with the number of their set, the two
-//! words of diagonals taken, and the squares still to try in its row.
+//! words of diagonals taken, the squares still to try in its row, and its queens' columns.
 
 use std::ops::Range;
 
@@ -14,6 +14,7 @@ const COLUMNS: usize = 0;
 const RISING: usize = 1;
 const FALLING: usize = 2;
 const UNTRIED: usize = 3;
+const QUEENS: usize = 4;
 
 /// Placements as the number of their column set and their diagonals. Each list ends in a vector of slack.
 #[derive(Default)]
@@ -21,11 +22,33 @@ pub struct Roots {
     pub groups: Vec<u32>,
     pub rising: Vec<u32>,
     pub falling: Vec<u32>,
+    /// The columns of up to eight queens, in four bits each, and their rows' diagonals in the same order.
+    queens: Vec<u32>,
+    pub shifts: Vec<[u32; 2]>,
+    /// How many even columns there are.
+    pub width: usize,
+    /// Once sorted: where each column set's `queens` start.
+    starts: Vec<usize>,
 }
 
 impl Roots {
     pub fn len(&self) -> usize {
         self.groups.len() - MAX_LANES
+    }
+
+    pub fn sort_queens(&mut self, groups: usize) {
+        self.starts = vec![0; groups + 1];
+        self.groups[..self.len()].iter().for_each(|&group| self.starts[group as usize] += 1);
+        (1..=groups).for_each(|group| self.starts[group] += self.starts[group - 1]);
+        for (queens, &group) in self.queens.clone().into_iter().zip(&self.groups) {
+            let start = &mut self.starts[group as usize];
+            *start -= 1;
+            self.queens[*start] = queens;
+        }
+    }
+
+    pub fn queens_of(&self, group: usize) -> &[u32] {
+        &self.queens[self.starts[group]..self.starts[group + 1]]
     }
 
     pub fn is_empty(&self) -> bool {
@@ -35,7 +58,7 @@ impl Roots {
 
 pub struct RootFinder {
     simd: Simd,
-    frontier: Frontier<4>,
+    frontier: Frontier<5>,
 }
 
 impl RootFinder {
@@ -49,11 +72,11 @@ impl RootFinder {
         shifts.reverse();
         let depth = shifts.len();
         for (group, &set) in (0u32..).zip(column_sets) {
-            self.frontier.at(depth).push(&[group << 16 | set, 0, 0, set]);
+            self.frontier.at(depth).push(&[group << 16 | set, 0, 0, set, 0]);
         }
         let mut search = RootSearch { simd: self.simd, shifts, roots: Roots::default() };
         self.frontier.finish(depth, &mut search);
-        let mut roots = search.roots;
+        let mut roots = Roots { shifts: search.shifts, width: n.div_ceil(2) as usize, ..search.roots };
         for list in [&mut roots.groups, &mut roots.rising, &mut roots.falling] {
             list.extend([0; MAX_LANES]);
         }
@@ -68,14 +91,15 @@ struct RootSearch {
     roots: Roots,
 }
 
-impl Search<4> for RootSearch {
-    fn pass(&mut self, depth: usize, batch: Range<usize>, parents: &mut Stack<4>, children: &mut Stack<4>) {
+impl Search<5> for RootSearch {
+    fn pass(&mut self, depth: usize, batch: Range<usize>, parents: &mut Stack<5>, children: &mut Stack<5>) {
         let next_row = depth.checked_sub(2).map(|next| self.shifts[next]);
         self.simd.run_words(Pass { row: self.shifts[depth - 1], next_row, batch, parents, children });
     }
 
-    fn leaves(&mut self, leaves: &Stack<4>) {
+    fn leaves(&mut self, leaves: &Stack<5>) {
         self.roots.groups.extend(leaves.fields[COLUMNS][..leaves.len].iter().map(|word| word >> 16));
+        self.roots.queens.extend(&leaves.fields[QUEENS][..leaves.len]);
         self.roots.rising.extend(&leaves.fields[RISING][..leaves.len]);
         self.roots.falling.extend(&leaves.fields[FALLING][..leaves.len]);
     }
@@ -85,8 +109,8 @@ struct Pass<'a> {
     row: [u32; 2],
     next_row: Option<[u32; 2]>,
     batch: Range<usize>,
-    parents: &'a mut Stack<4>,
-    children: &'a mut Stack<4>,
+    parents: &'a mut Stack<5>,
+    children: &'a mut Stack<5>,
 }
 
 impl WordKernel for Pass<'_> {
@@ -101,13 +125,15 @@ impl WordKernel for Pass<'_> {
             let (columns, untried) = (parents.get(lanes, COLUMNS, at), parents.get(lanes, UNTRIED, at));
             let (rising, falling) = (parents.get(lanes, RISING, at), parents.get(lanes, FALLING, at));
             let queen = untried.lowest_bit();
-            let mut child = [columns ^ queen, rising | queen.shl(row[0]), falling | queen.shl(row[1]), queen];
+            let queens = parents.get(lanes, QUEENS, at);
+            let with_her = queens.shl(4) | queen.sub(lanes.splat(1)).count_ones();
+            let mut child = [columns ^ queen, rising | queen.shl(row[0]), falling | queen.shl(row[1]), queen, with_her];
             if let Some(next) = next_row {
                 let attacked = child[RISING].shr(next[0]) | child[FALLING].shr(next[1]);
                 child[UNTRIED] = child[COLUMNS] & lanes.splat(0xffff) & !attacked;
             }
             born = children.put_nodes(born, untried.nonzero() & child[UNTRIED].nonzero(), &child);
-            let parent = [columns, rising, falling, untried ^ queen];
+            let parent = [columns, rising, falling, untried ^ queen, queens];
             kept = parents.put_nodes(kept, parent[UNTRIED].nonzero(), &parent);
         }
         (parents.len, children.len) = (kept, born);

@@ -6,7 +6,7 @@
 use super::units::Weights;
 
 /// What one placement adds: the greatest weight, so that ties can halve it twice.
-const FULL_WEIGHT: u8 = 4;
+pub const FULL_WEIGHT: u8 = 4;
 
 pub trait Cell: Copy + Default + Into<u64> {
     const MAX: u64;

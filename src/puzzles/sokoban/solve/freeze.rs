@@ -52,7 +52,7 @@ mod tests {
             let maze = maze_of(rows);
             (frozen(&maze, maze.floor, maze.start.boxes).count(), has_dead_block(&maze, maze.start.boxes))
         };
-        assert_eq!(held("-$$-|@-..|----"), (2, true));
+        assert_eq!(held("----|-##-|-$$-|@-.."), (2, true));
         assert_eq!(held("-#--|-$$-|--#-|@-.."), (2, false));
         assert_eq!(held("----|-$$-|@-.."), (0, false));
     }

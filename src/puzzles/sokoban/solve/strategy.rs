@@ -44,6 +44,7 @@ pub const FOR_ANY: &[Entry] = {
         (Nearing(Way::Push, Near), 1),
         (Nearing(Way::Pull, Packed), 1),
         (Nearing(Way::Pull, Near), 1),
+        (LeastPushes, 1),
     ]
 };
 

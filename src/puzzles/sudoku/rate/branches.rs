@@ -131,7 +131,7 @@ impl Branches {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     fn steps(cells: &str) -> [String; 3] {
         let mut links = Links::default();

@@ -104,7 +104,7 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     fn step(board: Board) -> Option<(String, u8)> {
         let mut links = Links::default();

@@ -104,7 +104,7 @@ fn left_for_last(board: &Board, excluders: Cells, taken: Nine, choices: Nine) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn a_candidate_that_empties_an_excluder_in_every_way_goes() {

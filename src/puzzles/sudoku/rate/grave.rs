@@ -65,7 +65,7 @@ pub fn grave(board: &Board) -> Option<Step> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn the_one_cell_with_three_candidates_keeps_its_extra() {

@@ -66,7 +66,7 @@ pub fn direct_claiming(board: &Board) -> Option<Effect> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn a_locked_digit_leaves_the_rest_of_the_crossing_unit() {

@@ -157,7 +157,7 @@ fn hidden_set(board: &Board, unit: usize, cells: Cells, [digits, extras]: [Nine;
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     fn step(cells: &str) -> (String, u8) {
         unique_loop(&only(cells)).map_or((String::new(), 0), |step| (words(Some(step.effect)), step.surcharge))

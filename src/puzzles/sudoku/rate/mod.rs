@@ -17,6 +17,8 @@ mod loops;
 mod reach;
 mod sets;
 mod singles;
+#[cfg(test)]
+mod sketch;
 mod step;
 mod wings;
 

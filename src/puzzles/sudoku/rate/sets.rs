@@ -101,7 +101,7 @@ pub fn fish<const SIZE: usize>(board: &Board) -> Option<Effect> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn a_set_keeps_its_choices_from_the_rest_of_its_unit() {

@@ -30,7 +30,7 @@ pub fn naked(board: &Board) -> Option<Effect> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn each_kind_of_single_is_told_apart() {

@@ -34,7 +34,7 @@ fn find(board: &Board, pivots: Cells, pairs: Cells) -> Option<Effect> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::sudoku::rate::board::sketch::*;
+    use crate::puzzles::sudoku::rate::sketch::*;
 
     #[test]
     fn cells_that_see_every_z_lose_it() {

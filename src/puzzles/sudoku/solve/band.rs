@@ -46,14 +46,15 @@ pub fn peers_of<L: Lanes>(lanes: L, cell: L::Vector) -> (L::Vector, L::Vector) {
     (rows_of(lanes, cell) | stack.mul(lanes.splat(7 * FIRST_COLUMN)), column.mul(lanes.splat(FIRST_COLUMN)))
 }
 
-/// The cells of a band that have at least one, two and three candidates.
+/// The cells of a band that have at least one candidate, at least two, and so on.
 #[inline(always)]
-pub fn candidate_counts<V: Words>(digits: &[V; 9]) -> [V; 3] {
-    let (mut once, mut twice, mut thrice) = (digits[0] | digits[1], digits[0] & digits[1], digits[0] & !digits[0]);
-    for &digit in &digits[2..] {
-        thrice = thrice | (twice & digit);
-        twice = twice | (once & digit);
-        once = once | digit;
+pub fn candidate_counts<V: Words, const MOST: usize>(digits: &[V; 9]) -> [V; MOST] {
+    let mut counts = [digits[0] & !digits[0]; MOST];
+    for &digit in digits {
+        for count in (1..MOST).rev() {
+            counts[count] = counts[count] | (counts[count - 1] & digit);
+        }
+        counts[0] = counts[0] | digit;
     }
-    [once, twice, thrice]
+    counts
 }

@@ -72,7 +72,7 @@ pub fn first_solution(grid: &Grid9) -> Option<Grid9> {
     for _ in 0..=RETURNS {
         let (mut board, mut progress) = waiting.pop()?;
         loop {
-            let swept = sweep(Scalar, &mut board);
+            let swept = sweep(Scalar, &mut board, progress);
             if swept.alive & 1 == 0 {
                 break;
             }
@@ -81,7 +81,8 @@ pub fn first_solution(grid: &Grid9) -> Option<Grid9> {
                 Digits::of(&board).write(0, &mut solution);
                 return Some(solution);
             }
-            if std::mem::replace(&mut progress, swept.progress) == swept.progress {
+            progress = swept.progress;
+            if swept.moving & 1 == 0 {
                 let children = split(Scalar, &mut board);
                 if children.with_open_cells == 0 {
                     break;

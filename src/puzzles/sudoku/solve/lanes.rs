@@ -3,7 +3,7 @@
 //! In plain terms:
 //!
 //! ```text
-//! solve(board): sweep until it is dead, solved, or no cell was settled; if so, split it and solve both children
+//! solve(board): sweep until it is dead, solved, or hardly a cell was settled; if so, split it and solve both children
 //! ```
 //!
 //! Boards of many puzzles wait on two stacks, one for sweeping and one for splitting, so that both steps run on full
@@ -185,7 +185,7 @@ impl Search<'_> {
         let (mut board, at, present) = pop(lanes, to_sweep);
         let puzzle = to_sweep.get(lanes, PUZZLE, at);
         let before = to_sweep.get(lanes, PROGRESS, at);
-        let swept = sweep(lanes, &mut board);
+        let swept = sweep(lanes, &mut board, before);
         let solved = present & swept.alive & swept.solved;
         let open = present & swept.alive & !swept.solved;
         let puzzles = spilled(puzzle);
@@ -203,7 +203,7 @@ impl Search<'_> {
                 found.fruitless_splits = 0;
             }
         }
-        let moving = (swept.progress ^ before).nonzero();
+        let moving = swept.moving;
         push(to_sweep, open & moving, &board, puzzle, swept.progress);
         if open & !moving != 0 {
             push(to_split, open & !moving, &board, puzzle, swept.progress);

@@ -1,7 +1,7 @@
 //! Guessing, on a board in every lane.
 //!
-//! In plain terms: among some cells with two candidates, take the one with the most open peers, counting thrice a
-//! peer that has two candidates and shares one with it. One child takes the cell's lowest digit, the other drops it.
+//! In plain terms: among some cells with two candidates, take the one with the most open peers. A peer that shares a
+//! candidate with it counts twice if it has three candidates, and four times if it has two. One child takes the cell's lowest digit, the other drops it.
 
 use super::band::{candidate_counts, peers_of};
 use super::sweep::Board;
@@ -40,10 +40,12 @@ pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> Split<L::Vecto
 #[inline(always)]
 fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u32) {
     let zero = lanes.splat(0);
-    let (mut open, mut pairs) = ([zero; 3], [zero; 3]);
+    let [mut open, mut pairs, mut small] = [[zero; 3]; 3];
     unroll!(for band in 0..3 {
-        let [_, twice, thrice] = candidate_counts(&board[band]);
-        (open[band], pairs[band]) = (twice, twice & !thrice);
+        let [_, twice, thrice, four_times] = candidate_counts(&board[band]);
+        open[band] = twice;
+        pairs[band] = twice & !thrice;
+        small[band] = twice & !four_times;
     });
     let without_pairs = pairs[0].or3(pairs[1], pairs[2]).equals(zero);
 
@@ -63,11 +65,10 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u
                 });
             });
             let (near, column) = peers_of(lanes, cell);
-            let count = [open, [sharing[0] & pairs[0], sharing[1] & pairs[1], sharing[2] & pairs[2]]];
             let mut score = zero;
-            for (weight, cells) in count.into_iter().enumerate() {
+            for (cells, weight) in [(open, 1), (both(sharing, small), 1), (both(sharing, pairs), 2)] {
                 let far = (cells[next] & column) | (cells[last] & column).shl(1);
-                score = score.add((cells[band] & near).count_ones().add(far.count_ones()).shl(weight as u32 + 2));
+                score = score.add((cells[band] & near).count_ones().add(far.count_ones()).shl(weight + 1));
             }
             let score = score | lanes.splat(band as u32);
             best = best.max(score);
@@ -78,4 +79,9 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u
         *cell = *cell & (best & lanes.splat(3)).equals(lanes.splat(band as u32));
     }
     (cells, !without_pairs.nonzero())
+}
+
+#[inline(always)]
+fn both<V: Words>(one: [V; 3], other: [V; 3]) -> [V; 3] {
+    [one[0] & other[0], one[1] & other[1], one[2] & other[2]]
 }

@@ -28,8 +28,10 @@ pub struct Swept<V> {
     pub alive: u32,
     /// The lanes that hold a solution, if alive.
     pub solved: u32,
-    /// Changes whenever another cell is down to one candidate.
+    /// How many cells have more than one candidate.
     pub progress: V,
+    /// The lanes in which another sweep is likely to pay.
+    pub moving: u32,
 }
 
 /// The cells that at least one, and at least two, of some words have.
@@ -55,26 +57,48 @@ fn by_threes<V: Words>(digits: &[V; 9]) -> [Overlap<V>; 3] {
     [overlap(&digits[..3]), overlap(&digits[3..6]), overlap(&digits[6..])]
 }
 
+/// The bits of `ones` from the first word, and those of `others` from the second. No other bit is set, unless that
+/// would take an instruction more.
+#[inline(always)]
+fn merged<L: Lanes>(lanes: L, [ones, others]: [u32; 2], first: L::Vector, second: L::Vector) -> L::Vector {
+    if L::HAS_TERNARY_LOGIC {
+        lanes.splat(ones).select(first, second)
+    } else if others == u32::MAX {
+        (first & lanes.splat(ones)) | second
+    } else {
+        (first & lanes.splat(ones)) | (second & lanes.splat(others))
+    }
+}
+
 /// Rotates fields of bits: the bits in `low` come from `down` places higher, the others from `up` places lower.
 #[inline(always)]
 fn rotated<L: Lanes>(lanes: L, word: L::Vector, low: u32, down: u32, up: u32) -> L::Vector {
-    lanes.splat(low).select(word.shr(down), word.shl(up))
+    merged(lanes, [low, ALL & !low], word.shr(down), word.shl(up))
+}
+
+/// Rotates the three rows, and leaves stray bits above them. Without ternary logic, the word must have none.
+#[inline(always)]
+fn rows_rotated<L: Lanes>(lanes: L, word: L::Vector) -> L::Vector {
+    if L::HAS_TERNARY_LOGIC {
+        lanes.splat((1 << 20) - 1).select(word.shr(10), word.shl(20))
+    } else {
+        word.shr(10) | word.shl(20)
+    }
 }
 
 /// Keeps the entries of 3x3 matrices that lie on a permutation. `next` and `last` are the matrices with their columns
 /// rotated by one and by two.
 #[inline(always)]
 fn on_a_permutation<L: Lanes>(lanes: L, matrix: L::Vector, next: L::Vector, last: L::Vector) -> L::Vector {
-    let two_rows = (1 << 20) - 1;
-    let minors = (next & rotated(lanes, last, two_rows, 10, 20)) | (last & rotated(lanes, next, two_rows, 10, 20));
-    matrix & rotated(lanes, minors, two_rows, 10, 20)
+    let minors = (next & rows_rotated(lanes, last)) | (last & rows_rotated(lanes, next));
+    matrix & rows_rotated(lanes, minors)
 }
 
 #[inline(always)]
 fn reduce_flat_triads<L: Lanes>(lanes: L, [a, b, c]: [L::Vector; 3]) -> [L::Vector; 3] {
     let firsts = 0o111 * FIRST_COLUMN;
-    let later = lanes.splat(firsts << 1).select(b.or3(b.shl(1), b.shr(1)), c.or3(c.shl(1), c.shl(2)));
-    let triads = lanes.splat(firsts).select(a.or3(a.shr(1), a.shr(2)), later);
+    let later = merged(lanes, [firsts << 1, firsts << 2], b.or3(b.shl(1), b.shr(1)), c.or3(c.shl(1), c.shl(2)));
+    let triads = merged(lanes, [firsts, u32::MAX], a.or3(a.shr(1), a.shr(2)), later);
     let next = rotated(lanes, triads, 0o077 * FIRST_COLUMN, 3, 6);
     let last = rotated(lanes, triads, 0o007 * FIRST_COLUMN, 6, 3);
     let kept = on_a_permutation(lanes, triads, next, last);
@@ -85,17 +109,18 @@ fn reduce_flat_triads<L: Lanes>(lanes: L, [a, b, c]: [L::Vector; 3]) -> [L::Vect
 /// Also gives the triads kept, of which a stack has none if the digit has no way left in it.
 #[inline(always)]
 fn reduce_upright_triads<L: Lanes>(lanes: L, [a, b, c]: [L::Vector; 3]) -> ([L::Vector; 3], L::Vector) {
-    let later = lanes.splat(ROW << 10).select(b.or3(b.shl(10), b.shr(10)), c.or3(c.shl(10), c.shl(20)));
-    let triads = lanes.splat(ROW).select(a.or3(a.shr(10), a.shr(20)), later);
+    let later = merged(lanes, [ROW << 10, ROW << 20], b.or3(b.shl(10), b.shr(10)), c.or3(c.shl(10), c.shl(20)));
+    let triads = merged(lanes, [ROW, u32::MAX], a.or3(a.shr(10), a.shr(20)), later);
     let next = rotated(lanes, triads, 0o333 * FIRST_COLUMN, 1, 2);
     let last = rotated(lanes, triads, 0o111 * FIRST_COLUMN, 2, 1);
-    let kept = on_a_permutation(lanes, triads, next, last) & lanes.splat(ALL);
+    let kept = on_a_permutation(lanes, triads, next, last);
+    let kept = if L::HAS_TERNARY_LOGIC { kept & lanes.splat(ALL) } else { kept };
     let (row, thrice) = (lanes.splat(ROW), lanes.splat(FIRST_COLUMN));
     ([a & (kept & row).mul(thrice), b & (kept.shr(10) & row).mul(thrice), c & kept.shr(20).mul(thrice)], kept)
 }
 
 #[inline(always)]
-pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> Swept<L::Vector> {
+pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector) -> Swept<L::Vector> {
     let (zero, all) = (lanes.splat(0), lanes.splat(ALL));
     let mut overlaps = [by_threes(&board[0]), by_threes(&board[1]), by_threes(&board[2])];
     let (mut placed, mut solved) = ([[zero; 9]; 3], [zero; 3]);
@@ -128,17 +153,23 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> Swept<L::Vecto
     });
 
     let mut progress = zero;
+    let mut unused_singles = zero;
     unroll!(for band in 0..3 {
         unroll!(for digit in 0..9 {
             board[band][digit] = board[band][digit] & (placed[band][digit] | !solved[band]);
         });
         let candidates = joined(by_threes(&board[band]));
         faults = faults | (candidates.once ^ all);
-        progress = progress.add(candidates.twice);
+        progress = progress.add(candidates.twice.count_ones());
+        unused_singles = unused_singles | (all ^ (candidates.twice | solved[band]));
     });
+    // After one cell that has been used already, the next sweep seldom finds more.
+    let settled = before.sub(progress);
+    let moving = settled.shr(1).nonzero() | (settled.nonzero() & unused_singles.nonzero());
     Swept {
         alive: !(faults | (lanes.splat(ROW) & !columns_with_all)).nonzero(),
         solved: !((solved[0] & solved[1] & solved[2]) ^ all).nonzero(),
         progress,
+        moving,
     }
 }

@@ -1,0 +1,34 @@
+//! Small positions for the techniques' tests.
+
+use super::board::{Board, Effect, each_cell};
+use crate::puzzles::square::at;
+use crate::puzzles::sudoku::shape::Shape;
+
+/// Only these cells are open, as in `r1c1=12 r1c5=123`.
+pub fn only(cells: &str) -> Board {
+    let mut board = Board::new(&[b'1'; 81]);
+    for (square, digits) in cells.split_whitespace().filter_map(|it| it.split_once('=')) {
+        board.open_cell(at(square).row * 9 + at(square).column, digits.bytes().map(|it| 1 << (it - b'1')).sum());
+    }
+    board
+}
+
+/// Every other cell has every candidate.
+pub fn among_blanks(cells: &str) -> Board {
+    let mut board = only(cells);
+    (0..81).filter(|&cell| only(cells).digits[cell] == 0).for_each(|cell| board.open_cell(cell, 0o777));
+    board
+}
+
+/// Such as `r1c1=5`, or `r1c1-5 r2c1-5`.
+pub fn words(effect: Option<Effect>) -> String {
+    let word = |cell: usize, sign: char, digit: usize| format!("{}{sign}{}", Shape::NINE.square(cell), digit + 1);
+    match effect {
+        None => String::new(),
+        Some(Effect::Place { cell, digit }) => word(cell, '=', digit),
+        Some(Effect::Remove(removed)) => {
+            let words = (0..9).flat_map(|digit| each_cell(removed[digit]).map(move |cell| word(cell, '-', digit)));
+            words.collect::<Vec<_>>().join(" ")
+        }
+    }
+}
