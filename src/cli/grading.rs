@@ -38,7 +38,7 @@ fn own_key(name: &str, own: &[Column]) -> Option<Key> {
     }
 }
 
-fn are_distinct<T: PartialEq>(items: &[T]) -> bool {
+pub fn are_distinct<T: PartialEq>(items: &[T]) -> bool {
     (0..items.len()).all(|index| !items[..index].contains(&items[index]))
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::checking::{Checking, input_formats, table_format};
+use super::grading::are_distinct;
 use super::solving::Solving;
 use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
@@ -95,13 +96,13 @@ enum Blocked {
 
 fn parse_legend(text: &str) -> Result<Legend> {
     let symbols: Vec<char> = text.chars().collect();
-    let are_distinct = (0..symbols.len()).all(|at| !symbols[..at].contains(&symbols[at]) && !symbols[at].is_control());
+    let are_usable = are_distinct(&symbols) && !text.contains(char::is_control);
     Ok(match (text, symbols.try_into()) {
         ("xsb" | "# .$*@+" | "#-.$*@+" | "#_.$*@+", _) => Legend::Xsb,
         ("numeric", _) => Legend::Numeric,
         ("reasoning-gym", _) => Legend::ReasoningGym,
         ("ragen", _) => Legend::Ragen,
-        (_, Ok(symbols)) if are_distinct => Legend::Own(Box::leak(Box::new(symbols))),
+        (_, Ok(symbols)) if are_usable => Legend::Own(Box::leak(Box::new(symbols))),
         _ => bail!("expected xsb, numeric, reasoning-gym, ragen, or seven different symbols"),
     })
 }

@@ -63,7 +63,7 @@ impl Facts<'_> {
         let cells = match self {
             Facts::Sudoku(facts) => facts.attempt.puzzle.as_ref().ok()?.digits().collect(),
             Facts::Queens(facts) => facts.puzzle_cells()?,
-            Facts::Sokoban(facts) => facts.start?.cells_as_key(),
+            Facts::Sokoban(facts) => facts.start?.key_ignoring_margins(),
         };
         Some(twox_hash::XxHash3_128::oneshot(&cells))
     }

@@ -84,3 +84,18 @@ pub fn positions<L: ByteLanes>(lanes: L, block: &[u8; 64], byte: u8) -> u64 {
     }
     mask
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_return_is_seen_on_either_side_of_a_stretch() {
+        for (simd, at) in Simd::available().flat_map(|simd| [0, 1022, 1023, 1024, 2047, 2999].map(|at| (simd, at))) {
+            let mut text = b"ab\n".repeat(1000);
+            let lines = 1000 + usize::from(at % 3 == 0);
+            text[at] = b'\r';
+            assert_eq!((unify(simd, &mut text), count(&text)), (lines, lines), "{simd:?} {at}");
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! What a line of a SOK file is made of.
 
-use crate::puzzles::sokoban::moves::Move;
+use crate::puzzles::sokoban::moves::{Move, are_letters};
 use crate::source::lines;
 
 /// The kinds of character in a line.
@@ -39,11 +39,8 @@ static KINDS: [u8; 256] = {
 impl Kinds {
     #[inline]
     pub fn of(line: &[u8]) -> Kinds {
-        // Written so that the compiler makes it vector code, for the long lines of scripts.
-        let is_move =
-            |byte: u8| [b'l', b'u', b'r', b'd'].iter().fold(false, |any, &letter| any | (byte | 0x20 == letter));
-        let are_moves = |block: &[u8; 16]| block.iter().fold(true, |all, &byte| all & is_move(byte));
-        if line.last_chunk().is_some_and(are_moves) && line.as_chunks().0.iter().all(are_moves) {
+        // Vector code, for the long lines of scripts.
+        if line.len() >= 16 && are_letters(line) {
             return Kinds(MOVE);
         }
         Kinds(line.iter().fold(0, |kinds, &byte| kinds | KINDS[usize::from(byte)]))
@@ -100,6 +97,10 @@ pub fn may_be_row(line: &[u8], kinds: Kinds) -> bool {
         && !(line.iter().any(u8::is_ascii_digit) && line.iter().all(|it| it.is_ascii_digit() || b"#. ".contains(it)))
 }
 
+fn count_of(kinds: u8, line: &[u8]) -> usize {
+    line.iter().filter(|&&byte| KINDS[usize::from(byte)] & kinds != 0).count()
+}
+
 fn are_boxes(line: &[u8]) -> bool {
     line.len() > 1 && line.iter().all(|byte| b"Bb ".contains(byte))
 }
@@ -110,7 +111,7 @@ pub fn is_damaged_row(line: &[u8], kinds: Kinds, is_under_a_row: bool) -> bool {
     if !kinds.has(WALL) || is_numbering(line) || line.starts_with(b";") || line.starts_with(b"::") {
         return false;
     }
-    let count = |kinds: u8| line.iter().filter(|&&byte| KINDS[usize::from(byte)] & kinds != 0).count();
+    let count = |kinds: u8| count_of(kinds, line);
     let (walls, strangers) =
         (count(WALL), count(MOVE | JUMP | OTHER) + line.iter().filter(|it| it.is_ascii_digit()).count());
     let (starts, ends) = (line.starts_with(b"#"), line.ends_with(b"#"));
@@ -120,9 +121,10 @@ pub fn is_damaged_row(line: &[u8], kinds: Kinds, is_under_a_row: bool) -> bool {
     }
 }
 
-/// Whether a line is a script with a typo wherever it stands: long enough, and four fifths moves.
+/// Whether a line is a script with a typo wherever it stands: long enough, a third moves, and four fifths
+/// moves, counts or brackets.
 pub fn is_damaged_script(line: &[u8]) -> bool {
-    let count = |kinds: u8| line.iter().filter(|&&byte| KINDS[usize::from(byte)] & kinds != 0).count();
+    let count = |kinds: u8| count_of(kinds, line);
     line.len() >= 8 && count(MOVE) * 3 >= count(u8::MAX) && count(MOVE | SHARED | JUMP) * 5 >= count(u8::MAX) * 4
 }
 

@@ -164,7 +164,7 @@ impl Columns {
                 && row.fault.is_none()
                 && (row.cells.len() > 2 || script.is_none())
             {
-                unread.check(row, |field| self.moves.is_none() && names::is_attempt(field.name))?;
+                unread.check(row, |field| self.moves.is_none() && names::is_someones_try(field.name))?;
             }
             let board = self.board(row);
             let title = &self.title(row);

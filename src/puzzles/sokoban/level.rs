@@ -68,7 +68,7 @@ impl Level {
     }
 
     /// Each wall, box and goal, and the player, with its place. Two levels share it however they are indented or padded.
-    pub fn cells_as_key(&self) -> Vec<u8> {
+    pub fn key_ignoring_margins(&self) -> Vec<u8> {
         let rows = || self.padded_cells().chunks(self.width + 1).enumerate();
         let is_drawn = |row: usize, column: usize, cell: u8| {
             (cell != 0 && cell != EDGE) || row * (self.width + 1) + column == self.player
@@ -94,7 +94,7 @@ impl Level {
     }
 
     /// Two levels share it only if each square holds the same.
-    pub fn cells_in_place(&self) -> Vec<u8> {
+    pub fn exact_key(&self) -> Vec<u8> {
         [self.padded_cells(), &self.width.to_le_bytes(), &self.player.to_le_bytes()].concat()
     }
 

@@ -213,7 +213,7 @@ impl Position {
         let cells: &mut [u8; NEAR_CELLS] = self.cells.first_chunk_mut().expect("the cells never shrink");
         let offsets = &*self.offsets;
         let mut player = self.player as u16;
-        let mut boxes = 0;
+        let mut box_flags = 0;
         let mut skipped = 0;
         let mut is_stopped_by = |&letter: &u8| {
             let offset = offsets[usize::from(letter)];
@@ -221,7 +221,7 @@ impl Position {
             let beyond = usize::from(next.wrapping_add(offset));
             let [cell, target] = [cells[usize::from(next)], cells[beyond]].map(usize::from);
             // Thrice the target has the bit of a box if the target is a wall or a box.
-            let is_blocked = cell & (3 * target | usize::from(WALL)) & usize::from(WALL | BOX) != 0;
+            let is_blocked = cell & ((3 * target) | usize::from(WALL)) & usize::from(WALL | BOX) != 0;
             if is_blocked && !SKIPS {
                 return true;
             }
@@ -229,7 +229,7 @@ impl Position {
             cells[usize::from(next)] = (cell ^ pushed) as u8;
             cells[beyond] = (target | pushed) as u8;
             player = select_unpredictable(SKIPS && is_blocked, player, next);
-            boxes += pushed;
+            box_flags += pushed;
             skipped += usize::from(is_blocked);
             false
         };
@@ -239,7 +239,7 @@ impl Position {
         let stop = fours.iter().enumerate().find_map(stop_in_four);
         let stop = stop.or_else(|| Some(fours.len() * 4 + rest.iter().position(is_stopped_by)?));
         self.player = player.into();
-        Stretch { letters: stop.unwrap_or(letters.len()), pushes: boxes / usize::from(BOX), skipped }
+        Stretch { letters: stop.unwrap_or(letters.len()), pushes: box_flags / usize::from(BOX), skipped }
     }
 
     #[inline]

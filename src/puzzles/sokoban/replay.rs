@@ -66,10 +66,10 @@ impl Replay {
     /// Plays up to the end or an illegal move, and leaves the position as it then is.
     #[inline(always)]
     pub fn run(&mut self, position: &mut Position, script: Script, rules: &Rules) -> Result<(), IllegalMove> {
-        let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures || script.has_walks_only;
+        let needs_each_step = rules.is_case_strict || rules.stops_at_solve || rules.measures;
         let mut rest = script;
         // Most scripts are letters alone, which the quick way plays to the end.
-        if let Some(letters) = script.as_letters().filter(|_| !needs_each_step) {
+        if let Some(letters) = script.as_letters().filter(|_| !needs_each_step && !script.has_unpushing_steps) {
             rest = Script::of_moves(&letters[self.play_quickly(position, letters, rules)..]);
             if rest.as_letters().is_some_and(<[u8]>::is_empty) {
                 position.recount();
@@ -88,7 +88,11 @@ impl Replay {
         needs_each_step: bool,
     ) -> Result<(), IllegalMove> {
         let flow = script.each_run(&mut |letters| {
-            let played = if needs_each_step { 0 } else { self.play_quickly(position, letters, rules) };
+            let mut played = 0;
+            if !needs_each_step {
+                played = if script.has_unpushing_steps { 0 } else { self.play_quickly(position, letters, rules) };
+                played += self.play_unmeasured(position, &letters[played..], rules);
+            }
             letters[played..].iter().try_for_each(|&letter| self.play(position, Move(letter), rules))
         });
         position.recount();
@@ -111,6 +115,19 @@ impl Replay {
         self.pushes += pushes as u64;
         self.skipped += skipped as u64;
         letters
+    }
+
+    /// The same on any board, and up to a move that may not push.
+    fn play_unmeasured(&mut self, position: &mut Position, letters: &[u8], rules: &Rules) -> usize {
+        let steps = letters.iter().map(|&letter| Move(letter)).take_while(|step| step.may_push());
+        let is_played = |step: &Move| {
+            let pushed = position.step(step.direction());
+            self.moves += u64::from(pushed.is_some());
+            self.pushes += u64::from(pushed == Some(true));
+            self.skipped += u64::from(pushed.is_none() && rules.skips_blocked);
+            pushed.is_some() || rules.skips_blocked
+        };
+        steps.take_while(is_played).count()
     }
 
     pub fn play(&mut self, position: &mut Position, step: Move, rules: &Rules) -> Flow {

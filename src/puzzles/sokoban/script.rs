@@ -21,7 +21,7 @@ pub struct Script<'a> {
     /// In the order in which they open.
     repeats: &'a [Repeat],
     /// Some of its steps may not push.
-    pub(super) has_walks_only: bool,
+    pub(super) has_unpushing_steps: bool,
 }
 
 impl<'a> Script<'a> {
@@ -34,7 +34,7 @@ impl<'a> Script<'a> {
     /// They must all be letters.
     #[inline(always)]
     pub(super) fn of_moves(letters: &'a [u8]) -> Script<'a> {
-        Script { letters, repeats: &[], has_walks_only: false }
+        Script { letters, repeats: &[], has_unpushing_steps: false }
     }
 
     /// Its letters, if it repeats none of them.
@@ -150,8 +150,8 @@ impl ScriptBuilder {
 
     /// The script and its number of moves, once every group is closed.
     pub fn finish(&self) -> Option<(Script<'_>, u64)> {
-        let has_walks_only = self.letters.iter().fold(false, |any, &letter| any | !Move(letter).may_push());
-        let script = Script { letters: &self.letters, repeats: &self.repeats, has_walks_only };
+        let has_unpushing_steps = self.letters.iter().fold(false, |any, &letter| any | !Move(letter).may_push());
+        let script = Script { letters: &self.letters, repeats: &self.repeats, has_unpushing_steps };
         self.groups.is_empty().then_some((script, self.moves))
     }
 }

@@ -41,10 +41,10 @@ impl Hints {
     /// What is left of the solution from the last position in it that has these boxes, and the player in the same place.
     fn rest_from(&self, level: &Level) -> Option<&[Move]> {
         let (start, moves) = self.solution.as_ref()?;
-        let cells = level.cells_in_place();
+        let cells = level.exact_key();
         let mut position = Position::new(start);
         let is_here = |&index: &usize| {
-            let is_here = position.player() == level.player() && position.to_level().cells_in_place() == cells;
+            let is_here = position.player() == level.player() && position.to_level().exact_key() == cells;
             position.step(moves[index].direction());
             is_here
         };

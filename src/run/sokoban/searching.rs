@@ -27,7 +27,7 @@ pub fn finding(
     let level = level.filter(|level| search.optimal.is_some() || level.awaits_solution(script))?;
     replayer.judge(setup, Some(level), None, None, |facts| {
         let start = facts.start?;
-        let cells = start.cells_in_place();
+        let cells = start.exact_key();
         KNOWN.with_borrow_mut(|known| {
             if known.len() * cells.len() > MOST_KNOWN && !known.contains_key(&cells) {
                 known.clear();

@@ -2,6 +2,7 @@
 
 use crate::source::lines;
 
+/// A plural is a name and an `s`, so `guesses` needs the last.
 const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
 /// Under these a model's answer stands, often beside the right one.
 const MODEL_ANSWERS: [&str; 8] =
@@ -32,8 +33,8 @@ pub fn is_any_answer(name: &str) -> bool {
     answer(name).or(model_answer(name)).is_some()
 }
 
-/// Whether it names someone's try, and not a data set's own solution.
-pub fn is_attempt(name: &str) -> bool {
+/// Not a data set's own solution.
+pub fn is_someones_try(name: &str) -> bool {
     find(&ANSWERS, name).is_some_and(|(rank, _)| !["solution", "answer"].contains(&ANSWERS[rank]))
 }
 

@@ -1,4 +1,4 @@
-//! One colour's queens on odd columns: nearly all of a count's time.
+//! One colour's queens on odd columns, by search: most of a count's time.
 //!
 //! In plain terms, for each root:
 //!

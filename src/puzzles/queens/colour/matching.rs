@@ -9,8 +9,8 @@
 //! The placements are bits (`sliced`). Each square has the set of those that a queen on it leaves alone, so a root's
 //! partners are the AND of its queens' sets, and a population count adds them up.
 
-use super::roots::Roots;
-use super::sliced::{BLOCK, Block, Slice};
+use super::roots::QueensByGroup;
+use super::sliced::{BLOCK, Plane, Slice};
 use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, unroll};
 
 pub const MOST_ROOT_QUEENS: usize = 5;
@@ -20,16 +20,16 @@ const ROOTS_AT_ONCE: usize = 31;
 pub struct Matcher {
     simd: Simd,
     /// For each of a root's queens and her column, the placements that she leaves alone.
-    spared: Box<[[Block; 16]; MOST_ROOT_QUEENS]>,
+    spared: Box<[[Plane; 16]; MOST_ROOT_QUEENS]>,
 }
 
 impl Matcher {
     pub fn new(simd: Simd) -> Matcher {
-        Matcher { simd, spared: Box::new([[Block::EMPTY; 16]; MOST_ROOT_QUEENS]) }
+        Matcher { simd, spared: Box::new([[Plane::EMPTY; 16]; MOST_ROOT_QUEENS]) }
     }
 
     /// Adds to a row of `counts` for each of the first column sets. A row has a block for each `planes` slices.
-    pub fn count(&mut self, roots: &Roots, slices: &[Slice], planes: usize, counts: &mut [[u16; BLOCK]]) {
+    pub fn count(&mut self, roots: &QueensByGroup, slices: &[Slice], planes: usize, counts: &mut [[u16; BLOCK]]) {
         macro_rules! count {
             ($($queens:literal)+) => {
                 match roots.shifts.len() {
@@ -42,7 +42,7 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn prepare(&mut self, roots: &Roots, Slice { sound, taken: [rising, falling] }: &Slice) {
+    fn prepare(&mut self, roots: &QueensByGroup, Slice { sound, taken: [rising, falling] }: &Slice) {
         for (queen, (spared, shifts)) in self.spared.iter_mut().zip(&roots.shifts).enumerate() {
             let diagonals = rising[shifts[0] as usize..].iter().zip(&falling[shifts[1] as usize..]);
             for (spared, (rising, falling)) in spared.iter_mut().zip(diagonals).take(roots.width) {
@@ -53,14 +53,14 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn spared_by(&self, root: u32, queen: usize) -> &Block {
+    fn spared_by(&self, root: u32, queen: usize) -> &Plane {
         &self.spared[queen][(root >> (4 * queen) & 15) as usize]
     }
 }
 
 struct Count<'a, const QUEENS: usize> {
     matcher: &'a mut Matcher,
-    roots: &'a Roots,
+    roots: &'a QueensByGroup,
     slices: &'a [Slice],
     planes: usize,
     counts: &'a mut [[u16; BLOCK]],
@@ -68,7 +68,7 @@ struct Count<'a, const QUEENS: usize> {
 
 /// How the partners of a few roots are counted.
 trait Tester<const QUEENS: usize>: Copy {
-    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Block;
+    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Plane;
 }
 
 impl<const QUEENS: usize> Count<'_, QUEENS> {
@@ -106,10 +106,10 @@ impl<const QUEENS: usize> Kernel for Count<'_, QUEENS> {
 struct Plain;
 
 impl<const QUEENS: usize> Tester<QUEENS> for Plain {
-    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Block {
-        roots.iter().fold(Block::EMPTY, |counts, &root| {
+    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Plane {
+        roots.iter().fold(Plane::EMPTY, |counts, &root| {
             let sets = (0..QUEENS).map(|queen| matcher.spared_by(root, queen));
-            let partners = sets.fold(Block([!0; BLOCK]), |all, set| all.with(set, |all, set| all & set));
+            let partners = sets.fold(Plane([!0; BLOCK]), |all, set| all.with(set, |all, set| all & set));
             counts.with(&partners, |count, partners| count + partners.count_ones() as u8)
         })
     }
@@ -120,7 +120,7 @@ struct InLanes<L>(L);
 
 impl<const QUEENS: usize, L: ByteLanes> Tester<QUEENS> for InLanes<L> {
     #[inline(always)]
-    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Block {
+    fn partners(self, matcher: &Matcher, roots: &[u32]) -> Plane {
         let InLanes(lanes) = self;
         let ones = lanes.table(&[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
         let low = lanes.splat_byte(15);
@@ -136,7 +136,7 @@ impl<const QUEENS: usize, L: ByteLanes> Tester<QUEENS> for InLanes<L> {
                 }
             });
         }
-        let mut counts = Block::EMPTY;
+        let mut counts = Plane::EMPTY;
         for (bytes, sum) in counts.0.chunks_mut(L::BYTES).zip(sums) {
             sum.store_bytes(bytes);
         }

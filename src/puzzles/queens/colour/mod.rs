@@ -26,7 +26,7 @@ mod units;
 use completion::{Completions, OddRows};
 use counts::Counts;
 use matching::{MOST_ROOT_QUEENS, Matcher};
-use roots::{RootFinder, Roots};
+use roots::{QueensByGroup, RootFinder, Roots};
 use sliced::{MOST_SLICED, Orders};
 use tally::{Cell, Tally};
 pub use units::Units;
@@ -50,6 +50,7 @@ pub struct Counter<C = u32> {
     completions: Completions,
     tally: Tally<C>,
     wide_tally: Tally<u64>,
+    least_matched: u32,
     matcher: Matcher,
     counts: Counts,
     /// By their number of queens. A counter serves one size of board.
@@ -63,6 +64,7 @@ impl<C: Cell> Counter<C> {
             completions: Completions::new(simd),
             tally: Tally::default(),
             wide_tally: Tally::default(),
+            least_matched: LEAST_MATCHED,
             matcher: Matcher::new(simd),
             counts: Counts::default(),
             orders: Default::default(),
@@ -81,15 +83,15 @@ impl<C: Cell> Counter<C> {
             rest: OddRows::new(parity, !rows & units::all_of_half(n, parity), n),
         };
         // Even columns are light on even rows and dark on odd rows.
-        let mut lights: Vec<Side> = even_rows.iter().map(|&half| side(half, 0, half.set, &light_columns)).collect();
+        let lights: Vec<Side> = even_rows.iter().map(|&half| side(half, 0, half.set, &light_columns)).collect();
         let darks: Vec<Side> =
             odd_rows.iter().map(|&half| side(half, 1, !half.set & units::all_of_half(n, 1), &dark_columns)).collect();
 
         let [even_queens, odd_queens] = [even_rows, odd_rows].map(|rows| rows[0].set.count_ones() as usize);
         let are_few = (1..=MOST_ROOT_QUEENS).contains(&even_queens) && (1..=MOST_SLICED).contains(&odd_queens);
-        if are_few && n >= LEAST_MATCHED {
-            lights.iter_mut().for_each(|light| light.roots.sort_queens(block.used_by(light.half)));
-            return darks.iter().map(|dark| self.join_by_matching(&block, &lights, dark)).sum();
+        if are_few && n >= self.least_matched {
+            let sorted: Vec<_> = lights.iter().map(|it| it.roots.queens_by_group(block.used_by(it.half))).collect();
+            return darks.iter().map(|dark| self.join_by_matching(&block, &lights, &sorted, dark)).sum();
         }
         let mut total = 0;
         for light in &lights {
@@ -103,17 +105,17 @@ impl<C: Cell> Counter<C> {
     }
 
     /// What [`join`] gives for each of the light sides.
-    fn join_by_matching(&mut self, block: &Block, lights: &[Side], dark: &Side) -> u128 {
+    fn join_by_matching(&mut self, block: &Block, lights: &[Side], sorted: &[QueensByGroup], dark: &Side) -> u128 {
         let Counter { matcher, counts, completions, orders, .. } = self;
         let queens = dark.half.set.count_ones() as usize;
         let width = block.n / 2;
         let orders = orders[queens].get_or_insert_with(|| Orders::new(queens, width as usize));
         let slices = orders.slices(1, dark.half.set, block.n);
         let mut total = 0;
-        for light in lights {
+        for (light, queens) in lights.iter().zip(sorted) {
             let groups = block.used_by(light.half).min(block.used_by(dark.half));
             if groups > 0 && !dark.roots.is_empty() {
-                matcher.count(&light.roots, &slices, orders.planes, counts.start(groups, orders));
+                matcher.count(queens, &slices, orders.planes, counts.start(groups, orders));
                 (0..groups).for_each(|group| counts.weigh(group, block.weights(group, light.half, dark.half), orders));
                 let add = |keys: &[u32]| total += counts.sum(keys, orders) * u128::from(light.half.weight);
                 completions.search(&dark.roots, groups, &light.rest, (1 << width) - 1, add);
@@ -167,6 +169,21 @@ mod tests {
                 [0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512],
                 "{simd:?}"
             );
+        }
+    }
+
+    /// Checkpoints add up units that either way has counted.
+    #[test]
+    fn matching_gives_each_unit_what_the_search_does() {
+        for n in [17, 20, 21, 22] {
+            let units = Units::new(n);
+            let has_four = |index: &u64| units.get(*index).is_some_and(|it| it.odd_rows[0].set.count_ones() == 4);
+            let sample: Vec<u64> = (0..units.len()).filter(has_four).collect();
+            let sample = || sample.iter().step_by(sample.len().div_ceil(4));
+            let count = |mut counter: Counter| sample().map(|&it| counter.count(&units, it)).collect::<Vec<_>>();
+            let searched = count(Counter { least_matched: u32::MAX, ..Counter::new(Simd::best()) });
+            assert!(searched.iter().any(|&solutions| solutions > 0), "{n}");
+            Simd::available().for_each(|simd| assert_eq!(count(Counter::new(simd)), searched, "{n} {simd:?}"));
         }
     }
 

@@ -16,7 +16,7 @@ const FALLING: usize = 2;
 const UNTRIED: usize = 3;
 const QUEENS: usize = 4;
 
-/// Placements as the number of their column set and their diagonals. Each list ends in a vector of slack.
+/// Placements as the number of their column set and their diagonals. Those lists end in a vector of slack.
 #[derive(Default)]
 pub struct Roots {
     pub groups: Vec<u32>,
@@ -24,11 +24,9 @@ pub struct Roots {
     pub falling: Vec<u32>,
     /// The columns of up to eight queens, in four bits each, and their rows' diagonals in the same order.
     queens: Vec<u32>,
-    pub shifts: Vec<[u32; 2]>,
+    shifts: Vec<[u32; 2]>,
     /// How many even columns there are.
-    pub width: usize,
-    /// Once sorted: where each column set's `queens` start.
-    starts: Vec<usize>,
+    width: usize,
 }
 
 impl Roots {
@@ -36,23 +34,34 @@ impl Roots {
         self.groups.len() - MAX_LANES
     }
 
-    pub fn sort_queens(&mut self, groups: usize) {
-        self.starts = vec![0; groups + 1];
-        self.groups[..self.len()].iter().for_each(|&group| self.starts[group as usize] += 1);
-        (1..=groups).for_each(|group| self.starts[group] += self.starts[group - 1]);
-        for (queens, &group) in self.queens.clone().into_iter().zip(&self.groups) {
-            let start = &mut self.starts[group as usize];
-            *start -= 1;
-            self.queens[*start] = queens;
+    pub fn queens_by_group(&self, groups: usize) -> QueensByGroup {
+        let mut starts = vec![0; groups + 1];
+        self.groups[..self.len()].iter().for_each(|&group| starts[group as usize] += 1);
+        (1..=groups).for_each(|group| starts[group] += starts[group - 1]);
+        let mut queens = vec![0; self.len()];
+        for (&root, &group) in self.queens.iter().zip(&self.groups) {
+            starts[group as usize] -= 1;
+            queens[starts[group as usize]] = root;
         }
-    }
-
-    pub fn queens_of(&self, group: usize) -> &[u32] {
-        &self.queens[self.starts[group]..self.starts[group + 1]]
+        QueensByGroup { shifts: self.shifts.clone(), width: self.width, queens, starts }
     }
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+/// The queens of [`Roots`], sorted by their column set.
+pub struct QueensByGroup {
+    pub shifts: Vec<[u32; 2]>,
+    pub width: usize,
+    queens: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl QueensByGroup {
+    pub fn queens_of(&self, group: usize) -> &[u32] {
+        &self.queens[self.starts[group]..self.starts[group + 1]]
     }
 }
 

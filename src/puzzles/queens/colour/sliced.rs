@@ -10,13 +10,13 @@ pub const MOST_SLICED: usize = 4;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Block(pub [u8; BLOCK]);
+pub struct Plane(pub [u8; BLOCK]);
 
-impl Block {
-    pub const EMPTY: Block = Block([0; BLOCK]);
+impl Plane {
+    pub const EMPTY: Plane = Plane([0; BLOCK]);
 
     #[inline(always)]
-    pub fn with(&self, other: &Block, join: impl Fn(u8, u8) -> u8) -> Block {
+    pub fn with(&self, other: &Plane, join: impl Fn(u8, u8) -> u8) -> Plane {
         let mut joined = *self;
         joined.0.iter_mut().zip(&other.0).for_each(|(own, &other)| *own = join(*own, other));
         joined
@@ -33,7 +33,7 @@ pub struct Orders {
     /// The blocks that the same sets take.
     pub planes: usize,
     /// For each block, queen and column, the orders in which she stands there.
-    standing: Vec<[[Block; 16]; MOST_SLICED]>,
+    standing: Vec<[[Plane; 16]; MOST_SLICED]>,
 }
 
 impl Orders {
@@ -42,7 +42,7 @@ impl Orders {
         let orders: usize = (1..=queens).product();
         let planes = orders.div_ceil(8);
         let mut places = vec![0; 1 << (columns - 1)];
-        let mut standing = vec![[[Block::EMPTY; 16]; MOST_SLICED]; planes * sets.len().div_ceil(BLOCK)];
+        let mut standing = vec![[[Plane::EMPTY; 16]; MOST_SLICED]; planes * sets.len().div_ceil(BLOCK)];
         for (place, &set) in sets.iter().enumerate() {
             places[set as usize / 2] = place as u16;
             for order in 0..orders {
@@ -61,9 +61,9 @@ impl Orders {
     /// The orders as placements on some rows, block by block.
     pub fn slices(&self, parity: u32, half: u32, n: u32) -> Vec<Slice> {
         let rows = middle_first(parity, half, n);
-        let mut slices = vec![Slice { sound: Block::EMPTY, taken: [[Block::EMPTY; 32]; 2] }; self.standing.len()];
+        let mut slices = vec![Slice { sound: Plane::EMPTY, taken: [[Plane::EMPTY; 32]; 2] }; self.standing.len()];
         for (Slice { sound, taken }, standing) in slices.iter_mut().zip(&self.standing) {
-            let mut clashes = Block::EMPTY;
+            let mut clashes = Plane::EMPTY;
             for (columns, &row) in standing.iter().zip(&rows) {
                 for (column, here) in columns[..self.columns].iter().enumerate() {
                     *sound = sound.with(here, |all, here| all | here);
@@ -80,11 +80,11 @@ impl Orders {
     }
 }
 
-/// A block of placements.
+/// A plane of placements.
 #[derive(Clone)]
 pub struct Slice {
     /// Those in which no queen attacks another.
-    pub sound: Block,
+    pub sound: Plane,
     /// For each rising and each falling diagonal, those with a queen on it.
-    pub taken: [[Block; 32]; 2],
+    pub taken: [[Plane; 32]; 2],
 }

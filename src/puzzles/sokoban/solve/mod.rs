@@ -1,6 +1,6 @@
 //! Searching a level for a solution, or for a proof that it has none.
 //!
-//! Every level first gets a moment of the exact search, which settles small ones. Then a portfolio of searches takes over.
+//! Every level first gets a moment of the exact search, which settles small ones. Then a portfolio takes over.
 
 mod assignment;
 mod bits;

@@ -13,7 +13,7 @@ use crate::simd::Scalar;
 /// How often a puzzle goes back to a waiting board before all of them are searched side by side.
 pub const RETURNS: u32 = 12;
 
-/// A board's 27 words, and its progress at the last sweep.
+/// A board's 27 words, and its open cells at the last sweep.
 pub type Waiting = [u32; 28];
 
 /// The boards that wait, as a stack for each puzzle.
@@ -70,9 +70,9 @@ pub fn first_solution(grid: &Grid9) -> Option<Grid9> {
     }
     let mut waiting = vec![(board, NEVER_SWEPT)];
     for _ in 0..=RETURNS {
-        let (mut board, mut progress) = waiting.pop()?;
+        let (mut board, mut open_cells) = waiting.pop()?;
         loop {
-            let swept = sweep(Scalar, &mut board, progress);
+            let swept = sweep(Scalar, &mut board, open_cells);
             if swept.alive & 1 == 0 {
                 break;
             }
@@ -81,13 +81,13 @@ pub fn first_solution(grid: &Grid9) -> Option<Grid9> {
                 Digits::of(&board).write(0, &mut solution);
                 return Some(solution);
             }
-            progress = swept.progress;
+            open_cells = swept.open_cells;
             if swept.moving & 1 == 0 {
                 let children = split(Scalar, &mut board);
                 if children.with_open_cells == 0 {
                     break;
                 }
-                waiting.push((children.without, progress));
+                waiting.push((children.without, open_cells));
             }
         }
     }

@@ -18,9 +18,9 @@ use super::sweep::{Board, NEVER_SWEPT, sweep};
 use crate::puzzles::sudoku::cell::Grid9;
 use crate::simd::{ByteLanes, Kernel, MAX_LANES, Stack, Words, unroll};
 
-/// A node's fields: a board's 27 words, its puzzle's number, and its progress at the last sweep.
+/// A node's fields: a board's 27 words, its puzzle's number, and its open cells at the last sweep.
 const PUZZLE: usize = 27;
-const PROGRESS: usize = 28;
+const OPEN_CELLS: usize = 28;
 const FIELDS: usize = 29;
 const ROOM: usize = 129 * MAX_LANES;
 /// Boards that are taken in order do not count against the room, and there are never this many.
@@ -135,10 +135,10 @@ fn pop<L: ByteLanes, const N: usize>(lanes: L, stack: &mut Stack<FIELDS, N>) -> 
 }
 
 #[inline(always)]
-fn push<V: Words, const N: usize>(stack: &mut Stack<FIELDS, N>, mask: u32, board: &Board<V>, puzzle: V, progress: V) {
+fn push<V: Words, const N: usize>(stack: &mut Stack<FIELDS, N>, mask: u32, board: &Board<V>, puzzle: V, open_cells: V) {
     let at = stack.len;
     stack.put(PUZZLE, at, mask, puzzle);
-    stack.put(PROGRESS, at, mask, progress);
+    stack.put(OPEN_CELLS, at, mask, open_cells);
     unroll!(for band in 0..3 {
         unroll!(for digit in 0..9 {
             stack.put(band * 9 + digit, at, mask, board[band][digit]);
@@ -184,7 +184,7 @@ impl Search<'_> {
         let Stacks { to_sweep, to_split, .. } = self.stacks;
         let (mut board, at, present) = pop(lanes, to_sweep);
         let puzzle = to_sweep.get(lanes, PUZZLE, at);
-        let before = to_sweep.get(lanes, PROGRESS, at);
+        let before = to_sweep.get(lanes, OPEN_CELLS, at);
         let swept = sweep(lanes, &mut board, before);
         let solved = present & swept.alive & swept.solved;
         let open = present & swept.alive & !swept.solved;
@@ -204,9 +204,9 @@ impl Search<'_> {
             }
         }
         let moving = swept.moving;
-        push(to_sweep, open & moving, &board, puzzle, swept.progress);
+        push(to_sweep, open & moving, &board, puzzle, swept.open_cells);
         if open & !moving != 0 {
-            push(to_split, open & !moving, &board, puzzle, swept.progress);
+            push(to_split, open & !moving, &board, puzzle, swept.open_cells);
         }
         for lane in lanes_of(present & !open & (puzzle & lanes.splat(IN_ORDER)).nonzero()) {
             self.go_back(puzzles[lane]);
@@ -218,7 +218,7 @@ impl Search<'_> {
         let Stacks { to_sweep, to_split, shelves } = self.stacks;
         let (mut board, at, present) = pop(lanes, to_split);
         let puzzle = to_split.get(lanes, PUZZLE, at);
-        let progress = to_split.get(lanes, PROGRESS, at);
+        let open_cells = to_split.get(lanes, OPEN_CELLS, at);
         let Split { without, with_open_cells, with_pairs } = split(lanes, &mut board);
         let puzzles = spilled(puzzle);
         let in_order = present & (puzzle & lanes.splat(IN_ORDER)).nonzero();
@@ -231,9 +231,9 @@ impl Search<'_> {
             wanted |= u32::from(found.wants_more(self.limit)) << lane;
         }
         if wanted != 0 {
-            push(to_sweep, wanted & with_open_cells, &without, puzzle, progress);
+            push(to_sweep, wanted & with_open_cells, &without, puzzle, open_cells);
         }
-        push(to_sweep, (wanted | in_order) & with_open_cells, &board, puzzle, progress);
+        push(to_sweep, (wanted | in_order) & with_open_cells, &board, puzzle, open_cells);
         if in_order != 0 {
             let mut words = [[0; MAX_LANES]; 28];
             unroll!(for band in 0..3 {
@@ -241,7 +241,7 @@ impl Search<'_> {
                     without[band][digit].store(&mut words[band * 9 + digit]);
                 });
             });
-            progress.store(&mut words[27]);
+            open_cells.store(&mut words[27]);
             for lane in lanes_of(in_order & with_open_cells) {
                 let waiting = shelves.push(&mut self.found[(puzzles[lane] & !IN_ORDER) as usize].shelf);
                 waiting.iter_mut().zip(&words).for_each(|(word, words)| *word = words[lane]);
@@ -269,7 +269,7 @@ impl Search<'_> {
                 let at = to_sweep.len;
                 to_sweep.push(&waiting[..27]);
                 to_sweep.fields[PUZZLE][at] = if stays_in_order { puzzle } else { puzzle & !IN_ORDER };
-                to_sweep.fields[PROGRESS][at] = waiting[27];
+                to_sweep.fields[OPEN_CELLS][at] = waiting[27];
                 if stays_in_order {
                     return;
                 }

@@ -1,7 +1,6 @@
 //! The 9x9 search for one board at a time, in plain integers.
 //!
-//! It makes the deductions of `sweep`, but from tables and only for the words that changed. Its order of search
-//! depends on the grid alone, so it picks the solution that is shown for a grid with several.
+//! It makes the deductions of `sweep`, but from tables and only for the words that changed.
 
 use super::band::{ALL, FIRST_COLUMN, ROW, alone_in_row, bit_of, candidate_counts, columns_of, peers_of, rows_of};
 use super::count::Count;

@@ -1,7 +1,8 @@
 //! Guessing, on a board in every lane.
 //!
 //! In plain terms: among some cells with two candidates, take the one with the most open peers. A peer that shares a
-//! candidate with it counts twice if it has three candidates, and four times if it has two. One child takes the cell's lowest digit, the other drops it.
+//! candidate with it counts twice if it has three candidates, and four times if it has two. One child takes the cell's
+//! lowest digit, and the other drops it.
 
 use super::band::{candidate_counts, peers_of};
 use super::sweep::Board;

@@ -20,7 +20,7 @@ use crate::simd::{Lanes, Words, unroll};
 /// Candidates by band and digit.
 pub type Board<V> = [[V; 9]; 3];
 
-/// The progress of a new board.
+/// The open cells of a new board.
 pub const NEVER_SWEPT: u32 = u32::MAX;
 
 pub struct Swept<V> {
@@ -29,7 +29,7 @@ pub struct Swept<V> {
     /// The lanes that hold a solution, if alive.
     pub solved: u32,
     /// How many cells have more than one candidate.
-    pub progress: V,
+    pub open_cells: V,
     /// The lanes in which another sweep is likely to pay.
     pub moving: u32,
 }
@@ -152,7 +152,7 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
         });
     });
 
-    let mut progress = zero;
+    let mut open_cells = zero;
     let mut unused_singles = zero;
     unroll!(for band in 0..3 {
         unroll!(for digit in 0..9 {
@@ -160,16 +160,16 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
         });
         let candidates = joined(by_threes(&board[band]));
         faults = faults | (candidates.once ^ all);
-        progress = progress.add(candidates.twice.count_ones());
+        open_cells = open_cells.add(candidates.twice.count_ones());
         unused_singles = unused_singles | (all ^ (candidates.twice | solved[band]));
     });
     // After one cell that has been used already, the next sweep seldom finds more.
-    let settled = before.sub(progress);
+    let settled = before.sub(open_cells);
     let moving = settled.shr(1).nonzero() | (settled.nonzero() & unused_singles.nonzero());
     Swept {
         alive: !(faults | (lanes.splat(ROW) & !columns_with_all)).nonzero(),
         solved: !((solved[0] & solved[1] & solved[2]) ^ all).nonzero(),
-        progress,
+        open_cells,
         moving,
     }
 }
