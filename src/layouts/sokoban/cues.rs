@@ -59,6 +59,7 @@ impl Cues for LevelCues {
     fn is_comment(&self, line: &[u8]) -> bool {
         let first_field = || lines::trim_end(line.split(|byte| b",;\t".contains(byte)).next().unwrap_or_default());
         match line {
+            [b'#', b'#', ..] => false,
             [b'#', b'{', ..] | [b':', b':', ..] | [b'#'] => true,
             [b'#', ..]
                 if first_field().iter().filter(|&&byte| byte == b'#').count() > 2

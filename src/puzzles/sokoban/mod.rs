@@ -7,5 +7,6 @@ pub mod position;
 pub mod replay;
 pub mod script;
 pub mod solve;
+mod stepper;
 pub mod verdict;
 pub mod xsb;

@@ -1,15 +1,12 @@
 //! Where the player and the boxes stand, and the one rule of the game.
 
-use std::hint::select_unpredictable;
-
 use super::level::{BOX, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
-use super::moves::{Direction, Move};
+use super::moves::Direction;
+use super::stepper::{NEAR_CELLS, Stepper, Stretch, count_bytes, offset};
 use crate::puzzles::square::Square;
 
 /// The level's cells lie from here on, after a wall that is longer than any row, so no step leaves the array.
 const ORIGIN: usize = MOST_SIDE + 64;
-/// The cells that a 16-bit index reaches, which need no bounds check.
-const NEAR_CELLS: usize = 1 << 16;
 /// Up to this many cells, and this many for each move, a pass over the whole board costs next to nothing.
 const SMALL_AREA: usize = 1024;
 const AREA_FOR_A_MOVE: usize = 16;
@@ -30,20 +27,6 @@ pub struct Obstacle {
     pub behind: Option<Barrier>,
 }
 
-/// Some steps that were tried one after another.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Stretch {
-    pub letters: usize,
-    pub pushes: usize,
-    pub skipped: usize,
-}
-
-/// What a direction adds to a cell's index, with wrapping.
-#[inline]
-fn offset(direction: Direction, stride: usize) -> usize {
-    [usize::MAX, stride.wrapping_neg(), 1, stride][direction as usize]
-}
-
 /// A level in play. One position can be reused for level after level.
 #[derive(Clone)]
 pub struct Position {
@@ -55,8 +38,7 @@ pub struct Position {
     boxes_off_goals: usize,
     /// On a large level, the cells that pushes changed, for as long as they are few beside its area.
     changed: Option<Vec<usize>>,
-    /// What each letter adds to a cell's index.
-    offsets: Box<[u16; 256]>,
+    stepper: Box<Stepper>,
 }
 
 impl Default for Position {
@@ -69,7 +51,7 @@ impl Default for Position {
             player: ORIGIN,
             boxes_off_goals: 0,
             changed: None,
-            offsets: Box::new([0; 256]),
+            stepper: Box::default(),
         }
     }
 }
@@ -90,12 +72,7 @@ impl Position {
         self.cells[ORIGIN..][..cells.len()].copy_from_slice(cells);
         // Boxes are counted a word at a time, and the last word must hold none of an earlier level.
         self.cells[ORIGIN + cells.len()..][..8].fill(EDGE);
-        if self.stride != level.width + 1 {
-            self.stride = level.width + 1;
-            for step in Direction::ALL.into_iter().flat_map(|it| [Move::new(it, false), Move::new(it, true)]) {
-                self.offsets[usize::from(step.letter())] = offset(step.direction(), self.stride) as u16;
-            }
-        }
+        self.stride = level.width + 1;
         self.height = level.height;
         self.player = ORIGIN + level.player;
         self.boxes_off_goals = level.boxes_off_goals;
@@ -201,45 +178,18 @@ impl Position {
 
     /// Takes a [`Position::step`] for each letter, up to one that is blocked unless it `SKIPS` those. It leaves
     /// `boxes_off_goals` to [`Position::recount`], and so takes none where that would cost more than the letters.
-    ///
-    /// Whether a step pushes is what a CPU cannot predict. So every step moves the box ahead, which may be none.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn step_through<const SKIPS: bool>(&mut self, letters: &[u8]) -> Stretch {
         let is_too_few = self.changed.is_some() && letters.len() * AREA_FOR_A_MOVE < self.area();
         if is_too_few || ORIGIN + self.area() + 2 * self.stride >= NEAR_CELLS {
             return Stretch::default();
         }
         self.changed = None;
-        let cells: &mut [u8; NEAR_CELLS] = self.cells.first_chunk_mut().expect("the cells never shrink");
-        let offsets = &*self.offsets;
+        let cells = self.cells.first_chunk_mut().expect("the cells never shrink");
         let mut player = self.player as u16;
-        let mut box_flags = 0;
-        let mut skipped = 0;
-        let mut is_stopped_by = |&letter: &u8| {
-            let offset = offsets[usize::from(letter)];
-            let next = player.wrapping_add(offset);
-            let beyond = usize::from(next.wrapping_add(offset));
-            let [cell, target] = [cells[usize::from(next)], cells[beyond]].map(usize::from);
-            // Thrice the target has the bit of a box if the target is a wall or a box.
-            let is_blocked = cell & ((3 * target) | usize::from(WALL)) & usize::from(WALL | BOX) != 0;
-            if is_blocked && !SKIPS {
-                return true;
-            }
-            let pushed = select_unpredictable(SKIPS && is_blocked, 0, cell & usize::from(BOX));
-            cells[usize::from(next)] = (cell ^ pushed) as u8;
-            cells[beyond] = (target | pushed) as u8;
-            player = select_unpredictable(SKIPS && is_blocked, player, next);
-            box_flags += pushed;
-            skipped += usize::from(is_blocked);
-            false
-        };
-        let (fours, rest) = letters.as_chunks::<4>();
-        let stop_in_four =
-            |(index, four): (usize, &[u8; 4])| Some(index * 4 + four.iter().position(&mut is_stopped_by)?);
-        let stop = fours.iter().enumerate().find_map(stop_in_four);
-        let stop = stop.or_else(|| Some(fours.len() * 4 + rest.iter().position(is_stopped_by)?));
+        let stretch = self.stepper.step_through::<SKIPS>(cells, &mut player, self.stride, letters);
         self.player = player.into();
-        Stretch { letters: stop.unwrap_or(letters.len()), pushes: box_flags / usize::from(BOX), skipped }
+        stretch
     }
 
     #[inline]
@@ -278,17 +228,6 @@ impl Position {
     fn square(&self, index: usize) -> Square {
         Square { row: (index - ORIGIN) / self.stride, column: (index - ORIGIN) % self.stride }
     }
-}
-
-/// The number of bytes whose lowest bit `test` sets.
-#[inline(always)]
-fn count_bytes(words: &[[u8; 8]], test: impl Fn(u64) -> u64) -> u64 {
-    const ONES: u64 = u64::from_ne_bytes([1; 8]);
-    // The sums of 31 words fit a byte, and the product adds them up in its top one.
-    let in_block = |words: &[[u8; 8]]| {
-        words.iter().map(|&word| test(u64::from_ne_bytes(word)) & ONES).sum::<u64>().wrapping_mul(ONES) >> 56
-    };
-    if words.len() < 32 { in_block(words) } else { words.chunks(31).map(in_block).sum() }
 }
 
 #[cfg(test)]

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 
 use super::level::Level;
 use super::moves::{Direction, Move};
-use super::position::{Obstacle, Position, Stretch};
+use super::position::{Obstacle, Position};
 use super::script::Script;
+use super::stepper::Stretch;
 use crate::puzzles::square::Square;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -12,6 +12,9 @@ use crate::puzzles::sokoban::verdict::{Claims, Verdict};
 use crate::simd::Simd;
 use crate::sinks::describe::sokoban::{Facts, Played};
 
+/// A shorter level is read again as quickly as it is compared.
+const LONG_TEXT: usize = 128;
+
 /// How levels and scripts are read and played.
 pub struct Setup {
     pub settings: Settings,
@@ -32,7 +35,7 @@ impl Setup {
 pub struct Replayer {
     /// The level's file and number, and whether it is sound.
     loaded: Option<((usize, u64), Result<(), BadLevel>)>,
-    /// Its text, if it is sound. A table repeats that for each attempt.
+    /// Its text, if it is sound and long. A table repeats that for each attempt.
     text: Vec<u8>,
     legend: Option<Legend>,
     level: Level,
@@ -135,7 +138,8 @@ impl Replayer {
         match &mut self.loaded {
             Some((loaded, Ok(())))
                 if *loaded == place
-                    || (level.board.is_ok_and(|text| text == self.text) && level.legend == self.legend) =>
+                    || (level.board.is_ok_and(|text| text.len() >= LONG_TEXT && text == self.text)
+                        && level.legend == self.legend) =>
             {
                 *loaded = place;
                 self.position.restart(&self.level);
@@ -148,7 +152,10 @@ impl Replayer {
                 };
                 if let (Ok(()), Ok(text)) = (&outcome, level.board) {
                     self.position.start(&self.level);
-                    text.clone_into(&mut self.text);
+                    self.text.clear();
+                    if text.len() >= LONG_TEXT {
+                        self.text.extend_from_slice(text);
+                    }
                     self.legend = level.legend;
                 }
                 *loaded = Some((place, outcome));
