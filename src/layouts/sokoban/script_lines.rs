@@ -50,6 +50,10 @@ fn is_moves(line: &[u8]) -> bool {
     Kinds::of(line).are_moves() || sok_line::is_damaged_script(line) || sok_line::resembles_moves(line)
 }
 
+fn has_a_heading(mut ahead: Ahead) -> Result<bool, Stop> {
+    Ok(ahead.pass_lines_while(|line| heading(lines::trim(line)).is_none())?.is_some())
+}
+
 impl ScriptLines {
     fn joins(&self) -> bool {
         self.is_for_one_level || self.is_headed
@@ -113,7 +117,7 @@ impl ScriptLines {
             return notes::pass_comment(line, ahead, Legend::Xsb).map(|()| Claim::Comment);
         } else if let Some((level, moves)) = heading(line)
             // A lone `Level 1` is a title above scripts that are paired by position.
-            && (level != 1 || self.joins() || is_moves(moves) || { *ahead }.pass_lines_while(|line| heading(lines::trim(line)).is_none())?.is_some())
+            && (level != 1 || self.joins() || is_moves(moves) || has_a_heading(*ahead)?)
         {
             *self = ScriptLines { level, is_headed: true, is_in_script: false, claims: notes::claims(line), ..*self };
             if is_moves(moves) {

@@ -77,9 +77,13 @@ impl<C: Cell> Counter<C> {
         let n = block.n;
         let light_columns: Vec<u32> = block.columns.iter().map(|columns| columns.set).collect();
         let dark_columns: Vec<u32> = light_columns.iter().map(|set| !set & units::all_of_half(n, 0)).collect();
+        let [even_queens, odd_queens] = [even_rows, odd_rows].map(|rows| rows[0].set.count_ones() as usize);
+        let are_few = (1..=MOST_ROOT_QUEENS).contains(&even_queens) && (1..=MOST_SLICED).contains(&odd_queens);
+        // On odd boards it was measured as no faster.
+        let is_matched = are_few && n >= self.least_matched && n % 2 == 0;
         let mut side = |half: RowHalf, parity: u32, rows: u32, columns: &[u32]| Side {
             half,
-            roots: self.finder.find(parity, rows, &columns[..block.used_by(half)], n),
+            roots: self.finder.find(parity, rows, &columns[..block.used_by(half)], n, is_matched && parity == 0),
             rest: OddRows::new(parity, !rows & units::all_of_half(n, parity), n),
         };
         // Even columns are light on even rows and dark on odd rows.
@@ -87,9 +91,7 @@ impl<C: Cell> Counter<C> {
         let darks: Vec<Side> =
             odd_rows.iter().map(|&half| side(half, 1, !half.set & units::all_of_half(n, 1), &dark_columns)).collect();
 
-        let [even_queens, odd_queens] = [even_rows, odd_rows].map(|rows| rows[0].set.count_ones() as usize);
-        let are_few = (1..=MOST_ROOT_QUEENS).contains(&even_queens) && (1..=MOST_SLICED).contains(&odd_queens);
-        if are_few && n >= self.least_matched {
+        if is_matched {
             let sorted: Vec<_> = lights.iter().map(|it| it.roots.queens_by_group(block.used_by(it.half))).collect();
             return darks.iter().map(|dark| self.join_by_matching(&block, &lights, &sorted, dark)).sum();
         }
@@ -175,7 +177,7 @@ mod tests {
     /// Checkpoints add up units that either way has counted.
     #[test]
     fn matching_gives_each_unit_what_the_search_does() {
-        for n in [17, 20, 21, 22] {
+        for n in [16, 20, 22] {
             let units = Units::new(n);
             let has_four = |index: &u64| units.get(*index).is_some_and(|it| it.odd_rows[0].set.count_ones() == 4);
             let sample: Vec<u64> = (0..units.len()).filter(has_four).collect();

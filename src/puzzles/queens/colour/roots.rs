@@ -22,7 +22,7 @@ pub struct Roots {
     pub groups: Vec<u32>,
     pub rising: Vec<u32>,
     pub falling: Vec<u32>,
-    /// The columns of up to eight queens, in four bits each, and their rows' diagonals in the same order.
+    /// If they are kept, the columns of up to eight queens, in four bits each, and their rows' diagonals in the same order.
     queens: Vec<u32>,
     shifts: Vec<[u32; 2]>,
     /// How many even columns there are.
@@ -75,7 +75,7 @@ impl RootFinder {
         RootFinder { simd, frontier: Frontier::default() }
     }
 
-    pub fn find(&mut self, row_parity: u32, rows: u32, column_sets: &[u32], n: u32) -> Roots {
+    pub fn find(&mut self, row_parity: u32, rows: u32, column_sets: &[u32], n: u32, keeps_queens: bool) -> Roots {
         let mut shifts: Vec<_> =
             middle_first(row_parity, rows, n).into_iter().map(|row| diagonal_shifts(row, 0)).collect();
         shifts.reverse();
@@ -83,7 +83,7 @@ impl RootFinder {
         for (group, &set) in (0u32..).zip(column_sets) {
             self.frontier.at(depth).push(&[group << 16 | set, 0, 0, set, 0]);
         }
-        let mut search = RootSearch { simd: self.simd, shifts, roots: Roots::default() };
+        let mut search = RootSearch { simd: self.simd, shifts, keeps_queens, roots: Roots::default() };
         self.frontier.finish(depth, &mut search);
         let mut roots = Roots { shifts: search.shifts, width: n.div_ceil(2) as usize, ..search.roots };
         for list in [&mut roots.groups, &mut roots.rising, &mut roots.falling] {
@@ -97,24 +97,31 @@ struct RootSearch {
     simd: Simd,
     /// For each row, last placed first.
     shifts: Vec<[u32; 2]>,
+    keeps_queens: bool,
     roots: Roots,
 }
 
 impl Search<5> for RootSearch {
     fn pass(&mut self, depth: usize, batch: Range<usize>, parents: &mut Stack<5>, children: &mut Stack<5>) {
         let next_row = depth.checked_sub(2).map(|next| self.shifts[next]);
-        self.simd.run_words(Pass { row: self.shifts[depth - 1], next_row, batch, parents, children });
+        let row = self.shifts[depth - 1];
+        if self.keeps_queens {
+            self.simd.run_words(Pass::<5> { row, next_row, batch, parents, children });
+        } else {
+            self.simd.run_words(Pass::<4> { row, next_row, batch, parents, children });
+        }
     }
 
     fn leaves(&mut self, leaves: &Stack<5>) {
         self.roots.groups.extend(leaves.fields[COLUMNS][..leaves.len].iter().map(|word| word >> 16));
-        self.roots.queens.extend(&leaves.fields[QUEENS][..leaves.len]);
+        self.roots.queens.extend(&leaves.fields[QUEENS][..leaves.len * usize::from(self.keeps_queens)]);
         self.roots.rising.extend(&leaves.fields[RISING][..leaves.len]);
         self.roots.falling.extend(&leaves.fields[FALLING][..leaves.len]);
     }
 }
 
-struct Pass<'a> {
+/// It moves the first `FIELDS` of each node.
+struct Pass<'a, const FIELDS: usize> {
     row: [u32; 2],
     next_row: Option<[u32; 2]>,
     batch: Range<usize>,
@@ -122,7 +129,7 @@ struct Pass<'a> {
     children: &'a mut Stack<5>,
 }
 
-impl WordKernel for Pass<'_> {
+impl<const FIELDS: usize> WordKernel for Pass<'_, FIELDS> {
     type Output = ();
 
     #[inline(always)]
@@ -141,9 +148,9 @@ impl WordKernel for Pass<'_> {
                 let attacked = child[RISING].shr(next[0]) | child[FALLING].shr(next[1]);
                 child[UNTRIED] = child[COLUMNS] & lanes.splat(0xffff) & !attacked;
             }
-            born = children.put_nodes(born, untried.nonzero() & child[UNTRIED].nonzero(), &child);
+            born = children.put_nodes(born, untried.nonzero() & child[UNTRIED].nonzero(), &child[..FIELDS]);
             let parent = [columns, rising, falling, untried ^ queen, queens];
-            kept = parents.put_nodes(kept, parent[UNTRIED].nonzero(), &parent);
+            kept = parents.put_nodes(kept, parent[UNTRIED].nonzero(), &parent[..FIELDS]);
         }
         (parents.len, children.len) = (kept, born);
     }
