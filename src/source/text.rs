@@ -37,21 +37,21 @@ pub struct Reading {
 impl Reading {
     /// Sizes that keep a chunk and its rows in a core's second cache.
     pub fn new(simd: Simd) -> Reading {
-        let read_bytes = test_size("BATCH_READ_BYTES").unwrap_or(256 << 10);
-        let chunk_bytes = test_size("BATCH_CHUNK_BYTES").unwrap_or(320 << 10);
-        Reading { simd, read_bytes, chunk_bytes, is_slow_work: false }
+        let [read_bytes, chunk_bytes] = test_sizes();
+        let read_bytes = read_bytes.unwrap_or(256 << 10);
+        Reading { simd, read_bytes, chunk_bytes: chunk_bytes.unwrap_or(320 << 10), is_slow_work: false }
     }
 }
 
 /// The tests' build takes sizes from the environment, so that input is cut in every place.
 #[cfg(feature = "test-sizes")]
-fn test_size(variable: &str) -> Option<usize> {
-    std::env::var(variable).ok()?.parse().ok().filter(|&size| size > 0)
+fn test_sizes() -> [Option<usize>; 2] {
+    ["BATCH_READ_BYTES", "BATCH_CHUNK_BYTES"].map(|name| std::env::var(name).ok()?.parse().ok().filter(|&it| it > 0))
 }
 
 #[cfg(not(feature = "test-sizes"))]
-fn test_size(_variable: &str) -> Option<usize> {
-    None
+fn test_sizes() -> [Option<usize>; 2] {
+    [None; 2]
 }
 
 /// Whole records.
