@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 /// A step is about a microsecond's work.
 pub const DEFAULT_STEPS: u64 = 10_000_000;
 pub const DEFAULT_MEBIBYTES: u64 = 1024;
+const MOST_HOLES: usize = 256 << 20;
 /// A tick is about as much work as looking at one square.
 pub const TICKS_IN_A_STEP: u64 = 64;
 
@@ -63,8 +64,10 @@ impl Budget {
         Ok(())
     }
 
+    /// What the searches may hold. Tables that grow leave holes in the heap, until they are large enough to be mapped.
     pub fn most_bytes(&self) -> usize {
-        usize::try_from(self.limits.mebibytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX)
+        let limit = usize::try_from(self.limits.mebibytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX);
+        limit - (limit / 5 * 3).min(MOST_HOLES)
     }
 
     pub fn check_memory(&self, bytes: usize) -> Result<(), Limit> {
