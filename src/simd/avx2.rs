@@ -4,7 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::lanes::{ByteLanes, Bytes, Kernel, Lanes, Words};
-use super::shared::{align_the_frame, bit_operators, lanewise, ones_in_bytes};
+use super::shared::{align_the_frame, bit_operators, lanewise, ones_by_lookup};
 
 /// Proof that the CPU has AVX2, BMI1, BMI2, POPCNT and LZCNT.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +114,7 @@ impl Words for Vector {
     fn count_ones(self) -> Self {
         // SAFETY: `self` proves the CPU's features.
         Self(unsafe {
-            let pairs = _mm256_maddubs_epi16(ones_in_bytes(self.lanes(), self).0, _mm256_set1_epi8(1));
+            let pairs = _mm256_maddubs_epi16(self.ones_in_bytes().0, _mm256_set1_epi8(1));
             _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))
         })
     }
@@ -171,6 +171,11 @@ impl Bytes for Vector {
     fn interleave(self, other: Self) -> (Self, Self) {
         // SAFETY: `self` proves the CPU's features.
         unsafe { (Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))) }
+    }
+
+    #[inline(always)]
+    fn ones_in_bytes(self) -> Self {
+        ones_by_lookup(self.lanes(), self)
     }
 
     #[inline(always)]

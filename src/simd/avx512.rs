@@ -5,9 +5,9 @@ use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
 use super::lanes::{ByteLanes, Bytes, Kernel, Lanes, Words};
-use super::shared::{align_the_frame, bit_operators, lanewise, ones_in_bytes};
+use super::shared::{align_the_frame, bit_operators, lanewise, ones_by_lookup};
 
-/// Proof that the CPU has AVX-512 F, BW, VL, DQ and CD, and with `POPCOUNT` also VPOPCNTDQ.
+/// Proof that the CPU has AVX-512 F, BW, VL, DQ and CD, and with `POPCOUNT` also VPOPCNTDQ and BITALG.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512<const POPCOUNT: bool>(());
 
@@ -22,7 +22,7 @@ impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512cd")
-            && (!POPCOUNT || is_x86_feature_detected!("avx512vpopcntdq"));
+            && (!POPCOUNT || (is_x86_feature_detected!("avx512vpopcntdq") && is_x86_feature_detected!("avx512bitalg")));
         present.then_some(Self(()))
     }
 }
@@ -43,7 +43,9 @@ impl Avx512<false> {
 impl Avx512<true> {
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512dq,avx512cd,avx512vpopcntdq,bmi1,bmi2,popcnt,lzcnt")]
+        #[target_feature(
+            enable = "avx512f,avx512bw,avx512vl,avx512dq,avx512cd,avx512vpopcntdq,avx512bitalg,bmi1,bmi2,popcnt,lzcnt"
+        )]
         fn entry<K: Kernel>(lanes: Avx512<true>, kernel: K) -> K::Output {
             align_the_frame();
             kernel.vector(lanes)
@@ -110,7 +112,7 @@ impl<const POPCOUNT: bool> Words for Vector<POPCOUNT> {
             if POPCOUNT {
                 _mm512_popcnt_epi32(self.0)
             } else {
-                let pairs = _mm512_maddubs_epi16(ones_in_bytes(self.lanes(), self).0, _mm512_set1_epi8(1));
+                let pairs = _mm512_maddubs_epi16(self.ones_in_bytes().0, _mm512_set1_epi8(1));
                 _mm512_madd_epi16(pairs, _mm512_set1_epi16(1))
             }
         })
@@ -201,6 +203,12 @@ impl<const POPCOUNT: bool> Bytes for Vector<POPCOUNT> {
     fn interleave(self, other: Self) -> (Self, Self) {
         // SAFETY: `self` proves the CPU's features.
         unsafe { (Self(_mm512_unpacklo_epi8(self.0, other.0)), Self(_mm512_unpackhi_epi8(self.0, other.0))) }
+    }
+
+    #[inline(always)]
+    fn ones_in_bytes(self) -> Self {
+        // SAFETY: `self` proves the CPU's features, with BITALG among them if `POPCOUNT` is set.
+        if POPCOUNT { Self(unsafe { _mm512_popcnt_epi8(self.0) }) } else { ones_by_lookup(self.lanes(), self) }
     }
 
     #[inline(always)]

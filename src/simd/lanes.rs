@@ -105,10 +105,28 @@ pub trait Bytes: Words {
     fn add_bytes(self, other: Self) -> Self;
     /// Zero where `other` is the greater.
     fn sub_bytes(self, other: Self) -> Self;
+    fn ones_in_bytes(self) -> Self;
     /// The mask of bytes that are equal.
     fn equal_bytes(self, other: Self) -> u64;
     /// The mask of bytes whose top bit is set.
     fn top_bits(self) -> u64;
+}
+
+/// Transposes the 16 by 16 bytes in each block of some vectors.
+#[inline(always)]
+pub fn transposed<V: Bytes>(rows: [V; 16]) -> [V; 16] {
+    shuffled(shuffled(shuffled(shuffled(rows))))
+}
+
+/// A perfect shuffle of 16 by 16 bytes. Four of them make a transposition.
+#[inline(always)]
+fn shuffled<V: Bytes>(rows: [V; 16]) -> [V; 16] {
+    let mut mixed = rows;
+    unroll!(for row in 0..16 {
+        let (low, high) = rows[row / 2].interleave(rows[row / 2 + 8]);
+        mixed[row] = if row.is_multiple_of(2) { low } else { high };
+    });
+    mixed
 }
 
 /// A kernel on 32-bit lanes, which the scalar level runs with one lane.

@@ -204,6 +204,12 @@ impl Bytes for Vector {
     }
 
     #[inline(always)]
+    fn ones_in_bytes(self) -> Self {
+        // SAFETY: `self` proves the CPU's features.
+        Self(unsafe { vreinterpretq_u32_u8(vcntq_u8(self.bytes())) })
+    }
+
+    #[inline(always)]
     fn equal_bytes(self, other: Self) -> u64 {
         // SAFETY: `self` proves the CPU's features.
         Self(unsafe { vreinterpretq_u32_u8(vceqq_u8(self.bytes(), other.bytes())) }).top_bits()

@@ -43,7 +43,7 @@ const NIBBLE_ONES: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 /// The number of ones in each byte, for levels that have no instruction for it.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub fn ones_in_bytes<L: super::lanes::ByteLanes>(lanes: L, vector: L::Vector) -> L::Vector {
+pub fn ones_by_lookup<L: super::lanes::ByteLanes>(lanes: L, vector: L::Vector) -> L::Vector {
     use super::lanes::{Bytes, Words};
 
     let (table, nibble) = (lanes.table(&NIBBLE_ONES), lanes.splat_byte(15));

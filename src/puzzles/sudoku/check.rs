@@ -12,7 +12,7 @@
 //! A byte has bits for the digits 1 to 8. A second byte counts nines and blanks, and shows what is no cell.
 
 use super::cell::{self, Grid9};
-use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, unroll};
+use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, transposed, unroll};
 
 pub const GROUP: usize = 64;
 
@@ -143,7 +143,7 @@ fn clues_if_sound(grid: &Grid9) -> Option<u8> {
 
 /// Sixteen cells of the grids from `first` on, one vector for each cell.
 #[inline(always)]
-fn transposed<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize) -> [L::Vector; 16] {
+fn cells_of<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize) -> [L::Vector; 16] {
     let mut rows = [lanes.splat(0); 16];
     unroll!(for row in 0..16 {
         let mut blocks = [&[0; 16]; 4];
@@ -153,18 +153,7 @@ fn transposed<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_ce
         });
         rows[row] = lanes.load_blocks(blocks);
     });
-    shuffled(shuffled(shuffled(shuffled(rows))))
-}
-
-/// A perfect shuffle of 16 by 16 bytes. Four of them make a transposition.
-#[inline(always)]
-fn shuffled<V: Bytes>(rows: [V; 16]) -> [V; 16] {
-    let mut mixed = rows;
-    unroll!(for row in 0..16 {
-        let (low, high) = rows[row / 2].interleave(rows[row / 2 + 8]);
-        mixed[row] = if row.is_multiple_of(2) { low } else { high };
-    });
-    mixed
+    transposed(rows)
 }
 
 /// Some cells of one unit.
@@ -189,8 +178,8 @@ fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> (L::
     let [mut faults, mut triad_counts, mut unit_counts, mut blanks] = [zero; 4];
     let mut columns = [nothing; 9];
     for band in 0..3 {
-        let front = transposed(lanes, group, first, band * 27);
-        let back = transposed(lanes, group, first, band * 27 + 11);
+        let front = cells_of(lanes, group, first, band * 27);
+        let back = cells_of(lanes, group, first, band * 27 + 11);
         let mut rows = [[nothing; 3]; 3];
         unroll!(for stack in 0..3 {
             let mut cells = [[nothing; 3]; 3];

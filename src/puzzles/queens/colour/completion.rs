@@ -18,7 +18,7 @@
 use std::ops::Range;
 
 use super::roots::Roots;
-use super::rows::{diagonal_shifts, middle_first};
+use super::rows::diagonal_shifts;
 use crate::puzzles::queens::frontier::{BATCH, Frontier, Search, Stack};
 use crate::simd::{Lanes, Simd, WordKernel, Words};
 
@@ -42,9 +42,8 @@ struct Slides {
 }
 
 impl OddRows {
-    pub fn new(parity: u32, half: u32, n: u32) -> OddRows {
-        let mut rows = middle_first(parity, half, n);
-        rows.reverse();
+    pub fn new(rows: &[u32], width: u32) -> OddRows {
+        let rows: Vec<u32> = rows.iter().rev().copied().collect();
         let slides = (0..rows.len()).map(|placed| {
             let mut slides = Slides::default();
             for (slot, row) in rows[..placed].iter().enumerate() {
@@ -54,11 +53,7 @@ impl OddRows {
             }
             slides
         });
-        OddRows {
-            width: n / 2,
-            slides: slides.collect(),
-            shifts: rows.iter().map(|&row| diagonal_shifts(row, 1)).collect(),
-        }
+        OddRows { width, slides: slides.collect(), shifts: rows.iter().map(|&row| diagonal_shifts(row, 1)).collect() }
     }
 }
 

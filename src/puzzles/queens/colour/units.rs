@@ -20,7 +20,7 @@ pub struct RowHalf {
     /// Only column sets of this rank or less go with these rows.
     rank: u32,
     /// How many mirror images the set stands for.
-    pub weight: u32,
+    weight: u32,
 }
 
 /// A set of light, even columns.
@@ -52,6 +52,30 @@ pub struct Unit<'a> {
     pub odd_rows: &'a [RowHalf],
 }
 
+/// A unit's even and odd row half, by their places in it.
+pub struct RowPair {
+    pub even: usize,
+    pub odd: usize,
+    /// How many of the block's column sets go with them.
+    pub groups: usize,
+    /// How many mirror images they stand for.
+    pub weight: u32,
+    ranks: [u32; 2],
+}
+
+impl Unit<'_> {
+    /// Those that go with any column set.
+    pub fn row_pairs(&self) -> impl Iterator<Item = RowPair> {
+        let pair = |(even, odd): (usize, usize)| {
+            let halves = [self.even_rows[even], self.odd_rows[odd]];
+            let groups = self.block.used_by(halves[0]).min(self.block.used_by(halves[1]));
+            RowPair { even, odd, groups, weight: halves[0].weight, ranks: halves.map(|half| half.rank) }
+        };
+        let places = (0..self.even_rows.len()).flat_map(|even| (0..self.odd_rows.len()).map(move |odd| (even, odd)));
+        places.map(pair).filter(|rows| rows.groups > 0)
+    }
+}
+
 /// The sets for one number of light queens on even rows, each list by rising rank.
 struct Stratum {
     columns: Vec<Columns>,
@@ -75,7 +99,7 @@ fn reversed(set: u32, width: u32) -> u32 {
     set.reverse_bits() >> (32 - width)
 }
 
-fn sets_of(size: u32, width: u32) -> impl Iterator<Item = u32> {
+pub fn sets_of(size: u32, width: u32) -> impl Iterator<Item = u32> {
     (0..1u32 << width).filter(move |set| set.count_ones() == size)
 }
 
@@ -168,16 +192,24 @@ impl Block<'_> {
         self.columns.partition_point(|columns| columns.rank <= rows.rank)
     }
 
-    pub fn weights(&self, group: usize, even_rows: RowHalf, odd_rows: RowHalf) -> Weights {
-        let Columns { set, rank, is_own_mirror } = self.columns[group];
-        let halvings = u32::from(rank == even_rows.rank || rank == odd_rows.rank) + u32::from(is_own_mirror);
+    /// The odd column sets that count with one of the even ones. A later one has no others.
+    pub fn keys(&self, group: usize) -> RangeInclusive<u32> {
+        let Columns { set, rank, .. } = self.columns[group];
         let all = all_of_half(self.n, 1);
-        if self.n % 2 == 1 {
-            Weights { halvings, keys: 0..=all, tied: [false, false] }
-        } else if 4 * set.count_ones() == self.n {
-            Weights { halvings, keys: rank..=all ^ rank, tied: [true, true] }
-        } else {
-            Weights { halvings, keys: rank..=all, tied: [true, false] }
+        match self.n % 2 {
+            1 => 0..=all,
+            _ if 4 * set.count_ones() == self.n => rank..=all ^ rank,
+            _ => rank..=all,
+        }
+    }
+
+    #[inline]
+    pub fn weights(&self, group: usize, rows: &RowPair) -> Weights {
+        let Columns { set, rank, is_own_mirror } = self.columns[group];
+        Weights {
+            halvings: u32::from(rows.ranks.contains(&rank)) + u32::from(is_own_mirror),
+            keys: self.keys(group),
+            tied: [self.n % 2 == 0, 4 * set.count_ones() == self.n],
         }
     }
 }
