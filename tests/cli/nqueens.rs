@@ -127,3 +127,10 @@ fn checking() {
             .says("17 solved");
     }
 }
+
+#[test]
+fn squares_between_the_lists_of_rows_are_not_passed_over() {
+    let board = |extra: &str| format!(r#"{{"board": "[[.,Q,.,.],{extra}[.,.,.,Q],[Q,.,.,.],[.,.,Q,.]]"}}"#);
+    let boards = ["", r" # top\n", "[Q,Q,Q,Q,", "Q,"].map(board);
+    batch("nqueens --check", lines(boards)).statuses("solved solved malformed malformed");
+}

@@ -157,3 +157,11 @@ fn a_named_layout_overrides_detection() {
     batch("sudoku --input-format json", PUZZLE).statuses("malformed");
     batch("sudoku --input-format lines --keep id", PUZZLE).exits(2).says("--keep");
 }
+
+#[test]
+fn a_row_that_lacks_its_closing_bracket_is_not_passed_over() {
+    let attempt = |extra: &str| {
+        format!(r#"{{"puzzle": "1...............", "answer": "[[1,2,3,4],{extra}[3,4,1,2],[2,1,4,3],[4,3,2,1]]"}}"#)
+    };
+    batch("sudoku", lines(["", "[4,4,4,4,"].map(attempt))).statuses("correct wrong").detail(1, "is not a grid");
+}

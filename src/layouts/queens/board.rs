@@ -147,10 +147,17 @@ fn of_drawing(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
         true if !is_listed => b"/\n",
         _ => b",;| \n",
     };
-    let lines = text.split(|byte| ends.contains(byte)).map(|line| match memchr::memrchr(b'[', line) {
-        Some(opening) if is_nested => &line[opening + 1..],
-        _ => line,
+    let parts = text.split(|byte| ends.contains(byte)).map(|part| match memchr::memrchr(b'[', part) {
+        Some(opening) if is_nested => (&part[..opening], &part[opening + 1..]),
+        _ => (&[][..], part),
     });
+    // A remark may stand between the lists of rows, but squares may not.
+    let are_squares =
+        |text: &[u8]| tokens(text).next().is_some() && tokens(text).flatten().all(|&symbol| drawing::is_square(symbol));
+    if is_nested && parts.clone().any(|(between, _)| are_squares(between)) {
+        return Err(not_a_board(text));
+    }
+    let lines = parts.map(|(_, row)| row);
     let is_drawn = |line: &&[u8]| {
         line.iter().any(|&it| !is_filler(it) || (it == b'|' && !is_nested)) && !lines::is_fence(line.trim_ascii())
     };

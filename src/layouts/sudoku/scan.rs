@@ -251,17 +251,15 @@ fn any_grid(text: &[u8], notation: &Notation) -> Read<'static> {
         return Ok(grid);
     }
     let rows: Vec<Cells> = if text.starts_with(b"[") && text.contains(&b',') {
-        let lists = text.split(|&byte| byte == b']').filter_map(|list| Some(&list[memchr::memrchr(b'[', list)? + 1..]));
-        let stray = text
-            .split(|&byte| byte == b']')
-            .skip(1)
-            .map(|part| part.split(|&byte| byte == b'[').next().unwrap_or_default());
-        let leading =
-            text.split(|&byte| byte == b']').next().and_then(|part| Some(&part[..memchr::memrchr(b'[', part)?]));
-        if stray.chain(leading).flatten().any(|byte| !b"[, \t\r\n\xc2\xa0".contains(byte)) {
+        // Each part is what stands between the lists, and then perhaps a list.
+        let parts = text.split(|&byte| byte == b']').map(|part| match memchr::memrchr(b'[', part) {
+            Some(opening) => (&part[..opening], Some(&part[opening + 1..])),
+            None => (part, None),
+        });
+        if parts.clone().flat_map(|(between, _)| between).any(|byte| !b"[, \t\r\n\xc2\xa0".contains(byte)) {
             return Err(Flaw::Text { text: lines::excerpt(text), shape });
         }
-        lists.take(MOST_CELLS / 64).map(|list| cells_of_list(list, notation)).collect()
+        parts.filter_map(|(_, list)| list).take(MOST_CELLS / 64).map(|list| cells_of_list(list, notation)).collect()
     } else if text.contains(&b'\n') {
         let rows = lines::split(text).filter(|line| !lines::trim(line).is_empty() && !is_frame(lines::trim(line)));
         rows.take(MOST_CELLS / 64).map(|line| cells(line, notation)).collect()
