@@ -165,3 +165,9 @@ fn a_row_that_lacks_its_closing_bracket_is_not_passed_over() {
     };
     batch("sudoku", lines(["", "[4,4,4,4,"].map(attempt))).statuses("correct wrong").detail(1, "is not a grid");
 }
+
+#[test]
+fn a_line_of_too_many_grids_fails_and_is_not_cut_short() {
+    let grid = "1 2 3 4 3 4 1 2 2 1 4 3 4 3 2 1 ";
+    batch("sudoku --size 4", lines([grid, &grid.repeat(65_537)])).statuses("solved malformed");
+}

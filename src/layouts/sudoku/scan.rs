@@ -11,8 +11,8 @@ use crate::source::table::Cell;
 /// A grid's cells, or why there are none.
 pub type Read<'a> = Result<Grid<'a>, Flaw>;
 
-/// Cells past this many on one line are counted but not kept.
-const MOST_CELLS: usize = 1 << 20;
+/// A line is read no further. These are no whole number of grids, so one that is cut off here fails.
+const MOST_CELLS: usize = (1 << 20) + 1;
 
 #[derive(Default)]
 pub struct Cells {
