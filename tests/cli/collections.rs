@@ -230,3 +230,11 @@ fn what_a_reference_leaves_out_is_said() {
     dir.run("sokoban a.sok b.sok --moves moves.txt --duplicates").detail(1, "a.sok line 1 (level from b.sok)");
     batch("sokoban --duplicates", "level,solution\n#####|#@$.#|#####,L\n").statuses("missing").says("--moves-column");
 }
+
+#[test]
+fn a_parquet_file_among_the_inputs_is_not_blamed_on_the_references() {
+    let dir = Dir::new();
+    dir.file("test/a.txt", PUZZLE).file("test/b.parquet", "").file("train.txt", SOLUTION).file("rows.csv", "");
+    let run = dir.run("sudoku test --against train.txt -o rows.csv").says("--input-format parquet");
+    assert!(!run.err.contains("--against:"), "{}", run.err);
+}

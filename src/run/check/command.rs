@@ -42,7 +42,7 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let reading = description.pace.reading(session.simd);
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
     let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
-    let filter = Filter { takes_parquet_too: true, ..sources.filter.clone() };
+    let filter = Filter { takes_parquet_too: true, has_met_parquet: Arc::default(), ..sources.filter.clone() };
     let reference_job = job.for_references();
     let references =
         Sources::new(paths, filter, reference_job.description().pace.reading(session.simd), meter.done.clone());
