@@ -16,7 +16,8 @@ use crate::sinks::wording::counted;
 const MOST_SHOWN: usize = 20;
 
 pub fn run(session: &Session, files: &[PathBuf], has_fundamental: bool) -> Result<Exit> {
-    let pool = session.start()?;
+    // Only the symmetric solutions of `--fundamental` need workers.
+    let pool = if has_fundamental { Some(session.start()?) } else { session.handle_signals().map(|()| None)? };
     session.row_format()?;
     let mut shards = Vec::new();
     let mut errors = Vec::new();
@@ -42,7 +43,7 @@ pub fn run(session: &Session, files: &[PathBuf], has_fundamental: bool) -> Resul
     let mut rows = CountRows::open(session, &[], names, totals.last().map_or(1, |&(n, _)| n), false)?;
     for (n, total) in totals {
         let mut values = vec![Value::Number(n.into()), Value::Count(total)];
-        values.extend(has_fundamental.then(|| fundamental(&pool, n, total)).transpose()?.map(Value::Count));
+        values.extend(pool.as_ref().map(|pool| fundamental(pool, n, total)).transpose()?.map(Value::Count));
         rows.write(&values)?;
     }
     rows.finish(&format!("merged {}", counted(shards.len() as u64, "shard")))?;
