@@ -16,9 +16,9 @@ use crate::sinks::output::resolved;
 use crate::source::walk::FileId;
 
 const MAGIC: &str = "batch-checkpoint";
-const VERSION: &str = "1";
+const VERSION: u32 = 1;
 /// Names the way in which counts are cut into units and the units are numbered.
-const SCHEME: &str = "1";
+const SCHEME: u32 = 1;
 const MOST_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -78,15 +78,15 @@ impl Saved {
         // Copying through Windows changes nothing that matters.
         let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let version = text.lines().next().and_then(|line| line.strip_prefix(MAGIC)).ok_or(Refusal::Foreign)?.trim();
-        let is_newer = |found: &str| found.parse::<u32>().is_ok_and(|number| number > 1);
-        if is_newer(version) {
+        let is_newer = |found: &str, own: u32| found.parse::<u32>().is_ok_and(|number| number > own);
+        if is_newer(version, VERSION) {
             return Err(Refusal::Newer("format"));
         }
         let body = &text[..text.rfind("crc32 ").ok_or(Refusal::Damaged("its end is missing"))?];
         if text[body.len()..].trim_end() != checksum_line(body).trim_end() {
             return Err(Refusal::Damaged("its checksum does not match"));
         }
-        if body.lines().nth(1).and_then(|line| line.strip_prefix("scheme ")).is_some_and(is_newer) {
+        if body.lines().nth(1).and_then(|line| line.strip_prefix("scheme ")).is_some_and(|it| is_newer(it, SCHEME)) {
             return Err(Refusal::Newer("scheme of units"));
         }
         // What this release would not have written is refused, so parsing need not check every word.
