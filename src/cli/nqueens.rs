@@ -16,7 +16,7 @@ use crate::puzzles::sameness::Sameness;
 use crate::puzzles::square::Square;
 use crate::run::queens::check::QueensJob;
 use crate::run::queens::count::{self, Counting};
-use crate::run::queens::ledger::{Job, Shard};
+use crate::run::queens::job::{Job, Shard};
 use crate::run::queens::list::{self, Listing};
 use crate::run::session::{Exit, FormatChoice, Session};
 use crate::sinks::describe::queens::{bad_placement, columns};

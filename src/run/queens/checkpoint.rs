@@ -8,7 +8,8 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::ledger::{Job, Share};
+use super::job::Job;
+use super::share::Share;
 use crate::puzzles::queens::count::Method;
 use crate::puzzles::queens::problem::MOST_ROWS;
 use crate::puzzles::square::Square;

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
-use super::ledger::{Job, Shard, Share, part_of_sizes};
+use super::estimate::part_of_sizes;
+use super::job::{Job, Shard};
+use super::share::Share;
 use super::work::{WATCH_INTERVAL, Work, finish_share};
 use crate::puzzles::queens::count::{Count, Method};
 use crate::puzzles::queens::problem::Problem;

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::ledger::part_of_sizes;
+use super::estimate::part_of_sizes;
 use crate::puzzles::queens::construct;
 use crate::puzzles::queens::list::{List, Solutions};
 use crate::puzzles::queens::problem::Problem;

@@ -3,8 +3,10 @@
 pub mod check;
 pub mod checkpoint;
 pub mod count;
-pub mod ledger;
+mod estimate;
+pub mod job;
 pub mod list;
 pub mod merge;
 pub mod shards;
+mod share;
 mod work;

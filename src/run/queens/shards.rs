@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::checkpoint::Saved;
-use super::ledger::{Job, Shard, Share};
+use super::job::{Job, Shard};
+use super::share::Share;
 
 /// More shards than this are written as ranges.
 const MOST_SPELLED: u64 = 100;

@@ -9,7 +9,9 @@ use anyhow::{Context, Result};
 use rayon::ThreadPool;
 
 use super::checkpoint::{Checkpoint, Saved};
-use super::ledger::{Job, Share, part_of_run};
+use super::estimate::part_of_run;
+use super::job::Job;
+use super::share::Share;
 use crate::puzzles::queens::count::Count;
 use crate::simd::Simd;
 use crate::sinks::console::Console;
