@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use clap::builder::PossibleValuesParser;
 
 use super::comparing::Comparing;
 use super::grading::Grading;
@@ -55,23 +54,6 @@ pub struct Checking {
     pub grading: Grading,
     #[command(flatten)]
     pub comparing: Comparing,
-}
-
-const TABLE_FORMATS: [(&str, TableFormat); 5] = [
-    ("csv", TableFormat::Csv),
-    ("tsv", TableFormat::Tsv),
-    ("json", TableFormat::Json),
-    ("jsonl", TableFormat::Json),
-    ("parquet", TableFormat::Parquet),
-];
-
-/// The values of `--input-format`, for a command with these layouts of its own.
-pub fn input_formats(own: &[&'static str]) -> PossibleValuesParser {
-    PossibleValuesParser::new(["auto"].iter().chain(own).copied().chain(TABLE_FORMATS.map(|(name, _)| name)))
-}
-
-pub fn table_format(input_format: &str) -> Option<TableFormat> {
-    TABLE_FORMATS.into_iter().find(|(name, _)| *name == input_format).map(|(_, format)| format)
 }
 
 impl Checking {

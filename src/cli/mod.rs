@@ -5,6 +5,7 @@ mod common;
 mod comparing;
 mod generating;
 mod grading;
+mod input_format;
 mod manual;
 mod merge;
 mod nqueens;

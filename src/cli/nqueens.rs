@@ -1,5 +1,6 @@
 //! `batch nqueens`.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,7 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use super::checking::{Checking, input_formats, table_format};
+use super::checking::Checking;
+use super::input_format::InputFormat;
 use super::range;
 use crate::puzzles::queens::problem::{MOST_ROWS, Problem};
 use crate::puzzles::queens::{self, construct};
@@ -80,8 +82,8 @@ pub struct Flags {
     #[arg(long, help_heading = CHECKING)]
     check: bool,
     /// The files' layout
-    #[arg(long, value_parser = input_formats(&[]), value_name = "LAYOUT", help_heading = CHECKING)]
-    input_format: Option<String>,
+    #[arg(long, value_parser = InputFormat::<Infallible>::parser(&[]), value_name = "LAYOUT", help_heading = CHECKING)]
+    input_format: Option<InputFormat<Infallible>>,
     /// The table's column of given queens, by name, number or path
     #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
     puzzle_column: Option<String>,
@@ -126,7 +128,7 @@ impl Flags {
         self.place.sort_unstable();
         self.place.dedup();
         let sizes = self.sizes()?;
-        let is_pretty = matches!(session.format, FormatChoice::Rows(format) if format.name == "pretty");
+        let is_pretty = matches!(session.format, FormatChoice::Rows(format) if format.is_for_people);
         ensure!(
             !(self.boards && is_pretty) || *sizes.end() <= MOST_ROWS,
             "--format pretty draws boards up to size {MOST_ROWS}"
@@ -196,7 +198,7 @@ impl Flags {
             self.puzzle_column.is_none() || self.puzzle_column != self.answer_column,
             "--puzzle-column and --answer-column name the same column"
         );
-        let format = self.input_format.as_deref().and_then(table_format);
+        let format = self.input_format.and_then(InputFormat::table);
         let job =
             QueensJob(Arc::new(self.checking.shared(format, [self.puzzle_column, self.answer_column], &columns())));
         let sameness = self.checking.comparing.sameness_or(Sameness::Exact)?;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
-use super::checking::{Checking, input_formats, table_format};
+use super::checking::Checking;
 use super::grading::are_distinct;
+use super::input_format::InputFormat;
 use super::solving::Solving;
 use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
@@ -51,8 +52,8 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_MOVES, value_parser = clap::value_parser!(u64).range(1..u64::MAX))]
     max_moves: u64,
     /// The files' layout
-    #[arg(long, default_value = "auto", value_parser = input_formats(&["sok", "slc"]), value_name = "LAYOUT")]
-    input_format: String,
+    #[arg(long, default_value = "auto", value_parser = InputFormat::parser(LAYOUTS), value_name = "LAYOUT")]
+    input_format: InputFormat<TextLayout>,
     /// What a move into a wall or a stuck box does
     #[arg(long, value_enum, default_value_t = Blocked::Fail, help_heading = AGENTS)]
     blocked: Blocked,
@@ -86,6 +87,7 @@ pub struct Symbols {
     moves_column: Option<String>,
 }
 
+const LAYOUTS: &[(&str, TextLayout)] = &[("sok", TextLayout::Sok), ("slc", TextLayout::Slc)];
 const AGENTS: &str = "Scoring agents";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -141,11 +143,6 @@ impl Flags {
             stops_at_solve: self.stop_at_solve,
             measures: self.metrics,
         };
-        let layout = match self.input_format.as_str() {
-            "sok" => Some(TextLayout::Sok),
-            "slc" => Some(TextLayout::Slc),
-            _ => None,
-        };
         let expects_attempts = rules.skips_blocked
             || rules.stops_at_solve
             || self.symbols.actions != Actions::Lurd
@@ -154,14 +151,11 @@ impl Flags {
         self.checking.reports.0.extend(self.solving.report());
         let settings = self.symbols.into_settings();
         let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
-        let shared = self.checking.shared(
-            table_format(&self.input_format),
-            columns,
-            &describe::columns(self.metrics, search.as_ref()),
-        );
+        let shared =
+            self.checking.shared(self.input_format.table(), columns, &describe::columns(self.metrics, search.as_ref()));
         let settings = Settings {
             shared: shared.clone(),
-            layout,
+            layout: self.input_format.layout(),
             takes_bare_levels: !expects_attempts && (self.checking.comparing.is_used() || search.is_some()),
             ..settings
         };

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use clap::{ArgGroup, Args};
 
-use super::checking::{Checking, input_formats, table_format};
+use super::checking::Checking;
 use super::generating::Generating;
+use super::input_format::InputFormat;
 use crate::layouts::sudoku::{Notation, Settings, TextLayout};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
@@ -75,8 +76,8 @@ pub struct Flags {
     #[arg(long, value_parser = Notation::from_symbols)]
     symbols: Option<Notation>,
     /// The files' layout
-    #[arg(long, default_value = "auto", value_parser = input_formats(&["lines", "blocks", "sdk", "opensudoku", "hodoku"]), value_name = "LAYOUT")]
-    input_format: String,
+    #[arg(long, default_value = "auto", value_parser = InputFormat::parser(LAYOUTS), value_name = "LAYOUT")]
+    input_format: InputFormat<TextLayout>,
     /// The table's column of puzzles, by name, number or path
     #[arg(long, value_name = "COLUMN")]
     puzzle_column: Option<String>,
@@ -92,12 +93,20 @@ pub struct Flags {
     generating: Generating,
 }
 
+const LAYOUTS: &[(&str, TextLayout)] = &[
+    ("lines", TextLayout::Lines),
+    ("blocks", TextLayout::Blocks),
+    ("sdk", TextLayout::Sdk),
+    ("opensudoku", TextLayout::OpenSudoku),
+    ("hodoku", TextLayout::Lines),
+];
+
 impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let shape = self.size.as_ref().and_then(|size| Shape::of_size(size.parse().ok()?));
         let is_mixed = self.size.as_deref() == Some("mixed");
         if self.generating.is_used() {
-            let is_checking = self.checking.is_used() || self.input_format != "auto" || is_mixed;
+            let is_checking = self.checking.is_used() || self.input_format != InputFormat::Auto || is_mixed;
             ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
             return self.generating.run(session, shape.unwrap_or(Shape::NINE), self.rate, self.max_steps);
         }
@@ -126,17 +135,11 @@ impl Flags {
             solves: judge.solve.is_some() || self.canonical || is_compared,
             rates: self.rate,
             shared: self.checking.shared(
-                table_format(&self.input_format),
+                self.input_format.table(),
                 [self.puzzle_column, self.answer_column],
                 &columns(Appended::of(&judge, self.echo)),
             ),
-            layout: match self.input_format.as_str() {
-                "lines" | "hodoku" => Some(TextLayout::Lines),
-                "blocks" => Some(TextLayout::Blocks),
-                "sdk" => Some(TextLayout::Sdk),
-                "opensudoku" => Some(TextLayout::OpenSudoku),
-                _ => None,
-            },
+            layout: self.input_format.layout(),
             shape,
             is_mixed,
             notation: self.symbols,
