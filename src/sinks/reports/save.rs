@@ -1,8 +1,10 @@
 //! `--save`: every readable Sokoban level, with its shortest known solution, as a SOK file.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::report::{Report, Start};
+use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::solve::Metric;
 use crate::puzzles::sokoban::xsb;
@@ -42,6 +44,17 @@ struct Levels {
     bytes: usize,
 }
 
+fn rows_of(level: &Level) -> Vec<String> {
+    thread_local! {
+        /// A new one costs more than a small level's rows do.
+        static POSITION: RefCell<Position> = RefCell::default();
+    }
+    POSITION.with_borrow_mut(|position| {
+        position.start(level);
+        xsb::rows(position)
+    })
+}
+
 impl Part for Levels {
     fn wants_passes(&self) -> bool {
         true
@@ -52,7 +65,7 @@ impl Part for Levels {
         let Some((record, start)) = facts.level.zip(facts.start) else { return };
         let place = (record.file.clone(), record.number);
         if self.levels.last().is_none_or(|last| last.place != place) {
-            let lines = sok::level(&sok::title(&lines::decode(record.title)), xsb::rows(&Position::new(start)));
+            let lines = sok::level(&sok::title(&lines::decode(record.title)), rows_of(start));
             self.bytes += lines.iter().map(|line| size_of::<String>() + line.len()).sum::<usize>();
             self.levels.push(SavedLevel { place, lines, solution: None });
         }
@@ -71,7 +84,7 @@ impl Part for Levels {
 
 struct Save {
     output: Output,
-    /// More of its scripts may follow.
+    /// With whether its file is still open, so that more of its scripts may follow.
     last: Option<(SavedLevel, bool)>,
     has_written: bool,
 }
