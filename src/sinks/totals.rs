@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::HumanCount;
 
 use super::palette::Tone;
-use super::scores::rates::Chart;
+use super::scores::chart::Chart;
 use super::wording::{counted, duration, rate};
 use crate::puzzles::status::{PerStatus, Status};
 use crate::source::InputError;

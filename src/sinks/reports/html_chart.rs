@@ -4,7 +4,8 @@ use indicatif::HumanCount;
 use maud::{Markup, html};
 
 use crate::sinks::escape::visible;
-use crate::sinks::scores::rates::{Chart, Profile, Rate};
+use crate::sinks::scores::chart::{Chart, Profile};
+use crate::sinks::scores::rates::Rate;
 use crate::sinks::wording::counted;
 
 fn percent(share: f64) -> String {

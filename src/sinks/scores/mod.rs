@@ -1,5 +1,7 @@
 //! `--group-by`: a row of rates for each group of records.
 
+mod attempts;
+pub mod chart;
 mod grouping;
 mod profile;
 pub mod rates;

@@ -1,7 +1,7 @@
 //! A collection's profile: how many of its puzzles have each rating or technique.
 
+use super::chart::Profile;
 use super::grouping::{Grouping, Groups, Key, values_of};
-use super::rates::Profile;
 use crate::puzzles::sudoku::rate::Technique;
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::rows::format::AnySyntax;

@@ -1,12 +1,13 @@
 //! The sink that adds up the groups, and writes their rows at the end.
 
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use console::measure_text_width;
 
+use super::attempts::Attempts;
+use super::chart::{Bar, Chart, Profile};
 use super::grouping::{Count, Group, Grouped, Grouping, Groups, values_of};
-use super::rates::{self, Bar, Chart, Profile, Rate};
+use super::rates::Rate;
 use crate::sinks::console::Console;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Place, Value};
@@ -36,8 +37,7 @@ pub struct ScoreRows {
     console: Console,
     groups: Groups,
     key_bytes: usize,
-    /// By group and puzzle.
-    puzzles: HashMap<(u32, [u32; 4]), [u32; 2], foldhash::fast::RandomState>,
+    attempts: Attempts,
     /// For each group, `pass_at_K` and `cell_rate`, once the run has ended.
     others: Vec<Option<f64>>,
 }
@@ -58,7 +58,7 @@ impl ScoreRows {
             console,
             groups: Groups::default(),
             key_bytes: 0,
-            puzzles: HashMap::default(),
+            attempts: Attempts::default(),
             others: Vec::new(),
         }
     }
@@ -69,23 +69,9 @@ impl ScoreRows {
     }
 
     fn work_out_others(&mut self) {
-        // In this order, so that the sums do not depend on how the work was cut.
-        let mut alike: BTreeMap<(u32, [u32; 2]), u64> = BTreeMap::new();
-        std::mem::take(&mut self.puzzles)
-            .into_iter()
-            .for_each(|((group, _), count)| *alike.entry((group, count)).or_default() += 1);
+        let histogram = std::mem::take(&mut self.attempts).into_histogram();
         for (index, group) in (0..).zip(self.groups.values()) {
-            let Count { records, passed } = group.unread;
-            let read =
-                alike.range((index, [0; 2])..(index + 1, [0; 2])).map(|(&(_, count), &puzzles)| (count, puzzles));
-            let kinds = read.chain([([1, 1], passed), ([1, 0], records - passed)]).filter(|&(_, puzzles)| puzzles > 0);
-            let mean = |&k: &u64| {
-                let chances = kinds
-                    .clone()
-                    .map(|([n, passed], puzzles)| Some(rates::pass_at(k, n.into(), passed.into())? * puzzles as f64));
-                Some(chances.sum::<Option<f64>>()? / kinds.clone().map(|(_, puzzles)| puzzles).sum::<u64>() as f64)
-            };
-            self.others.extend(self.grouping.pass_at.iter().map(mean));
+            self.others.extend(self.grouping.pass_at.iter().map(|&k| histogram.pass_at(k, index, group.unread)));
             let cell_rate = (group.blanks > 0).then(|| group.blanks_right as f64 / group.blanks as f64);
             self.others.extend(self.grouping.has_cell_rate.then_some(cell_rate));
         }
@@ -205,11 +191,7 @@ impl Sink for ScoreRows {
             });
         }
         for (group, puzzle, has_passed) in part.attempts {
-            // In words, which pack closer in the table.
-            let puzzle = std::array::from_fn(|word| (puzzle >> (32 * word)) as u32);
-            let [n, passed] = self.puzzles.entry((indices[group as usize], puzzle)).or_default();
-            *passed = passed.saturating_add(has_passed.into());
-            *n = n.saturating_add(1);
+            self.attempts.add(indices[group as usize], puzzle, has_passed);
         }
         if self.groups.len() > MOST_GROUPS || self.key_bytes > MOST_KEY_BYTES {
             return Err(self
