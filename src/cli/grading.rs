@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
+use crate::sinks::describe::sudoku::BLANKS_RIGHT;
 use crate::sinks::fields::Column;
 use crate::sinks::scores::{Grouping, Key};
 use crate::source::table::Path;
@@ -73,7 +74,7 @@ impl Grading {
         let key = |name: &String| own_key(name, own).or(inputs.iter().position(|it| it == name).map(Key::Kept));
         let columns: Vec<(String, Key)> =
             self.group_by.iter().filter_map(|name| Some((name.clone(), key(name)?))).collect();
-        let has_cell_rate = own.iter().any(|column| column.name == "blanks_right");
+        let has_cell_rate = own.iter().any(|column| column.name == BLANKS_RIGHT);
         Ok((!columns.is_empty()).then(|| Grouping { columns, pass_at: self.pass_at.clone(), has_cell_rate }))
     }
 }

@@ -16,6 +16,11 @@ use crate::source::NoAnswer;
 
 pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
 
+/// The column that gives groups a `cell_rate`.
+pub const BLANKS_RIGHT: &str = "blanks_right";
+/// The technique of a puzzle that is too hard to rate.
+pub const BEYOND_THE_SCALE: &str = "beyond_dynamic_chains";
+
 /// The columns that flags add.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Appended {
@@ -49,7 +54,7 @@ pub fn columns(appended: Appended) -> Vec<Column> {
     }
     columns.extend(appended.canonical.then_some(("canonical", Place::Below)));
     if appended.metrics {
-        columns.extend([("blanks", Place::Right(6)), ("blanks_right", Place::Right(12))]);
+        columns.extend([("blanks", Place::Right(6)), (BLANKS_RIGHT, Place::Right(12))]);
     }
     columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
     columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
@@ -63,7 +68,7 @@ pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] 
     let technique = match difficulty {
         Difficulty::Full => "already_full",
         Difficulty::Rated { hardest, .. } => hardest.into(),
-        Difficulty::Beyond => "beyond_dynamic_chains",
+        Difficulty::Beyond => BEYOND_THE_SCALE,
     };
     [rating, Value::Text(technique)]
 }

@@ -3,6 +3,7 @@
 use super::chart::Profile;
 use super::grouping::{Grouping, Groups, Key, values_of};
 use crate::puzzles::sudoku::rate::Technique;
+use crate::sinks::describe::sudoku::{BEYOND_THE_SCALE, DIFFICULTY_COLUMNS};
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::rows::format::AnySyntax;
 use crate::sinks::wording::grouped;
@@ -14,15 +15,16 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 
 /// Ratings have one digit before the point, so they sort as text. What has no rating comes last.
 fn rank(name: &str) -> (bool, Option<usize>, String) {
-    let is_unrated = name.is_empty() || name.starts_with("beyond");
+    let is_unrated = name.is_empty() || name == BEYOND_THE_SCALE;
     (is_unrated, name.parse::<Technique>().ok().map(|technique| technique as usize), name.to_owned())
 }
 
 impl Profile {
     /// It stands in for pass rates where the groups are by difficulty alone, and every rated puzzle passed.
     pub fn of(grouping: &Grouping, groups: &Groups) -> Option<Profile> {
-        let is_difficulty =
-            |(name, key): &(String, Key)| matches!((&**name, key), ("rating" | "technique", Key::Own(_)));
+        let is_difficulty = |(name, key): &(String, Key)| {
+            matches!(key, Key::Own(_)) && DIFFICULTY_COLUMNS.iter().any(|(own, _)| own == name)
+        };
         if !grouping.columns.iter().all(is_difficulty) || !grouping.pass_at.is_empty() || grouping.has_cell_rate {
             return None;
         }
