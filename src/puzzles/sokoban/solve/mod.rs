@@ -104,10 +104,13 @@ fn go_on<'a, const N: usize>(
     let mut workshop = Workshop::new(Terrain::new(maze, budget));
     let areas = Areas::new(maze, maze.start.boxes, maze.reach(&maze.start));
     workshop.deadlocks.examine(&mut workshop.terrain, &maze.start, &areas).map_err(Finding::Unsolvable)?;
-    let entries = match optimal {
+    if let Some(ending) = opening {
+        return Ok(ending);
+    }
+    let lineup = match optimal {
         None => strategy::FOR_ANY,
         Some(Metric::Moves) => strategy::FOR_FEWEST_MOVES,
         Some(Metric::Pushes) => strategy::FOR_FEWEST_PUSHES,
     };
-    opening.map_or_else(|| Portfolio::new(workshop, entries, exact).run().map_err(Finding::GaveUp), Ok)
+    Portfolio::new(workshop, lineup.others).led_by(exact, lineup.exact_share).run().map_err(Finding::GaveUp)
 }

@@ -53,16 +53,17 @@ pub struct Portfolio<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Portfolio<'a, N> {
-    /// The exact search has begun already.
-    pub fn new(workshop: Workshop<'a, N>, entries: &[Entry], exact: Box<dyn AnyExact + 'a>) -> Self {
-        let mut exact = Some(exact);
-        let member = |&(strategy, share): &Entry| match exact.take_if(|_| strategy == Strategy::Exact) {
-            Some(exact) => {
-                Member { search: Search::Exact(exact), share, ticks: workshop.terrain.budget.ticks, repeats: false }
-            }
-            None => Member { search: Search::Waiting(strategy), share, ticks: 0, repeats: false },
-        };
+    pub fn new(workshop: Workshop<'a, N>, entries: &[Entry]) -> Self {
+        let member =
+            |&(strategy, share): &Entry| Member { search: Search::Waiting(strategy), share, ticks: 0, repeats: false };
         Portfolio { members: entries.iter().map(member).collect(), workshop }
+    }
+
+    /// Puts first an exact search that has begun already. All the work so far counts as its own.
+    pub fn led_by(mut self, exact: Box<dyn AnyExact + 'a>, share: u64) -> Self {
+        let ticks = self.workshop.terrain.budget.ticks;
+        self.members.insert(0, Member { search: Search::Exact(exact), share, ticks, repeats: false });
+        self
     }
 
     pub fn run(&mut self) -> Result<Ending, Limit> {
@@ -132,7 +133,7 @@ impl<'a, const N: usize> Portfolio<'a, N> {
                 deadline: PLANNING_PATIENCE,
             },
             Search::Waiting(Strategy::Nearing(way, order)) => Search::Tree(workshop.nearer(*way, *order)),
-            Search::Waiting(Strategy::LeastPushes | Strategy::Exact) => {
+            Search::Waiting(Strategy::LeastPushes) => {
                 Search::LeastPushes(Box::new(LeastPushes::new(terrain, deadlocks)))
             }
         };

@@ -11,10 +11,9 @@ use super::score::Order;
 use super::terrain::Terrain;
 use super::tree::Tree;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A search that starts only once the exact one has had its opening.
+#[derive(Clone, Copy, Debug)]
 pub enum Strategy {
-    /// The breadth-first search from both ends.
-    Exact,
     LeastPushes,
     /// First a plan is made in one order, and then it is followed in another.
     Planned {
@@ -27,25 +26,33 @@ pub enum Strategy {
 /// A strategy, with its share of the work.
 pub type Entry = (Strategy, u64);
 
-pub const FOR_FEWEST_MOVES: &[Entry] = &[(Strategy::Exact, 1)];
-pub const FOR_FEWEST_PUSHES: &[Entry] = &[(Strategy::Exact, 2), (Strategy::LeastPushes, 1)];
+pub struct Lineup {
+    /// The share of the breadth-first search from both ends.
+    pub exact_share: u64,
+    pub others: &'static [Entry],
+}
+
+pub const FOR_FEWEST_MOVES: Lineup = Lineup { exact_share: 1, others: &[] };
+pub const FOR_FEWEST_PUSHES: Lineup = Lineup { exact_share: 2, others: &[(Strategy::LeastPushes, 1)] };
 
 /// Each of these solves levels that the others do not.
-pub const FOR_ANY: &[Entry] = {
+pub const FOR_ANY: Lineup = {
     use Order::*;
     use Strategy::*;
-    &[
-        (Exact, 1),
-        (Planned { planning: NearStartsFirst, following: Tidy }, 3),
-        (Planned { planning: FarStartsFirst, following: Packed }, 2),
-        (Planned { planning: NearStartsFirst, following: Leading }, 2),
-        (Planned { planning: FarStartsFirst, following: Open }, 2),
-        (Nearing(Way::Push, Packed), 1),
-        (Nearing(Way::Push, Near), 1),
-        (Nearing(Way::Pull, Packed), 1),
-        (Nearing(Way::Pull, Near), 1),
-        (LeastPushes, 1),
-    ]
+    Lineup {
+        exact_share: 1,
+        others: &[
+            (Planned { planning: NearStartsFirst, following: Tidy }, 3),
+            (Planned { planning: FarStartsFirst, following: Packed }, 2),
+            (Planned { planning: NearStartsFirst, following: Leading }, 2),
+            (Planned { planning: FarStartsFirst, following: Open }, 2),
+            (Nearing(Way::Push, Packed), 1),
+            (Nearing(Way::Push, Near), 1),
+            (Nearing(Way::Pull, Packed), 1),
+            (Nearing(Way::Pull, Near), 1),
+            (LeastPushes, 1),
+        ],
+    }
 };
 
 /// What the searches of one level share.

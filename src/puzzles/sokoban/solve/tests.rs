@@ -30,10 +30,15 @@ fn random_room(random: &mut fastrand::Rng) -> Level {
     level(&cells.chunks(6).map(String::from_utf8_lossy).collect::<Vec<_>>().join("|"))
 }
 
-fn alone(maze: &Maze<4>, strategy: Strategy) -> Option<Vec<u8>> {
+/// With no strategy, the exact search runs.
+fn alone(maze: &Maze<4>, strategy: Option<Strategy>) -> Option<Vec<u8>> {
     let budget = &mut Budget::new(AMPLE);
-    let exact = Box::new(Exact::new(maze, Metric::Pushes));
-    match Portfolio::new(Workshop::new(Terrain::new(maze, budget)), &[(strategy, 1)], exact).run().unwrap() {
+    let workshop = Workshop::new(Terrain::new(maze, budget));
+    let mut portfolio = match strategy {
+        Some(strategy) => Portfolio::new(workshop, &[(strategy, 1)]),
+        None => Portfolio::new(workshop, &[]).led_by(Box::new(Exact::new(maze, Metric::Pushes)), 1),
+    };
+    match portfolio.run().unwrap() {
         Ending::Solved(pushes) => Some(walk::script(maze, &pushes)),
         Ending::Exhausted => None,
     }
@@ -72,9 +77,9 @@ fn every_strategy_alone_agrees_with_the_exact_search() {
         let Ok(outline) = Outline::of(&level) else { continue };
         let maze = outline.maze::<4>();
         let pushes = |letters: Option<Vec<u8>>| letters.map(|letters| Metric::Pushes.count(&letters));
-        let fewest = pushes(alone(&maze, Strategy::Exact));
-        assert_eq!(pushes(alone(&maze, Strategy::LeastPushes)), fewest);
-        for &(strategy, _) in strategy::FOR_ANY {
+        let fewest = pushes(alone(&maze, None));
+        assert_eq!(pushes(alone(&maze, Some(Strategy::LeastPushes))), fewest);
+        for strategy in strategy::FOR_ANY.others.iter().map(|&(strategy, _)| Some(strategy)).chain([None]) {
             let letters = alone(&maze, strategy);
             assert_eq!(letters.is_some(), fewest.is_some(), "{strategy:?}");
             letters.iter().for_each(|letters| assert_nothing_rejects(&level, &maze, letters));
