@@ -25,6 +25,12 @@ impl<const N: usize> Bits<N> {
         self.0[square / 64] |= 1 << (square % 64);
     }
 
+    /// With the member on `from` moved to `to`, which is free or is `from` itself.
+    #[inline(always)]
+    pub fn after_move(self, from: usize, to: usize) -> Self {
+        self ^ Bits::only(from) ^ Bits::only(to)
+    }
+
     #[inline(always)]
     pub fn any(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) != 0

@@ -35,7 +35,8 @@ impl Choice {
     }
 }
 
-pub struct Position<const N: usize> {
+/// A position that is not known to be lost, with what was found out on the way.
+pub struct Examined<const N: usize> {
     pub state: State<N>,
     /// The targets that no box has vanished on.
     pub open: Bits<N>,
@@ -54,12 +55,12 @@ impl Lister {
     pub fn list<const N: usize>(
         &mut self,
         way: Way,
-        position: &Position<N>,
+        position: &Examined<N>,
         guide: &mut Guide<N>,
         terrain: &mut Terrain<N>,
         choices: &mut Vec<Choice>,
     ) {
-        let Position { state, open, areas, leeway } = position;
+        let Examined { state, open, areas, leeway } = position;
         let maze = terrain.maze;
         let first = choices.len();
         let can_move = |all, direction| all | maze.movable(way, state.boxes, areas.reach, leeway.live, direction);

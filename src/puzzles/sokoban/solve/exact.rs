@@ -147,7 +147,7 @@ impl<'a, const N: usize> Exact<'a, N> {
         for direction in each_side(directions).map(|side| Direction::ALL[side]) {
             for from in movable[direction as usize].each() {
                 let to = maze.next(from, direction);
-                let boxes = boxes ^ Bits::only(from) ^ Bits::only(to);
+                let boxes = boxes.after_move(from, to);
                 if way == Way::Push && freeze::has_dead_block(maze, boxes) {
                     continue;
                 }
@@ -203,7 +203,7 @@ impl<'a, const N: usize> Exact<'a, N> {
                     Way::Push => (maze.next(from, direction.opposite()), from, Push { from, direction }),
                     Way::Pull => (to, maze.next(to, direction), Push { from: to, direction: direction.opposite() }),
                 };
-                let is_one_push = earlier ^ Bits::only(from) ^ Bits::only(to) == boxes;
+                let is_one_push = earlier.after_move(from, to) == boxes;
                 (is_one_push && visit.players.has(before) && here.has(after)).then_some((visit.set, before, Some(push)))
             };
             let push;

@@ -81,8 +81,8 @@ impl<const N: usize> Guide<N> {
             Aim::Clear => {}
             Aim::Plan(plan, _) => {
                 self.stage = plan.progress(boxes);
-                let stage = &plan.0[self.stage];
-                let waiting = plan.0.get(self.stage + 1).map_or(Bits::NONE, |next| stage.held - next.held);
+                let stage = &plan.stages[self.stage];
+                let waiting = plan.stages.get(self.stage + 1).map_or(Bits::NONE, |next| stage.held - next.held);
                 let free = if waiting.any() { waiting } else { boxes - stage.held };
                 self.leader = free.each().filter(|&it| stage.distances[it] < FAR).min_by_key(|&it| stage.distances[it]);
                 self.lane = self.leader.map_or(Bits::NONE, |leader| lane(maze, &stage.distances, leader));
@@ -105,15 +105,15 @@ impl<const N: usize> Guide<N> {
                 features.astray = (boxes & maze.goals).count();
             }
             Aim::Plan(plan, hotspots) => {
-                budget.spend(plan.0.len() * N / 2);
+                budget.spend(plan.stages.len() * N / 2);
                 lifted.stage = plan.progress(boxes);
                 lifted.advances.clear();
                 lifted.advances.extend(plan.advances(boxes));
-                lifted.loose = boxes - plan.0[lifted.stage].held;
+                lifted.loose = boxes - plan.stages[lifted.stage].held;
                 lifted.calm = lifted.loose - hotspots.among(lifted.loose);
-                features.left = plan.0.len() - 1 - lifted.stage;
-                features.astray = (boxes & plan.0[lifted.stage].astray).count();
-                features.lead = plan.0[lifted.stage].lead(lifted.loose);
+                features.left = plan.stages.len() - 1 - lifted.stage;
+                features.astray = (boxes & plan.stages[lifted.stage].astray).count();
+                features.lead = plan.stages[lifted.stage].lead(lifted.loose);
                 features.hotspots = (lifted.loose - lifted.calm).count();
             }
             Aim::Near(assignment, targets) => {
@@ -166,17 +166,17 @@ impl<const N: usize> Guide<N> {
                 }
                 Aim::Plan(plan, hotspots) => {
                     if let Some(&(_, stage)) = lifted.advances.iter().find(|&&(square, _)| square == to) {
-                        let loose = lifted.others - plan.0[stage].held;
-                        new.left = plan.0.len() - 1 - stage;
-                        new.astray = (loose & plan.0[stage].astray).count();
-                        new.lead = plan.0[stage].lead(loose);
+                        let loose = lifted.others - plan.stages[stage].held;
+                        new.left = plan.stages.len() - 1 - stage;
+                        new.astray = (loose & plan.stages[stage].astray).count();
+                        new.lead = plan.stages[stage].lead(loose);
                         new.hotspots = hotspots.among(loose).count();
                     } else {
-                        new.astray += usize::from(plan.0[lifted.stage].astray.has(to));
-                        new.lead = new.lead.min(plan.0[lifted.stage].distances[to].into());
+                        new.astray += usize::from(plan.stages[lifted.stage].astray.has(to));
+                        new.lead = new.lead.min(plan.stages[lifted.stage].distances[to].into());
                         new.hotspots += hotspots.added_by(to, lifted.loose, lifted.calm);
                     }
-                    let distances = &plan.0[self.stage].distances;
+                    let distances = &plan.stages[self.stage].distances;
                     new.distance = longest_first(pushes);
                     let leads = self.leader == Some(lifted.square);
                     nears = leads && distances[to] < distances[lifted.square];

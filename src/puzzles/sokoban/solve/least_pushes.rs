@@ -13,7 +13,7 @@ use super::corral::Areas;
 use super::deadlock::Deadlocks;
 use super::finding::Ending;
 use super::freeze;
-use super::maze::{Push, State, Way};
+use super::maze::{Maze, Push, State, Way};
 use super::terrain::Terrain;
 use crate::puzzles::sokoban::moves::Direction;
 
@@ -63,7 +63,7 @@ impl<const N: usize> LeastPushes<N> {
         let Some(Reverse(edge)) = self.edges.pop() else { return Some(Ending::Exhausted) };
         let Push { from, direction } = edge.push();
         let before = self.expanded.get_index(edge.parent as usize)?.0.boxes;
-        let boxes = before ^ Bits::only(from) ^ Bits::only(terrain.maze.next(from, direction));
+        let boxes = before.after_move(from, terrain.maze.next(from, direction));
         if boxes == terrain.maze.goals {
             let edges = std::iter::successors(Some(edge), |edge| self.expanded[edge.parent as usize]);
             let mut pushes: Vec<Push> = edges.map(Edge::push).collect();
@@ -80,7 +80,7 @@ impl<const N: usize> LeastPushes<N> {
         let reach = maze.reach(&state);
         let state = State { player: reach.first().unwrap_or(0), ..state };
         let pushes = edge.map_or(0, Edge::pushes);
-        terrain.budget.spend(60 + terrain.flood_ticks());
+        terrain.budget.spend(60 + Maze::<N>::FLOOD_TICKS);
         if self.expanded.get(&state).is_some_and(|known| known.map_or(0, Edge::pushes) <= pushes) {
             return;
         }
@@ -94,7 +94,7 @@ impl<const N: usize> LeastPushes<N> {
             lifts += 1;
             for direction in Direction::ALL.into_iter().filter(|&direction| movable[direction as usize].has(from)) {
                 let to = maze.next(from, direction);
-                if !freeze::is_fatal(maze, leeway.live, state.boxes ^ Bits::only(from) ^ Bits::only(to), to) {
+                if !freeze::is_fatal(maze, leeway.live, state.boxes.after_move(from, to), to) {
                     let left = self.assignment.total_at(to) as u32;
                     let total = pushes + 1 + left;
                     self.edges.push(Reverse(Edge {

@@ -25,8 +25,10 @@ impl<const N: usize> Stage<N> {
     }
 }
 
-/// From no boxes to all goals.
-pub struct Plan<const N: usize>(pub Vec<Stage<N>>);
+pub struct Plan<const N: usize> {
+    /// From no boxes to all goals.
+    pub stages: Vec<Stage<N>>,
+}
 
 impl<const N: usize> Plan<N> {
     /// `pulls` lead from the solved position, each with whether its box vanished. They may leave some boxes.
@@ -49,21 +51,21 @@ impl<const N: usize> Plan<N> {
             stages.push(Stage { held, distances, astray: maze.floor - held - useful });
         }
         stages.reverse();
-        Plan(stages)
+        Plan { stages }
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|stage| size_of_val(stage) + size_of_val(&stage.distances[..])).sum()
+        self.stages.iter().map(|stage| size_of_val(stage) + size_of_val(&stage.distances[..])).sum()
     }
 
     /// The last stage that these boxes hold.
     pub fn progress(&self, boxes: Bits<N>) -> usize {
-        self.0.iter().rposition(|stage| stage.held.is_within(boxes)).unwrap_or(0)
+        self.stages.iter().rposition(|stage| stage.held.is_within(boxes)).unwrap_or(0)
     }
 
     /// The squares on which one more box takes the progress further, with how far. The furthest come first.
     pub fn advances(&self, boxes: Bits<N>) -> impl Iterator<Item = (usize, usize)> {
-        let lacking = self.0.iter().map(move |stage| stage.held - boxes).enumerate().rev();
+        let lacking = self.stages.iter().map(move |stage| stage.held - boxes).enumerate().rev();
         lacking
             .map_while(|(stage, lacking)| Some((stage, lacking, lacking.first()?)))
             .filter_map(|(stage, lacking, square)| (lacking == Bits::only(square)).then_some((square, stage)))

@@ -35,10 +35,6 @@ impl<'a, const N: usize> Terrain<'a, N> {
         self.neighbours.squares()
     }
 
-    pub fn flood_ticks(&self) -> usize {
-        Maze::<N>::FLOOD_TICKS
-    }
-
     pub fn survey(&mut self, blocked: Bits<N>, root: usize) {
         self.cuts.survey(&self.neighbours, blocked, root);
         self.budget.spend(usize::from(self.cuts.len) + self.squares() / 16);
@@ -83,7 +79,7 @@ impl<'a, const N: usize> Terrain<'a, N> {
             let start = pushes.len();
             pushes.extend(self.routes.pushes_back_from(*stop.expect("the search found this route")));
             pushes[start..].reverse();
-            state = State { boxes: state.boxes ^ Bits::only(from) ^ Bits::only(to), player };
+            state = State { boxes: state.boxes.after_move(from, to), player };
         }
         pushes
     }

@@ -1,6 +1,5 @@
 //! The searches against each other, and the pruning rules against known solutions.
 
-use super::bits::Bits;
 use super::maze::{Maze, State, Way};
 use super::strategy::Strategy;
 use super::*;
@@ -58,7 +57,7 @@ fn assert_nothing_rejects<const N: usize>(level: &Level, maze: &Maze<N>, letters
             let areas = Areas::new(maze, state.boxes, maze.reach(&state));
             let leeway =
                 deadlocks.examine(&mut terrain, &state, &areas).unwrap_or_else(|it| panic!("{it:?} at {}", place()));
-            state = State { boxes: state.boxes ^ Bits::only(from) ^ Bits::only(to), player: from };
+            state = State { boxes: state.boxes.after_move(from, to), player: from };
             assert!(leeway.boxes.any() && leeway.live.has(to) && open.has(to), "{}", place());
             assert!(!freeze::is_fatal(maze, leeway.live, state.boxes, to), "{}", place());
             assert!(!freeze::has_dead_block(maze, state.boxes), "{}", place());

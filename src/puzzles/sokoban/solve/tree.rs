@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 
 use super::bits::Bits;
 use super::budget::table_bytes;
-use super::choices::{Choice, Lister, Position};
+use super::choices::{Choice, Examined, Lister};
 use super::corral::Areas;
 use super::deadlock::Deadlocks;
 use super::guide::{Advisors, Aim, Guide};
@@ -239,7 +239,7 @@ impl<const N: usize> Tree<N> {
         let first = self.moves.len();
         self.lister.list(
             self.way,
-            &Position { state: key.state, open: key.open, areas, leeway },
+            &Examined { state: key.state, open: key.open, areas, leeway },
             &mut self.guide,
             terrain,
             &mut self.moves,

@@ -23,7 +23,7 @@ pub fn script<const N: usize>(maze: &Maze<N>, pushes: &[Push]) -> Vec<u8> {
             }
         }
         letters.push(Move::new(direction, true).letter());
-        boxes = boxes ^ Bits::only(from) ^ Bits::only(maze.next(from, direction));
+        boxes = boxes.after_move(from, maze.next(from, direction));
         player = from;
         if boxes == maze.goals {
             break;
