@@ -5,7 +5,8 @@ use super::flaw::Ambiguity;
 use super::notation::Notation;
 use super::settings::{FLAGS, Settings};
 use super::{field, line};
-use crate::source::table::{Column, Field, Header, Row, Table, names};
+use crate::source::table::names::{self, Number};
+use crate::source::table::{Column, Field, Header, Row, Table};
 use crate::source::{Fault, InputError, has_tag};
 
 pub struct Columns {
@@ -38,8 +39,8 @@ struct Candidate<'a> {
     /// It lies around the record, which it then does not belong to as surely.
     is_outer: bool,
     rank: usize,
-    /// If it is named as an answer, whether in the plural.
-    answer_name: Option<bool>,
+    /// Absent unless it is named as an answer.
+    answer_name: Option<Number>,
     is_grid: bool,
     is_attempt: bool,
 }
@@ -196,7 +197,7 @@ impl Chooser<'_> {
                 && !is_a_copy(it)
                 && ((it.is_attempt && !it.is_outer) || it.answer_name.is_some())
         };
-        let is_count = |it: &&Candidate| it.answer_name == Some(true) && names::is_small_numbers(&it.field.text);
+        let is_count = |it: &&Candidate| it.answer_name.is_some_and(|number| number.is_count(&it.field.text));
         let (counts, mut answers): (Vec<&Candidate>, Vec<&Candidate>) =
             all.iter().filter(is_answer).partition(is_count);
         if answers.is_empty() {
@@ -229,10 +230,11 @@ impl Chooser<'_> {
             .as_ref()
             .or(named.min_by_key(|it| it.0).map(|it| it.1))
             .ok_or(Fault::NoRecordColumn(FLAGS[0]))?;
-        let named_as = |is_plural: bool| {
-            all.iter().filter(move |&it| it != puzzle && names::answer(it.name(&self.header)) == Some(is_plural))
+        let named_as = |number: Number| {
+            all.iter().filter(move |&it| it != puzzle && names::answer(it.name(&self.header)) == Some(number))
         };
-        let answers = named_as(named_as(false).next().is_none()).collect();
+        let number = if named_as(Number::Singular).next().is_some() { Number::Singular } else { Number::Plural };
+        let answers = named_as(number).collect();
         Ok(Columns { puzzle: puzzle.clone(), answer: self.only_answer(answers).map_err(InputError::new)? })
     }
 }

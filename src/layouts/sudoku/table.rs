@@ -199,7 +199,7 @@ impl GridTable {
 
 /// A row's own field is an answer by its name, or if it is any other grid. Deeper down, or in prose, it takes a full one.
 fn is_answer(Unchosen { name, cell, is_own }: Unchosen, puzzle: Option<&Grid>, notation: &Notation) -> bool {
-    if is_own && names::answer(name).is_some_and(|is_plural| !is_plural || !names::is_small_numbers(cell.written())) {
+    if is_own && names::answer(name).is_some_and(|number| !number.is_count(cell.written())) {
         return true;
     }
     if cell.written().len() < notation.shape.cells() || name == "canonical" || matches!(cell, Cell::Json([b'{', ..])) {

@@ -57,8 +57,16 @@ pub fn opens(mut ahead: Ahead, cues: &dyn Cues) -> Result<bool, Stop> {
     }
 }
 
-/// If the array that opens here is a list of records, whether those are objects or strings.
-fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<bool>, Stop> {
+/// What the records in a list are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Elements {
+    /// Objects or strings, as only a program writes them.
+    Serialised,
+    BareBoards,
+}
+
+/// `None` if the array that opens here is one record, and not a list of them.
+fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<Elements>, Stop> {
     let mut depth = 0;
     while depth <= DEPTH_LIMIT && ahead.pass_while(is_space)? == Some(b'[') {
         ahead.pass(1);
@@ -66,11 +74,12 @@ fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<bool>, Stop> {
     }
     let start = &ahead.rest()[..ahead.rest().len().min(OPENING_LIMIT)];
     let inside = match memchr::memchr2(b'[', b']', start) {
-        _ if start.starts_with(b"{") => return Ok(Some(true)),
+        _ if start.starts_with(b"{") => return Ok(Some(Elements::Serialised)),
         None if start.len() < OPENING_LIMIT => ahead.need_more().map(|()| start)?,
         end => &start[..end.unwrap_or(start.len())],
     };
-    Ok(((depth == 1 && inside.is_empty()) || cues.is_list(Opening { depth, inside })).then_some(depth == 1))
+    let elements = if depth == 1 { Elements::Serialised } else { Elements::BareBoards };
+    Ok(((depth == 1 && inside.is_empty()) || cues.is_list(Opening { depth, inside })).then_some(elements))
 }
 
 /// The length of a line that is plainly one object. Its worker finds out whether it is a sound one.
@@ -139,7 +148,7 @@ impl Json {
     /// `first` stands on the line of the first value.
     pub fn new(mut first: Ahead, cues: Arc<dyn Cues>) -> Result<Json, Stop> {
         let is_array = pass_to_value(&mut first)? && first.rest()[0] == b'[';
-        let is_machine = !is_array || list_kind(first, &*cues)? == Some(true);
+        let is_machine = !is_array || list_kind(first, &*cues)? == Some(Elements::Serialised);
         Ok(Json {
             lists: Lists::OfRecords,
             takes_documents: true,
@@ -170,12 +179,12 @@ impl Json {
             Lists::All if first == b'[' => {
                 let mut inside = *ahead;
                 inside.pass(1);
-                (inside.pass_while(is_space)? != Some(b']')).then_some(true)
+                (inside.pass_while(is_space)? != Some(b']')).then_some(Elements::Serialised)
             }
             _ => None,
         };
-        if let Some(is_machine) = list {
-            self.is_machine |= is_machine;
+        if let Some(elements) = list {
+            self.is_machine |= elements == Elements::Serialised;
             return Ok(self.pass_mark(ahead, Place::BeforeElement));
         }
         if b"[{\"".contains(&first) {

@@ -8,25 +8,40 @@ const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "predict
 const MODEL_ANSWERS: [&str; 8] =
     ["resp", "filtered_resp", "completion", "generation", "pred", "model_answer", "model_output", "model_response"];
 
-/// A name's place among some, in any case, and whether it is the plural.
+/// The grammatical number of a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Number {
+    Singular,
+    Plural,
+}
+
+impl Number {
+    /// Whether a field under an answer's name only counts answers, as `solutions` often does.
+    #[inline]
+    pub fn is_count(self, text: &[u8]) -> bool {
+        self == Number::Plural && is_small_numbers(text)
+    }
+}
+
+/// A name's place among some, in any case.
 #[inline]
-pub fn find(names: &[&str], name: &str) -> Option<(usize, bool)> {
+pub fn find(names: &[&str], name: &str) -> Option<(usize, Number)> {
     names.iter().enumerate().find_map(|(rank, known)| match lines::after(name.trim_ascii().as_bytes(), known)? {
-        b"" => Some((rank, false)),
-        b"s" | b"S" => Some((rank, true)),
+        b"" => Some((rank, Number::Singular)),
+        b"s" | b"S" => Some((rank, Number::Plural)),
         _ => None,
     })
 }
 
-/// For the name of an answer, whether it is the plural.
+/// `None` unless it is the name of an answer.
 #[inline]
-pub fn answer(name: &str) -> Option<bool> {
-    find(&ANSWERS, name).map(|(_, is_plural)| is_plural)
+pub fn answer(name: &str) -> Option<Number> {
+    find(&ANSWERS, name).map(|(_, number)| number)
 }
 
 #[inline]
-pub fn model_answer(name: &str) -> Option<bool> {
-    find(&MODEL_ANSWERS, name).map(|(_, is_plural)| is_plural)
+pub fn model_answer(name: &str) -> Option<Number> {
+    find(&MODEL_ANSWERS, name).map(|(_, number)| number)
 }
 
 pub fn is_any_answer(name: &str) -> bool {
@@ -38,8 +53,8 @@ pub fn is_someones_try(name: &str) -> bool {
     find(&ANSWERS, name).is_some_and(|(rank, _)| !["solution", "answer"].contains(&ANSWERS[rank]))
 }
 
-/// Whether a field has nothing but counts, or nothing at all. Under a plural name, it is then no answer.
-pub fn is_small_numbers(text: &[u8]) -> bool {
+/// Whether a field has nothing but counts, or nothing at all.
+fn is_small_numbers(text: &[u8]) -> bool {
     let mut words = text.split(|byte| b" \t\r\n,[]\"".contains(byte));
     let is_number =
         |word: &[u8]| word.len() < 16 && word.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte));

@@ -92,9 +92,9 @@ impl Search<'_> {
         {
             return;
         }
-        let is_named = names::model_answer(field.name).is_some_and(|is_plural| match field.cell {
+        let is_named = names::model_answer(field.name).is_some_and(|number| match field.cell {
             Cell::Json(b"null") => false,
-            cell => !is_plural || !names::is_small_numbers(cell.written()),
+            cell => !number.is_count(cell.written()),
         });
         if is_named || (self.is_answer)(field) {
             return self.found.push(lines::excerpt(path().as_bytes()));
