@@ -151,7 +151,7 @@ impl Candidate {
         match &kind {
             RowText::Cells(row) if row.holds_exactly(size) => {
                 self.rows += 1;
-                self.text.extend(raw.split(|&byte| byte == b'#').next().unwrap_or_default());
+                self.text.extend(line::before_note(raw));
             }
             RowText::Separators => self.rows += 1,
             RowText::Blank | RowText::Frame | RowText::Comment => {}

@@ -43,6 +43,12 @@ pub fn is_comment(line: &[u8], notation: &Notation) -> bool {
     lines::is_comment(line) || (line.starts_with(b";") && grid_tokens(line, notation).next().is_none())
 }
 
+/// What stands before any `#`.
+#[inline]
+pub fn before_note(line: &[u8]) -> &[u8] {
+    &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
+}
+
 fn is_separator(byte: u8) -> bool {
     b" \t,;:|\"'[]()=\xc2\xa0".contains(&byte)
 }
@@ -66,7 +72,7 @@ fn is_grid_like(token: &[u8], least: usize, notation: &Notation) -> bool {
 
 /// The tokens before any `#` that are meant as grids, each with what follows it.
 pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
-    let mut rest = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+    let mut rest = before_note(line);
     // Before the puzzle a run of digits may be a hash. After it, a shorter one is already a cut answer.
     let mut least = notation.shape.cells() / 2 + 1;
     std::iter::from_fn(move || {
@@ -98,7 +104,7 @@ pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
         return Line::of(Ok(grid));
     }
     // A grid whose cells stand apart is never a note beside another.
-    let text = &line[..memchr::memchr(b'#', line).unwrap_or(line.len())];
+    let text = before_note(line);
     let cells = notation.shape.cells();
     if text.len() > 3 * cells - 9
         && longest_run_of_cells(text) > cells / 2
@@ -145,7 +151,7 @@ pub fn is_one_attempt(field: &[u8], notation: &Notation) -> bool {
 
 /// A line whose cells stand apart. Twice as many as a grid has are a puzzle and its answer.
 fn read_spaced<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
-    let text = lines::trim_end(&line[..memchr::memchr(b'#', line).unwrap_or(line.len())]);
+    let text = lines::trim_end(before_note(line));
     let puzzle = scan::grid(text, notation);
     if matches!(puzzle, Err(Flaw::Cells { found, .. }) if found == 2 * notation.shape.cells()) {
         let mut cells = scan::cells(text, notation);

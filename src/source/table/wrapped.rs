@@ -29,14 +29,17 @@ struct Find {
     has_tag: bool,
 }
 
+fn up_to_innermost_list(steps: &[Step]) -> &[Step] {
+    &steps[..steps.iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
+}
+
 impl Find {
     fn name(&self) -> &str {
         self.path.keys().last().unwrap_or_default()
     }
 
-    /// The steps up to its innermost list.
     fn list(&self) -> &[Step] {
-        &self.path.0[..self.path.0.iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
+        up_to_innermost_list(&self.path.0)
     }
 
     fn column(&self) -> Path {
@@ -72,8 +75,7 @@ impl Survey<'_> {
             return Ok(Path::default());
         }
         let finds = self.finds(value);
-        let is_direct = |find: &&Find| find.is_record || find.in_prose.is_some() || self.is_record_name(find.name());
-        let records: Vec<&Find> = finds.iter().filter(is_direct).collect();
+        let records: Vec<&Find> = finds.iter().filter(|find| self.holds_record(find)).collect();
         let Some(list) = records.iter().map(|find| find.list()).find(|list| !list.is_empty()) else {
             return Ok(Path::default());
         };
@@ -97,6 +99,11 @@ impl Survey<'_> {
     fn is_record_name(&self, name: &str) -> bool {
         self.cues.known(name) == Some(Known::Record)
             || self.record_column.is_some_and(|it| it.eq_ignore_ascii_case(name))
+    }
+
+    /// By its content or by its name.
+    fn holds_record(&self, find: &Find) -> bool {
+        find.is_record || find.in_prose.is_some() || self.is_record_name(find.name())
     }
 
     fn has_own_record(&self, object: &[u8]) -> bool {
@@ -156,7 +163,7 @@ impl Survey<'_> {
     fn visit(&self, value: &[u8], path: &mut Path, finds: &mut Vec<Find>) -> bool {
         if let Some(find) = self.find(value) {
             let find = Find { path: path.clone(), ..find };
-            let holds_record = find.is_record || find.in_prose.is_some() || self.is_record_name(find.name());
+            let holds_record = self.holds_record(&find);
             if (holds_record || find.answer_rank() > 0) && finds.len() < MOST_FINDS && !finds.contains(&find) {
                 finds.push(find);
             }
@@ -189,9 +196,7 @@ impl Survey<'_> {
         let list = Path(match answer {
             Some(answer) if !is_beside(answer) => {
                 let shared = record.list().iter().zip(answer.list()).take_while(|(a, b)| a == b).count();
-                record.list()
-                    [..record.list()[..shared].iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
-                    .to_vec()
+                up_to_innermost_list(&record.list()[..shared]).to_vec()
             }
             _ => answer.unwrap_or(record).list().to_vec(),
         });
