@@ -8,6 +8,9 @@ use super::links::{GROUPS, Links};
 /// Twice a candidate's number, and one more if it is on.
 pub type Node = u16;
 
+/// The words that hold a bit for each node of an empty grid.
+const NODE_WORDS: usize = (2 * 81 * 9usize).div_ceil(64);
+
 pub fn node(candidate: u16, is_on: bool) -> Node {
     2 * candidate + u16::from(is_on)
 }
@@ -111,17 +114,17 @@ impl Consequences {
 
     /// How many nodes a node rests on, itself included.
     pub fn size(&self, links: &Links, node: Node) -> usize {
-        self.count(links, node, self.reasons[usize::from(node)], &mut [0; 23])
+        self.count(links, node, self.reasons[usize::from(node)], &mut [0; NODE_WORDS])
     }
 
     /// The sizes of both sides of the contradiction, if there is one and they can add up to less than `bound`.
     pub fn size_of_contradiction(&self, links: &Links, bound: usize) -> Option<usize> {
         let (node, reason) = self.contradiction?;
         let least = usize::from(reason.depth) + self.depth(node ^ 1)?;
-        (least < bound).then(|| self.count(links, node, reason, &mut [0; 23]) + self.size(links, node ^ 1))
+        (least < bound).then(|| self.count(links, node, reason, &mut [0; NODE_WORDS]) + self.size(links, node ^ 1))
     }
 
-    fn count(&self, links: &Links, node: Node, reason: Reason, counted: &mut [u64; 23]) -> usize {
+    fn count(&self, links: &Links, node: Node, reason: Reason, counted: &mut [u64; NODE_WORDS]) -> usize {
         let mut count_once = |parent: Node| {
             let (word, bit) = (&mut counted[usize::from(parent / 64)], 1 << (parent % 64));
             let is_new = *word & bit == 0;

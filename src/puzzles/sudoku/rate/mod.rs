@@ -58,14 +58,14 @@ thread_local! {
 
 /// It stops as soon as a step would be rated above `most_tenths`.
 pub fn rate(puzzle: &Grid9, most_tenths: u8) -> Difficulty {
-    WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _, _| {}))
+    WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _| {}))
 }
 
 fn climb(
     puzzle: &Grid9,
     most_tenths: u8,
     workspace: &mut Workspace,
-    mut watch: impl FnMut(Technique, u8, &Effect),
+    mut watch: impl FnMut(Technique, &Effect),
 ) -> Difficulty {
     let mut board = Board::new(puzzle);
     let mut difficulty = Difficulty::Full;
@@ -80,7 +80,7 @@ fn climb(
         if difficulty.tenths() < Some(tenths) {
             difficulty = Difficulty::Rated { tenths, hardest };
         }
-        watch(hardest, tenths, &effect);
+        watch(hardest, &effect);
         board.apply(&effect);
     }
     difficulty
@@ -106,8 +106,7 @@ mod tests {
                 Effect::Place { cell, digit } => solution[*cell] == *digit,
                 Effect::Remove(removed) => (0..81).all(|cell| removed[solution[cell]] >> cell & 1 == 0),
             };
-            let watch =
-                |technique, _, effect: &Effect| assert!(is_sound(effect), "{technique:?} in {:?}", puzzle.clues);
+            let watch = |technique, effect: &Effect| assert!(is_sound(effect), "{technique:?} in {:?}", puzzle.clues);
             if let Difficulty::Rated { hardest, .. } =
                 climb(puzzle.clues.nine().unwrap(), u8::MAX, &mut workspace, watch)
             {
