@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::source::table::{Path, Role, TableFormat, Wanted};
+use crate::source::table::{ColumnFlags, Path, Role, TableFormat, Wanted};
 use crate::source::{Extract, Fault};
 
 #[derive(Clone, Default)]
@@ -22,9 +22,6 @@ pub struct Shared {
     pub is_reference: bool,
 }
 
-/// The flags that name a command's two columns, and the one that names a record with no answer.
-pub type ColumnFlags = [&'static str; 3];
-
 impl Shared {
     pub fn keeping_nothing(&self) -> Shared {
         Shared { keep: Vec::new(), is_grouped: false, ..self.clone() }
@@ -40,8 +37,8 @@ impl Shared {
     }
 
     pub fn roles(&self, flags: ColumnFlags, usual: [Option<&'static str>; 2]) -> [Role<'_>; 2] {
-        let record = Role { flag: flags[0], given: self.record_column.as_deref(), usual: usual[0] };
-        let answer = Role { flag: flags[1], given: self.answer_column.as_deref(), usual: usual[1] };
+        let record = Role { flag: Some(flags.record), given: self.record_column.as_deref(), usual: usual[0] };
+        let answer = Role { flag: Some(flags.answer), given: self.answer_column.as_deref(), usual: usual[1] };
         [record, answer.given.filter(|_| self.is_reference).map_or(answer, Role::optional)]
     }
 
@@ -70,8 +67,8 @@ impl Shared {
     /// For a file that is no table: refuses the flags that only a table can satisfy.
     pub fn refuse_table_flags(&self, flags: ColumnFlags) -> Result<(), Fault> {
         let named = [
-            (flags[0], self.record_column.as_ref()),
-            (flags[1], self.required_answers()),
+            (flags.record, self.record_column.as_ref()),
+            (flags.answer, self.required_answers()),
             (self.keep_flag(), self.keep.first()),
         ];
         match named.into_iter().find_map(|(flag, name)| Some(format!("{flag} {}", name?))) {

@@ -80,6 +80,8 @@ pub trait Words:
 /// Makes vectors of bytes, which are rows of 16-byte blocks. The scalar level has none.
 pub trait ByteLanes: Lanes<Vector: Bytes> {
     const BYTES: usize = Self::LANES * 4;
+    /// The mask of all bytes.
+    const EVERY_BYTE: u64 = u64::MAX >> (64 - Self::BYTES);
 
     /// Loads the first `BYTES` bytes.
     fn load_bytes(self, from: &[u8]) -> Self::Vector;

@@ -35,6 +35,15 @@ impl Column {
     pub fn new(name: &str, place: Place) -> Column {
         Column { name: name.to_owned(), place }
     }
+
+    /// A column of the input, under a name that none of the others has.
+    pub fn kept<'a>(name: &str, place: Place, others: impl Iterator<Item = &'a Column> + Clone) -> Column {
+        let mut name = name.to_owned();
+        while others.clone().any(|column| column.name == name) {
+            name.insert_str(0, "input_");
+        }
+        Column { name, place }
+    }
 }
 
 #[derive(Clone, Copy)]

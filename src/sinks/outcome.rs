@@ -7,6 +7,7 @@ use super::fields::{Fields, LastWord};
 use super::picture::Picture;
 use super::totals::Standing;
 use crate::layouts::sudoku::Notation;
+use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::status::Status;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::Attempt;
@@ -129,6 +130,14 @@ impl Outcome<'_> {
             Facts::Sokoban(facts) => facts.write(word, row),
         }
     }
+}
+
+/// Rows of a Sokoban table on consecutive lines, whose scripts all solved their levels. Only their counts are known.
+pub struct SolvedRows<'a> {
+    pub file: &'a Arc<str>,
+    pub first_line: u64,
+    pub first_number: u64,
+    pub solutions: &'a [Solution],
 }
 
 /// Plain 9x9 grids on consecutive lines, which all passed with no search. A sink may take them faster than one by one.

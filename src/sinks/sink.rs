@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::outcome::{Outcome, Streak};
+use super::outcome::{Outcome, SolvedRows, Streak};
 use super::output::WriteError;
 use super::totals::{FileTotals, Totals};
 
@@ -41,8 +41,17 @@ pub trait Part: Any + Send + Sync {
         (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
     }
 
+    /// Itself, if it needs nothing of a solved replay but its counts.
+    fn as_taker_of_counts(&mut self) -> Option<&mut dyn TakesCounts> {
+        None
+    }
+
     /// The memory that it holds.
     fn weight(&self) -> usize;
+}
+
+pub trait TakesCounts {
+    fn add_solved(&mut self, rows: &SolvedRows);
 }
 
 /// For a sink that needs only the totals.

@@ -132,6 +132,11 @@ impl Fault {
     pub fn is_stray_text(&self) -> bool {
         matches!(self, Fault::Misplaced(_) | Fault::Prose(_) | Fault::StrayInXml(..))
     }
+
+    /// Whether a row's fields cannot be trusted to be its own.
+    pub fn is_damaged_row(&self) -> bool {
+        matches!(self, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_))
+    }
 }
 
 impl From<Fault> for InputError {

@@ -53,6 +53,15 @@ fn everything_fits_eighty_columns_however_it_is_cut() {
 }
 
 #[test]
+fn long_runs_of_spaces_are_wrapped_and_no_word_is_lost() {
+    for note in [format!("a{}b", " ".repeat(5000)), format!("{}\u{2003}\u{2003}\u{2003}b", "é".repeat(4089))] {
+        let run = batch("sudoku --keep note --format pretty", format!("puzzle,note\n{PUZZLE},{note}\n")).exits(0);
+        let visible = |text: &str| text.split_whitespace().collect::<String>();
+        assert!(visible(&run.out).ends_with(&visible(&note)), "{}", run.out);
+    }
+}
+
+#[test]
 fn rows_stream() {
     let dir = Dir::new();
     let mut running = dir.start("sudoku --format pretty");

@@ -153,6 +153,66 @@ fn random_walks_mirrored_and_run_length_encoded() {
     }
 }
 
+/// Small levels whose scripts would solve them if nothing blocked a step, so only a wall or a second box can fail one.
+#[test]
+fn rollouts_that_go_through_things_do_not_pass() {
+    let (mut rng, mut rows, mut expected) = (Rng::with_seed(2), Vec::new(), Vec::new());
+    while rows.len() < 6000 {
+        let width = if rng.u8(..8) == 0 { rng.i32(28..35) } else { rng.i32(3..13) };
+        let size = (rng.i32(1..=130 / width), width);
+        let mut places: Vec<Place> = (0..size.0).flat_map(|row| (0..width).map(move |column| (row, column))).collect();
+        // Two walls start the row, or it would be a comment.
+        places.drain(..2);
+        rng.shuffle(&mut places);
+        places.truncate(places.len() * 9 / 10);
+        let Some(boxes) = places.get(1..rng.usize(2..20)).map(<[Place]>::to_vec) else { continue };
+        let (player, floor) = (places[0], places.into_iter().collect());
+        let mut level = Level { size, player, floor, goals: BTreeSet::new(), boxes: boxes.iter().copied().collect() };
+        let (mut played, mut walk) = (level.clone(), Vec::new());
+        let (tries, is_careless) = (if rng.u8(..8) == 0 { 400 } else { 40 }, rng.u8(..12) == 0);
+        for _ in 0..tries {
+            let direction = rng.usize(..4);
+            if played.step(direction).is_some() || (is_careless && rng.u8(..8) == 0) {
+                walk.push(direction);
+            }
+        }
+        let (mut ghost, mut ends) = (player, boxes);
+        for (down, right) in walk.iter().map(|&direction| STEPS[direction].1) {
+            ghost = (ghost.0 + down, ghost.1 + right);
+            ends.iter_mut().filter(|it| **it == ghost).for_each(|it| *it = (it.0 + down, it.1 + right));
+        }
+        level.goals = ends.into_iter().filter(|place| level.floor.contains(place)).collect();
+        let spare: Vec<Place> = level.floor.difference(&level.goals).copied().collect();
+        level.goals.extend(&spare[..level.boxes.len() - level.goals.len()]);
+        let letter = |&direction: &usize| STEPS[direction].0;
+        let moves: String =
+            walk.iter().map(letter).map(|it| if rng.bool() { it } else { it.to_ascii_uppercase() }).collect();
+        if !moves.is_empty() {
+            rows.push(format!("{},{moves}", level.rows().join("|")));
+            expected.push(level.verdict(&walk).split(' ').take(3).collect::<Vec<_>>().join(" "));
+        }
+    }
+    assert!(["solved", "unsolved", "illegal"].iter().all(|status| expected.iter().any(|it| it.starts_with(status))));
+    let dir = Dir::new();
+    let run = dir.file("t.csv", format!("level,moves\n{}", lines(&rows))).everywhere("sokoban t.csv");
+    let columns = ["status", "moves", "pushes"].map(|name| run.column(name));
+    for (row, expected) in expected.iter().enumerate() {
+        assert!(columns.iter().map(|it| &it[row]).eq(expected.split(' ')), "{} should be {expected}", rows[row]);
+    }
+    // The scalar level has no fast path, so it shows what each of these must give.
+    for row in rows.iter_mut().step_by(9) {
+        let at = rng.usize(2..row.len());
+        row.replace_range(
+            at..at + rng.usize(..2),
+            ["", " ", "|", "$", ".", "@", ",", "x", "é", "\r\n"][rng.usize(..10)],
+        );
+    }
+    dir.file("t.csv", format!("level,moves\r\n{}\r\n", rows.join("\r\n").replace('-', " ")));
+    for flags in ["", "--format jsonl", "--format pretty", "--blocked skip", "--max-moves 20", "--strict-case"] {
+        assert_eq!(dir.everywhere(&format!("sokoban t.csv {flags}")).code, 1);
+    }
+}
+
 #[test]
 fn the_largest_board() {
     let board = |width: usize| format!("{width}#|#@${}-.#|1022({width}#|)\n{}R\n", width - 5, width - 4);

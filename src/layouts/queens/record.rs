@@ -1,12 +1,13 @@
 //! What an N-Queens layout hands on.
 
 use super::board::Flaw;
-use crate::layouts::settings::ColumnFlags;
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::queens::board::Board;
+use crate::source::table::ColumnFlags;
 use crate::source::table::Kept;
 
-pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column", "--answer-column"];
+pub const FLAGS: ColumnFlags =
+    ColumnFlags { record: "--puzzle-column", answer: "--answer-column", lone_record: "--answer-column" };
 
 pub struct Record<'a> {
     pub line: u64,

@@ -71,7 +71,7 @@ pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputErr
     let kept = table.kept_columns()?;
     table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref(), given.as_ref()], answer.given.is_some())?;
     let chosen = [drawn.clone().or(given.clone()), listed.clone()];
-    let unread = answer.given.is_none().then(|| table.unread(chosen, FLAGS[1], usize::MAX));
+    let unread = answer.given.is_none().then(|| table.unread(chosen, FLAGS.answer, usize::MAX));
     let names_itself = settings.names_itself();
     let boards =
         Arc::new(BoardTable { given, n, listed, drawn, kept, extract: settings.extract, names_itself, unread, remark });

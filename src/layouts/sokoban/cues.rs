@@ -43,7 +43,8 @@ impl Cues for LevelCues {
     #[inline]
     fn resembles_record(&self, line: &[u8]) -> bool {
         if line.len() > 1 && memchr::memchr3(b'#', b',', b'+', line).is_none() && self.legend == Legend::Xsb {
-            return Kinds::of(line).are_moves() || sok_line::is_sure_row(line, Kinds::of(line));
+            let kinds = Kinds::of(line);
+            return kinds.are_moves() || sok_line::is_sure_row(line, kinds);
         }
         if line.starts_with(b";") && !line.contains(&b'|') {
             return false;

@@ -23,7 +23,7 @@ mod titles;
 pub use board::{load, sketch};
 pub use legend::{BadLevel, Legend};
 pub use open::LevelFile;
-pub use record::{FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
+pub use record::{BarePairs, FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
 pub use script::{Actions, BadScript, DEFAULT_MAX_MOVES, read_script};
 pub use script_file::{Asker, Group, ScriptFile};
 pub use settings::{Settings, TextLayout};

@@ -37,8 +37,7 @@ impl Kernel for Find<'_> {
             let returns = symbols.equal_bytes(lanes.splat_byte(b'\r'));
             let feeds = symbols.equal_bytes(lanes.splat_byte(b'\n'));
             let may_end = (walls | returns) << 1 | carry;
-            let faults =
-                (flags_of(lanes, symbols).1 & !returns | (feeds | returns) & !may_end) & u64::MAX >> (64 - L::BYTES);
+            let faults = (flags_of(lanes, symbols).1 & !returns | (feeds | returns) & !may_end) & L::EVERY_BYTE;
             let ends = feeds & !faults & faults.wrapping_sub(1);
             rows.lines += ends.count_ones() as usize;
             if ends != 0 {

@@ -81,9 +81,21 @@ pub struct ScriptRecord<'a> {
     pub moves: Result<&'a [u8], &'a BadScript>,
 }
 
+/// Lines that are each a row, of a table whose first two columns are all that is read: a level in XSB and its script.
+pub struct BarePairs<'a> {
+    pub text: &'a [u8],
+    pub separator: u8,
+    pub file: &'a Arc<str>,
+    pub first_line: u64,
+    pub first_number: u64,
+}
+
 pub trait Receiver {
     /// A level with one of its scripts, a level with none, or a script with no level.
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>);
+
+    /// Takes as many of the rows as it can read in place, and moves past them.
+    fn bare_pairs(&mut self, _rows: &mut BarePairs) {}
 }
 
 pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;

@@ -127,7 +127,12 @@ fn read_actions(text: &[u8], actions: Actions, builder: &mut ScriptBuilder) -> R
             }
             _ => None,
         };
-        let expected = ["l u r or d", "up down left or right", "0 to 8", "0 to 3"][actions as usize];
+        let expected = match actions {
+            Actions::Lurd | Actions::ReasoningGym => "l u r or d",
+            Actions::Words => "up down left or right",
+            Actions::Gym => "0 to 8",
+            Actions::Urdl => "0 to 3",
+        };
         builder
             .push(step.ok_or_else(|| BadScript::Action { found: lines::excerpt(token), at: index + 1, expected })?, 1);
     }

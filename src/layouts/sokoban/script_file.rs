@@ -11,7 +11,6 @@ use super::script::{Actions, BadScript};
 use super::script_lines::{Piece, ScriptLines, heading};
 use super::settings::Settings;
 use super::sok_line::Kinds;
-use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::xsb;
 use crate::simd::Simd;
 use crate::source::{Entry, Fault, InputError, RECORD_LIMIT, Stream, Text, lines};
@@ -111,7 +110,7 @@ pub struct ScriptFile {
 fn key_of(simd: Simd, board: &[u8], legend: Option<Legend>) -> Key {
     let mut level = Default::default();
     let rows = match load(simd, board, legend, &mut level) {
-        Ok(()) => xsb::rows(&Position::new(&level)),
+        Ok(()) => xsb::rows(&level),
         Err(_) => lines::decode(board).lines().map(str::to_owned).collect(),
     };
     let rows: Vec<String> = rows.iter().map(|row| row.replace('-', " ").trim_end().to_owned()).collect();

@@ -132,10 +132,7 @@ impl ScriptLines {
             let is_title = |next: &[u8]| {
                 heading(next).is_some() || (notes::script_title(next).is_some() && !next.starts_with(b";"))
             };
-            if notes::promises_moves(line, kind)
-                && !line.starts_with(b";")
-                && self.next_text(*ahead)?.is_none_or(is_title)
-            {
+            if notes::promises_moves(line, kind) && self.next_text(*ahead)?.is_none_or(is_title) {
                 return Ok(self.piece(number, Err(BadScript::NoMoves)));
             }
             self.claims = notes::claims(line);

@@ -2,9 +2,11 @@
 
 use super::legend::Legend;
 use super::script::Actions;
-use crate::layouts::settings::{ColumnFlags, Shared};
+use crate::layouts::settings::Shared;
+use crate::source::table::ColumnFlags;
 
-pub const FLAGS: ColumnFlags = ["--level-column", "--moves-column", "--level-column"];
+pub const FLAGS: ColumnFlags =
+    ColumnFlags { record: "--level-column", answer: "--moves-column", lone_record: "--level-column" };
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::legend::{BadBoard, BadLevel, Legend};
 use super::prose;
-use super::record::{FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
+use super::record::{BarePairs, FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
 use super::script::{Actions, BadScript};
 use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
@@ -13,6 +13,9 @@ use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::{Cell, Column, Field, Kind, Role, Row, RowReader, Table, Unread, names};
 use crate::source::{Extract, Fault, InputError, lines};
+
+/// The most rows that are read one by one before the receiver is offered the rest again.
+const LONGEST_WAIT: u64 = 64;
 
 struct Columns {
     level: Column,
@@ -24,6 +27,8 @@ struct Columns {
     extract: Option<Extract>,
     /// Absent if no other field can be a script.
     unread: Option<Unread>,
+    /// The separator, if rows may be [`BarePairs`].
+    between_pairs: Option<u8>,
 }
 
 pub struct LevelTable {
@@ -44,13 +49,17 @@ impl LevelTable {
         let moves = if needs_moves && !is_itself && !settings.takes_bare_levels {
             Some(table.required(moves)?)
         } else {
-            table.column(Role { flag: if is_itself && moves.given.is_none() { "" } else { moves.flag }, ..moves })?
+            table.column(Role { flag: moves.flag.filter(|_| !is_itself || moves.given.is_some()), ..moves })?
         };
         let title = table.column(Role::optional("title")).unwrap_or_default();
         let kept = table.kept_columns()?;
         table.will_read(&[Some(&level), moves.as_ref(), title.as_ref()], is_settled)?;
-        let unread = (!is_settled).then(|| table.unread([Some(level.clone()), moves.clone()], FLAGS[1], usize::MAX));
+        let unread =
+            (!is_settled).then(|| table.unread([Some(level.clone()), moves.clone()], FLAGS.answer, usize::MAX));
+        let is_pair = level == Column::Index(0) && moves == Some(Column::Index(1)) && table.header.names.len() != 1;
+        let is_plain = settings.shared.extract.is_none() && settings.legend.is_none_or(|it| it == Legend::Xsb);
         let columns = Columns {
+            between_pairs: table.separator().filter(|_| is_pair && is_plain && title.is_none() && kept.is_empty()),
             level,
             moves,
             title,
@@ -134,7 +143,21 @@ impl Columns {
         let mut number = reader.first_number();
         let claims = &Claims::default();
         let mut may_have_scripts = false;
-        while let Some(row) = reader.next_row() {
+        let mut next_offer = number;
+        let mut wait = 1;
+        loop {
+            if let Some(separator) = self.between_pairs.filter(|_| number >= next_offer) {
+                let text = reader.certain_rows();
+                let mut rows = BarePairs { text, separator, file, first_line: reader.rest.line, first_number: number };
+                receiver.bare_pairs(&mut rows);
+                let taken = rows.first_number - number;
+                reader.rest.pass_lines(text.len() - rows.text.len(), taken as usize);
+                number += taken;
+                // While runs stay short, more and more rows come the slow way.
+                wait = if taken >= 4 { 1 } else { LONGEST_WAIT.min(wait * 2) };
+                next_offer = number + wait;
+            }
+            let Some(row) = reader.next_row() else { break };
             let line = row.line;
             if let Some([board, moves]) = self.bare_pair(row) {
                 let level = LevelRecord {
@@ -190,7 +213,7 @@ impl Columns {
 
 /// Whether a fault makes a row `malformed`, and not its level bad.
 fn is_not_whole(fault: &Fault) -> bool {
-    fault.is_stray_text() || matches!(fault, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_))
+    fault.is_stray_text() || fault.is_damaged_row()
 }
 
 #[inline(always)]

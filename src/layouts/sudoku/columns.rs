@@ -229,7 +229,7 @@ impl Chooser<'_> {
             .puzzle
             .as_ref()
             .or(named.min_by_key(|it| it.0).map(|it| it.1))
-            .ok_or(Fault::NoRecordColumn(FLAGS[0]))?;
+            .ok_or(Fault::NoRecordColumn(FLAGS.record))?;
         let named_as = |number: Number| {
             all.iter().filter(move |&it| it != puzzle && names::answer(it.name(&self.header)) == Some(number))
         };

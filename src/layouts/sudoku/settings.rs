@@ -1,10 +1,12 @@
 //! What the user has said about the files.
 
 use super::notation::Notation;
-use crate::layouts::settings::{ColumnFlags, Shared};
+use crate::layouts::settings::Shared;
 use crate::puzzles::sudoku::shape::Shape;
+use crate::source::table::ColumnFlags;
 
-pub const FLAGS: ColumnFlags = ["--puzzle-column", "--answer-column", "--puzzle-column"];
+pub const FLAGS: ColumnFlags =
+    ColumnFlags { record: "--puzzle-column", answer: "--answer-column", lone_record: "--puzzle-column" };
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

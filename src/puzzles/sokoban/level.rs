@@ -29,6 +29,18 @@ impl Piece {
     pub const ALL: [Piece; 7] =
         [Piece::Wall, Piece::Floor, Piece::Goal, Piece::Box, Piece::BoxOnGoal, Piece::Player, Piece::PlayerOnGoal];
 
+    /// What a cell holds, unless it lies outside the level's rows.
+    pub(super) fn in_cell(cell: u8, has_player: bool) -> Option<Piece> {
+        let (off_goal, on_goal) = match cell & (EDGE | BOX) {
+            EDGE => return None,
+            WALL => return Some(Piece::Wall),
+            BOX => (Piece::Box, Piece::BoxOnGoal),
+            _ if has_player => (Piece::Player, Piece::PlayerOnGoal),
+            _ => (Piece::Floor, Piece::Goal),
+        };
+        Some(if cell & GOAL == 0 { off_goal } else { on_goal })
+    }
+
     pub fn xsb(self) -> char {
         ['#', ' ', '.', '$', '*', '@', '+'][self as usize]
     }

@@ -5,6 +5,7 @@ pub mod level;
 pub mod moves;
 pub mod position;
 pub mod replay;
+pub mod rollout;
 pub mod script;
 pub mod solve;
 mod stepper;

@@ -119,15 +119,7 @@ impl Position {
     /// What a square holds, unless it lies outside the level's rows.
     pub fn piece(&self, square: Square) -> Option<Piece> {
         let index = ORIGIN + square.row * self.stride + square.column;
-        let cell = self.cells[index];
-        let (off_goal, on_goal) = match cell & (EDGE | BOX) {
-            EDGE => return None,
-            WALL => return Some(Piece::Wall),
-            BOX => (Piece::Box, Piece::BoxOnGoal),
-            _ if index == self.player => (Piece::Player, Piece::PlayerOnGoal),
-            _ => (Piece::Floor, Piece::Goal),
-        };
-        Some(if cell & GOAL == 0 { off_goal } else { on_goal })
+        Piece::in_cell(self.cells[index], index == self.player)
     }
 
     pub fn misplaced_boxes(&self) -> impl Iterator<Item = Square> {
@@ -242,9 +234,9 @@ mod tests {
         let mut position = Position::new(&xsb::level("#@$.#"));
         assert_eq!(position.step(Left), None);
         assert_eq!(position.step(Right), Some(true));
-        assert_eq!((rows(&position), position.boxes_off_goals()), (vec!["# @*#".to_owned()], 0));
+        assert_eq!((rows(&position.to_level()), position.boxes_off_goals()), (vec!["# @*#".to_owned()], 0));
         position.undo(Right, true);
-        assert_eq!((rows(&position), position.boxes_off_goals()), (vec!["#@$.#".to_owned()], 1));
+        assert_eq!((rows(&position.to_level()), position.boxes_off_goals()), (vec!["#@$.#".to_owned()], 1));
     }
 
     #[test]
@@ -264,12 +256,12 @@ mod tests {
     fn a_large_level_restarts_after_few_pushes_and_after_many() {
         let level = xsb::level(&format!("@${}.|{}", "-".repeat(600), "#".repeat(603)));
         let mut position = Position::new(&level);
-        let start = rows(&position);
+        let start = rows(&position.to_level());
         for pushes in [3, 601, 2] {
             (0..pushes).for_each(|_| assert_eq!(position.step(Right), Some(true)));
             assert_eq!(position.changed.is_some(), pushes < 10);
             position.restart(&level);
-            assert_eq!((rows(&position), position.boxes_off_goals()), (start.clone(), 1));
+            assert_eq!((rows(&position.to_level()), position.boxes_off_goals()), (start.clone(), 1));
         }
     }
 }

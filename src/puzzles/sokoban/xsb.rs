@@ -4,11 +4,9 @@
 //! a wall, so text whose rows are equally long is a padded board as it stands, and a vector does 64 cells at once.
 
 use super::level::{BOX, Defect, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
-use super::position::Position;
-use crate::puzzles::square::Square;
 use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words};
 
-const PLAYER: u8 = 16;
+pub(super) const PLAYER: u8 = 16;
 const MOST_TEXT: usize = MOST_SIDE * (MOST_SIDE + 1);
 
 const SYMBOLS: [(u8, u8); 11] = [
@@ -149,7 +147,7 @@ pub fn flags_of<L: ByteLanes>(lanes: L, symbols: L::Vector) -> (L::Vector, u64) 
 }
 
 #[inline(always)]
-fn with_flag(flags: impl Bytes, flag: u8) -> u64 {
+pub(super) fn with_flag(flags: impl Bytes, flag: u8) -> u64 {
     flags.shl(flag.leading_zeros()).top_bits()
 }
 
@@ -252,12 +250,12 @@ fn pad_rows(text: &[u8], level: &mut Level) -> Result<(), Defect> {
     Ok(())
 }
 
-/// A position as rows that load as it stands.
-pub fn rows(position: &Position) -> Vec<String> {
-    let (height, width) = position.size();
+/// A level as rows that load as it stands.
+pub fn rows(level: &Level) -> Vec<String> {
     let row = |row: usize| {
-        let text: String =
-            (0..width).map_while(|column| position.piece(Square { row, column })).map(Piece::xsb).collect();
+        let cells = (row * (level.width + 1)..).take(level.width);
+        let pieces = cells.map_while(|index| Piece::in_cell(level.cells[index], index == level.player));
+        let text: String = pieces.map(Piece::xsb).collect();
         match text.chars().last() {
             None => "#".to_owned(),
             // A space at the end of a line would be lost.
@@ -265,7 +263,7 @@ pub fn rows(position: &Position) -> Vec<String> {
             Some(_) => text,
         }
     };
-    (0..height).map(row).collect()
+    (0..level.height).map(row).collect()
 }
 
 #[cfg(test)]
@@ -298,6 +296,6 @@ mod tests {
 
     #[test]
     fn ragged_rows_keep_their_places_and_lose_their_last_spaces() {
-        assert_eq!(rows(&Position::new(&level("\n ##\n#+$*#  |#_\n"))), [" ##", "#+$*#", "#-"]);
+        assert_eq!(rows(&level("\n ##\n#+$*#  |#_\n")), [" ##", "#+$*#", "#-"]);
     }
 }

@@ -98,7 +98,7 @@ impl<G: Group> Kernel for Check<'_, G> {
             if first < self.len {
                 let (faults, clues) = check_lanes(lanes, self.group, first);
                 let sound = faults.equal_bytes(lanes.splat(0));
-                checked.faulty |= (!sound & u64::MAX >> (64 - L::BYTES)) << first;
+                checked.faulty |= (!sound & L::EVERY_BYTE) << first;
                 clues.store_bytes(&mut checked.clues[first..]);
             }
         }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::seen::Seen;
 use crate::layouts::tasks::{Notes, TaskEnd};
 use crate::puzzles::sameness::Sameness;
-use crate::puzzles::status::PerStatus;
+use crate::puzzles::status::{PerStatus, Status};
 use crate::run::pipeline::Outlet;
-use crate::sinks::outcome::{Facts, Outcome, Repeat, Streak};
+use crate::sinks::outcome::{Facts, Outcome, Repeat, SolvedRows, Streak};
 use crate::sinks::sink::{Blanks, Part};
 use crate::sinks::totals::{Counts, Standing};
 use crate::source::InputError;
@@ -145,6 +145,23 @@ impl<'a> Recorder<'a> {
         }
         self.takers_of_passes.iter().for_each(|&index| self.segment.parts[index].add_streak(streak));
         self.spill_if_full(streak.clues.len().div_ceil(8));
+    }
+
+    /// Whether the counts of solved replays are enough for every sink.
+    pub fn takes_solved_rows(&mut self) -> bool {
+        self.plan.standings[Status::Solved] == Standing::Passed
+            && self.takers_of_passes.iter().all(|&index| self.segment.parts[index].as_taker_of_counts().is_some())
+    }
+
+    pub fn record_solved(&mut self, rows: &SolvedRows) {
+        if self.is_stopped || rows.solutions.is_empty() {
+            return;
+        }
+        self.segment.counts.count(Status::Solved, Standing::Passed, rows.solutions.len() as u64);
+        for &index in &self.takers_of_passes {
+            self.segment.parts[index].as_taker_of_counts().expect("each sink was asked first").add_solved(rows);
+        }
+        self.spill_if_full(rows.solutions.len());
     }
 
     /// Goes on with the next file of a unit.

@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use super::collection::{self, StoredLevel};
 use crate::layouts::sokoban::{LevelFile, Settings};
-use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::xsb;
 use crate::run::sokoban::pairing::Scripts;
 use crate::run::sokoban::replayer::Setup;
@@ -114,7 +113,7 @@ impl SaveFile {
 
     fn contents(&self, levels: &[StoredLevel]) -> Vec<Content> {
         let content = |level: &StoredLevel| {
-            let rows = level.load(self.setup.simd).ok().map(|level| xsb::rows(&Position::new(&level)));
+            let rows = level.load(self.setup.simd).ok().map(|level| xsb::rows(&level));
             let mut scripts: Vec<Vec<u8>> =
                 level.scripts.iter().map(|script| script.moves.clone().unwrap_or_default()).collect();
             scripts.sort();

@@ -14,6 +14,7 @@ use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
 use crate::sinks::describe::sokoban::{SUBJECT, advice, advice_on_searching, columns};
+use crate::sinks::totals::FileError;
 use crate::source::walk::Entry;
 use crate::source::{Fault, InputError, Text};
 
@@ -116,7 +117,7 @@ impl SokobanJob {
         }
         let name = entry.name.clone();
         let file = files::open_scripts(entry, &sources.opener, &self.setup.settings);
-        let file = Arc::new(Mutex::new(file.map_err(|error| anyhow!("{name}: {}", error.cause))?));
+        let file = Arc::new(Mutex::new(file.map_err(|error| anyhow!("{}", FileError::of(error, &name)))?));
         let mut levels = files::levels_only(&sources, moves).peekable();
         if levels.peek().is_none() {
             bail!("{}", Fault::NoRecords("Sokoban level"));

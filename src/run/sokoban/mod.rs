@@ -7,6 +7,7 @@ mod judging;
 mod pack;
 pub mod pairing;
 pub mod replayer;
+mod rollouts;
 mod searching;
 
 pub use job::SokobanJob;

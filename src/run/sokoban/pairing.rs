@@ -103,10 +103,8 @@ impl Packer {
                 }
                 Item::Title(title) => self.pack.retitle(&title),
                 Item::Script(script) => {
-                    let is_damaged_row = matches!(
-                        script.moves,
-                        Err(BadScript::Input(Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_)))
-                    );
+                    let is_damaged_row =
+                        matches!(&script.moves, Err(BadScript::Input(fault)) if fault.is_damaged_row());
                     if self.scripts.reads_own || is_damaged_row {
                         self.add(0, script);
                     }

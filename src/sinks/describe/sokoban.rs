@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::search;
 use crate::layouts::sokoban::{BadLevel, BadScript, LevelRecord, ScriptRecord, sketch};
-use crate::puzzles::sokoban::level::{Defect, Level, Piece};
+use crate::puzzles::sokoban::level::{Defect, Level, MOST_SIDE, Piece};
 use crate::puzzles::sokoban::moves::Direction;
 use crate::puzzles::sokoban::position::{Barrier, Obstacle, Position};
 use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Offence, Replay, Rules};
+use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::sokoban::script::Script;
 use crate::puzzles::sokoban::solve::{Finding, Metric, Search};
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
@@ -15,7 +16,7 @@ use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
-use crate::sinks::totals::{Counts, Subject};
+use crate::sinks::totals::{Counts, Standing, Subject};
 use crate::sinks::wording::counted;
 use crate::source::lines;
 
@@ -50,6 +51,18 @@ pub fn advice(counts: &Counts) -> Option<&'static str> {
 
 pub fn advice_on_searching(counts: &Counts) -> Option<&'static str> {
     (counts.by_status[Status::Missing] > 0).then_some("an empty attempt in a column of moves stays missing")
+}
+
+/// What [`Facts::write`] gives for an untitled level that its one script solves, if nothing else is asked for.
+#[inline(always)]
+pub fn write_solved(level: u64, Solution { moves, pushes }: Solution, row: &mut impl Fields) {
+    row.add(Value::Number(level));
+    row.add(Value::Label(&[]));
+    row.add(Value::Number(1));
+    row.add(Value::Status(Status::Solved, Standing::Passed));
+    row.add(Value::Number(moves.into()));
+    row.add(Value::Number(pushes.into()));
+    row.add(Value::Text(""));
 }
 
 /// A script that was played, and where it ended.
@@ -272,6 +285,8 @@ pub fn bad_level(flaw: &BadLevel) -> String {
         BadLevel::Defect(Defect::Unbalanced { boxes, goals }) => {
             format!("found {} and {}", counted(*boxes as u64, "box"), counted(*goals as u64, "goal"))
         }
-        BadLevel::Defect(Defect::TooLarge) => "the board is larger than the limit of 1024 x 1024".to_owned(),
+        BadLevel::Defect(Defect::TooLarge) => {
+            format!("the board is larger than the limit of {MOST_SIDE} x {MOST_SIDE}")
+        }
     }
 }

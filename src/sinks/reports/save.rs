@@ -1,11 +1,8 @@
 //! `--save`: every readable Sokoban level, with its shortest known solution, as a SOK file.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::report::{Report, Start};
-use crate::puzzles::sokoban::level::Level;
-use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::solve::Metric;
 use crate::puzzles::sokoban::xsb;
 use crate::puzzles::status::Status;
@@ -44,17 +41,6 @@ struct Levels {
     bytes: usize,
 }
 
-fn rows_of(level: &Level) -> Vec<String> {
-    thread_local! {
-        /// A new one costs more than a small level's rows do.
-        static POSITION: RefCell<Position> = RefCell::default();
-    }
-    POSITION.with_borrow_mut(|position| {
-        position.start(level);
-        xsb::rows(position)
-    })
-}
-
 impl Part for Levels {
     fn wants_passes(&self) -> bool {
         true
@@ -65,7 +51,7 @@ impl Part for Levels {
         let Some((record, start)) = facts.level.zip(facts.start) else { return };
         let place = (record.file.clone(), record.number);
         if self.levels.last().is_none_or(|last| last.place != place) {
-            let lines = sok::level(&sok::title(&lines::decode(record.title)), rows_of(start));
+            let lines = sok::level(&sok::title(&lines::decode(record.title)), xsb::rows(start));
             self.bytes += lines.iter().map(|line| size_of::<String>() + line.len()).sum::<usize>();
             self.levels.push(SavedLevel { place, lines, solution: None });
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::puzzles::sokoban::rollout::Solution;
+use crate::sinks::describe::sokoban;
 use crate::sinks::fields::{Column, Fields, Value};
 use crate::sinks::outcome::Outcome;
 use crate::sinks::palette::Palette;
@@ -53,6 +55,8 @@ pub trait AnySyntax: Send + Sync {
     fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>);
     /// A record's columns from the third to the row's end, of which the last `kept` are kept ones.
     fn finish_record(&self, outcome: &Outcome, kept: usize, out: &mut Vec<u8>);
+    /// The same for the Sokoban level of this number, of which only the solution's counts are known.
+    fn finish_solved(&self, level: u64, solution: Solution, out: &mut Vec<u8>);
 
     fn row(&self, values: &[Value], out: &mut Vec<u8>) {
         self.finish(0, values, &|| None, out);
@@ -95,6 +99,12 @@ impl<S: Syntax> AnySyntax for S {
         let mut row = self.fields(2, out);
         outcome.write(&mut row);
         (0..kept).for_each(|index| row.add(outcome.kept.get(index).map_or(Value::Nothing, Value::Kept)));
+        row.end();
+    }
+
+    fn finish_solved(&self, level: u64, solution: Solution, out: &mut Vec<u8>) {
+        let mut row = self.fields(2, out);
+        sokoban::write_solved(level, solution, &mut row);
         row.end();
     }
 }

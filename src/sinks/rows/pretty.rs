@@ -109,11 +109,11 @@ fn bar(Rate { value, low, high }: Rate, width: usize) -> String {
 fn wrapped(mut text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     while let Some((end, _)) = text.char_indices().nth(1 << 12) {
-        let some = textwrap::wrap(&text[..end], width);
-        // The last line may be cut short, so it is wrapped again.
-        let last = some.last().map_or(0, |last| last.len());
-        text = &text[if last == 0 { end } else { text[..end].trim_end().len() - last }..];
-        lines.extend(some[..some.len().saturating_sub(1)].iter().map(|line| line.to_string()));
+        let mut some = textwrap::wrap(&text[..end], width);
+        // The last line may be cut short, so it is wrapped again, unless it is the only one.
+        let again = if some.len() > 1 { some.pop().and_then(|last| text[..end].rfind(&*last)) } else { None };
+        lines.extend(some.into_iter().map(String::from));
+        text = &text[again.unwrap_or(end)..];
     }
     lines.extend(textwrap::wrap(text, width).into_iter().map(String::from));
     lines

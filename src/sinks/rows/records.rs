@@ -6,9 +6,9 @@ use super::format::AnySyntax;
 use super::number::push_number;
 use crate::sinks::console::Console;
 use crate::sinks::fields::{Column, Place, Value};
-use crate::sinks::outcome::{Outcome, Streak};
+use crate::sinks::outcome::{Outcome, SolvedRows, Streak};
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Part, Sink};
+use crate::sinks::sink::{Part, Sink, TakesCounts};
 use crate::sinks::totals::{Standing, Totals};
 
 /// Smaller parts are gathered, so that many small files take one write.
@@ -28,11 +28,7 @@ pub fn columns(own: Vec<Column>, kept: &[String]) -> Vec<Column> {
     let mut columns = vec![Column::new("file", Place::Heading), Column::new("line", Place::Right(9))];
     columns.extend(own);
     for name in kept {
-        let mut name = name.clone();
-        while columns.iter().any(|column| column.name == name) {
-            name.insert_str(0, "input_");
-        }
-        columns.push(Column { name, place: Place::Below });
+        columns.push(Column::kept(name, Place::Below, columns.iter()));
     }
     columns
 }
@@ -154,6 +150,17 @@ impl Rendered {
         }
     }
 
+    /// Writes the first two columns of a row of the file that was entered.
+    #[inline(always)]
+    fn start_row(&mut self, file: &str, line: u64) {
+        if let Some(lead) = &self.lead {
+            self.bytes.extend_from_slice(lead);
+            push_number(&mut self.bytes, line);
+        } else {
+            self.syntax.start(&[Value::Label(file.as_bytes()), Value::Number(line)], &mut self.bytes);
+        }
+    }
+
     /// Renders the tails that a streak needs. False if one is too long.
     #[inline]
     fn learn_tails(&mut self, streak: &Streak) -> bool {
@@ -208,12 +215,7 @@ impl Part for Rendered {
             return;
         }
         self.enter(outcome.file);
-        if let Some(lead) = &self.lead {
-            self.bytes.extend_from_slice(lead);
-            push_number(&mut self.bytes, outcome.line);
-        } else {
-            self.syntax.start(&[Value::Label(outcome.file.as_bytes()), Value::Number(outcome.line)], &mut self.bytes);
-        }
+        self.start_row(outcome.file, outcome.line);
         self.syntax.finish_record(outcome, self.kept, &mut self.bytes);
     }
 
@@ -245,7 +247,21 @@ impl Part for Rendered {
         self.lead = Some(lead);
     }
 
+    fn as_taker_of_counts(&mut self) -> Option<&mut dyn TakesCounts> {
+        if self.kept == 0 { Some(self) } else { None }
+    }
+
     fn weight(&self) -> usize {
         self.bytes.capacity() + self.tails.capacity() * size_of::<Piece>()
+    }
+}
+
+impl TakesCounts for Rendered {
+    fn add_solved(&mut self, rows: &SolvedRows) {
+        self.enter(rows.file);
+        for (index, &solution) in (0..).zip(rows.solutions) {
+            self.start_row(rows.file, rows.first_line + index);
+            self.syntax.finish_solved(rows.first_number + index, solution, &mut self.bytes);
+        }
     }
 }

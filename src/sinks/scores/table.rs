@@ -106,11 +106,8 @@ impl ScoreRows {
             widths.iter().map(|width| width + 2).sum::<usize>() + 2 * most.saturating_sub(6) <= NAMES_WIDTH + 2;
         let mut columns = Vec::new();
         for ((name, _), width) in self.grouping.columns.iter().zip(widths) {
-            let mut name = name.clone();
-            while rates.iter().chain(&columns).any(|column| column.name == name) {
-                name.insert_str(0, "input_");
-            }
-            columns.push(Column { name, place: if do_fit { Place::Left(width) } else { Place::Above } });
+            let place = if do_fit { Place::Left(width) } else { Place::Above };
+            columns.push(Column::kept(name, place, rates.iter().chain(&columns)));
         }
         columns.extend(rates);
         columns

@@ -31,7 +31,8 @@ pub struct Inside {
 /// What a column is wanted for.
 #[derive(Clone, Copy)]
 pub struct Role<'a> {
-    pub flag: &'static str,
+    /// Absent if no flag could name the column.
+    pub flag: Option<&'static str>,
     /// The name, number or path that the flag gave.
     pub given: Option<&'a str>,
     /// The name that it has otherwise.
@@ -41,7 +42,7 @@ pub struct Role<'a> {
 impl<'a> Role<'a> {
     /// A column that no flag names, and that a table may lack.
     pub fn optional(name: &'a str) -> Self {
-        Role { flag: "", given: None, usual: Some(name) }
+        Role { flag: None, given: None, usual: Some(name) }
     }
 }
 

@@ -28,4 +28,4 @@ pub use row::{Cell, Field, Kept, Kind, Row};
 pub use rows::RowReader;
 pub use search::{Start, search};
 pub use unread::{Unchosen, Unread};
-pub use wanted::{TableFormat, Wanted};
+pub use wanted::{ColumnFlags, TableFormat, Wanted};

@@ -99,7 +99,7 @@ impl Table {
                     _ => row.position(&keyed).or_else(|| row.position(index.as_ref()?)).map(|it| row.column(it)),
                 };
                 // What is optional is looked for in the first row only, so that a pipe is not held up.
-                let is_settled = found.is_some() || (role.flag.is_empty() && row.fault.is_none());
+                let is_settled = found.is_some() || (role.flag.is_none() && row.fault.is_none());
                 is_settled.then_some(found)
             })
             .flatten()
@@ -114,7 +114,7 @@ impl Table {
         if found.is_some() || role.given.is_none() {
             return Ok(found);
         }
-        Err(self.no_such_column(name, role.flag, listed(&names)))
+        Err(self.no_such_column(name, role.flag.unwrap_or_default(), listed(&names)))
     }
 
     fn no_such_column(&mut self, name: &str, flag: &'static str, available: String) -> InputError {
@@ -134,7 +134,7 @@ impl Table {
         }
     }
 
-    /// The same for a column that must exist.
+    /// A [`Table::column`] that must exist under its usual name too.
     pub fn required(&mut self, role: Role) -> Result<Column, InputError> {
         let found = self.column(Role { given: role.given.or(role.usual), ..role });
         Ok(found
@@ -146,7 +146,7 @@ impl Table {
     pub fn kept_columns(&mut self) -> Result<Vec<Column>, InputError> {
         let flag = self.wanted.keep_flag;
         let names = self.wanted.keep.clone();
-        let kept = |name: &String| match self.required(Role { flag, given: Some(name), usual: None })? {
+        let kept = |name: &String| match self.required(Role { flag: Some(flag), given: Some(name), usual: None })? {
             column @ Column::Path(_) if self.look_ahead(|row| row.leads_anywhere(&column).then_some(())).is_none() => {
                 Err(self.no_such_column(name, flag, "the path leads nowhere".to_owned()))
             }

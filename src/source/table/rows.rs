@@ -131,6 +131,13 @@ impl<'a> RowReader<'a> {
         self.portion.first_number
     }
 
+    /// Of a delimited table, the next lines that are each known to be one row.
+    pub fn certain_rows(&self) -> &'a [u8] {
+        let State::Delimited(lines) = &self.state else { return &[] };
+        let rest = self.rest.rest();
+        &rest[..rest.len().saturating_sub(lines.after_regular)]
+    }
+
     /// The next row, or failure in place of one.
     #[inline(always)]
     pub fn next_row(&mut self) -> Option<&Row<'a>> {

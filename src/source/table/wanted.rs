@@ -15,6 +15,15 @@ pub enum TableFormat {
     Parquet,
 }
 
+/// The flags that name a command's columns.
+#[derive(Clone, Copy)]
+pub struct ColumnFlags {
+    pub record: &'static str,
+    pub answer: &'static str,
+    /// For a record that has no answer.
+    pub lone_record: &'static str,
+}
+
 #[derive(Clone)]
 pub struct Wanted {
     pub format: Option<TableFormat>,
@@ -22,8 +31,7 @@ pub struct Wanted {
     pub extract: Option<Extract>,
     /// The columns that flags name for the record and its answer.
     pub given: [Option<String>; 2],
-    /// Those flags, and the one that names a record with no answer.
-    pub flags: [&'static str; 3],
+    pub flags: ColumnFlags,
     pub keep: Vec<String>,
     pub keep_flag: &'static str,
     /// The columns that are read unasked, if no others need to be looked at.
@@ -46,7 +54,7 @@ impl Wanted {
     }
 
     pub(super) fn survey<'a>(&'a self, cues: &'a dyn Cues) -> Survey<'a> {
-        let lone_answer = self.given[1].as_deref().filter(|_| self.flags[2] == self.flags[1]);
+        let lone_answer = self.given[1].as_deref().filter(|_| self.flags.lone_record == self.flags.answer);
         Survey {
             cues,
             record_column: self.given[0].as_deref().or(lone_answer),

@@ -2,6 +2,7 @@
 
 use super::path::{Path, Step};
 use super::row::Cell;
+use super::wanted::ColumnFlags;
 use super::{json_text, names};
 use crate::source::{Cues, DEPTH_LIMIT, Extract, Fault, Known, has_tag, lines};
 
@@ -16,7 +17,7 @@ pub struct Survey<'a> {
     pub record_column: Option<&'a str>,
     pub extract: Option<Extract>,
     /// The flags that name the record's column, the answer's, and a column that stands alone.
-    pub flags: [&'static str; 3],
+    pub flags: ColumnFlags,
 }
 
 /// A place that holds a record or an answer.
@@ -206,11 +207,11 @@ impl Survey<'_> {
         if answer.is_some() || !record.column().0.is_empty() {
             flags.push(format!(
                 "{} {}",
-                self.flags[if answer.is_some() { 0 } else { 2 }],
+                if answer.is_some() { self.flags.record } else { self.flags.lone_record },
                 quoted(&record.column_in(&list.0))
             ));
         }
-        flags.extend(answer.map(|answer| format!("{} {}", self.flags[1], quoted(&answer.column_in(&list.0)))));
+        flags.extend(answer.map(|answer| format!("{} {}", self.flags.answer, quoted(&answer.column_in(&list.0)))));
         let is_tagged = answer.is_some_and(|answer| finds.iter().any(|find| find.path == answer.path && find.has_tag));
         if is_tagged || record.in_prose.or(answer.and_then(|answer| answer.in_prose)).is_some() {
             flags.extend(

@@ -52,7 +52,7 @@ fn assert_nothing_rejects<const N: usize>(level: &Level, maze: &Maze<N>, letters
     for (index, direction) in letters.iter().map(|&letter| Move::of_letter(letter).unwrap().direction()).enumerate() {
         let from = maze.next(state.player, direction);
         if position.step(direction).expect("the solution is legal") {
-            let place = || format!("move {index} on {:?}", crate::puzzles::sokoban::xsb::rows(&Position::new(level)));
+            let place = || format!("move {index} on {:?}", crate::puzzles::sokoban::xsb::rows(level));
             let to = maze.next(from, direction);
             let areas = Areas::new(maze, state.boxes, maze.reach(&state));
             let leeway =
