@@ -84,6 +84,11 @@ impl Lanes for Avx2 {
         // SAFETY: `self` proves the CPU's features, and the slice holds a whole vector.
         Vector(unsafe { _mm256_loadu_si256(from[..8].as_ptr().cast()) })
     }
+
+    #[inline(always)]
+    fn set_aside(self, vectors: &mut [Vector]) {
+        std::hint::black_box(vectors.as_mut_ptr());
+    }
 }
 
 impl Words for Vector {
@@ -137,6 +142,12 @@ impl Words for Vector {
         // SAFETY: `self` proves the CPU's features.
         Self(unsafe { _mm256_cmpeq_epi16(self.0, zero.0) }).equals(zero).lane_signs()
     }
+
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        // SAFETY: `self` proves the CPU's features.
+        Self(unsafe { in_a_register(self.0) })
+    }
 }
 
 impl ByteLanes for Avx2 {
@@ -160,6 +171,7 @@ impl ByteLanes for Avx2 {
 
 impl Bytes for Vector {
     lanewise!(lookup => _mm256_shuffle_epi8, add_bytes => _mm256_adds_epu8, sub_bytes => _mm256_subs_epu8);
+    lanewise!(wrapping_add_bytes => _mm256_add_epi8);
 
     #[inline(always)]
     fn store_bytes(self, to: &mut [u8]) {
@@ -201,4 +213,12 @@ fn multiply_high(a: __m256i, b: __m256i) -> __m256i {
         asm!("vpmulhuw {}, {}, {}", lateout(ymm_reg) product, in(ymm_reg) a, in(ymm_reg) b, options(pure, nomem, nostack, preserves_flags));
     }
     product
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn in_a_register(mut vector: __m256i) -> __m256i {
+    // SAFETY: it has no instruction.
+    unsafe { asm!("/* {} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags)) };
+    vector
 }

@@ -192,6 +192,7 @@ impl<const POPCOUNT: bool> ByteLanes for Avx512<POPCOUNT> {
 
 impl<const POPCOUNT: bool> Bytes for Vector<POPCOUNT> {
     lanewise!(lookup => _mm512_shuffle_epi8, add_bytes => _mm512_adds_epu8, sub_bytes => _mm512_subs_epu8);
+    lanewise!(wrapping_add_bytes => _mm512_add_epi8);
 
     #[inline(always)]
     fn store_bytes(self, to: &mut [u8]) {

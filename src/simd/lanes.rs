@@ -18,6 +18,10 @@ pub trait Lanes: Copy {
     /// Loads the first `LANES` words.
     fn load(self, from: &[u32]) -> Self::Vector;
 
+    /// Ends a stage of a kernel, where registers are few. Left alone, the compiler mixes the stages and spills more.
+    #[inline(always)]
+    fn set_aside(self, _vectors: &mut [Self::Vector]) {}
+
     /// A mask of the first `count` lanes, or of all if there are fewer.
     #[inline(always)]
     fn first(self, count: usize) -> u32 {
@@ -52,6 +56,13 @@ pub trait Words:
     fn min_halves(self, other: Self) -> Self;
     /// The mask of lanes in which neither 16-bit half is zero.
     fn both_halves_nonzero(self) -> u32;
+
+    /// Itself, worked out by this point. The compiler puts off a long chain of ORs to its end, and with few registers
+    /// must then spill every term.
+    #[inline(always)]
+    fn pinned(self) -> Self {
+        self
+    }
 
     /// The bits of `set` where `self` has ones, and those of `clear` elsewhere.
     #[inline(always)]
@@ -105,6 +116,8 @@ pub trait Bytes: Words {
     fn interleave(self, other: Self) -> (Self, Self);
     /// It stops at 255.
     fn add_bytes(self, other: Self) -> Self;
+    /// Twice as quick on some CPUs.
+    fn wrapping_add_bytes(self, other: Self) -> Self;
     /// Zero where `other` is the greater.
     fn sub_bytes(self, other: Self) -> Self;
     fn ones_in_bytes(self) -> Self;
@@ -120,13 +133,15 @@ pub fn transposed<V: Bytes>(rows: [V; 16]) -> [V; 16] {
     shuffled(shuffled(shuffled(shuffled(rows))))
 }
 
-/// A perfect shuffle of 16 by 16 bytes. Four of them make a transposition.
+/// A perfect shuffle of the bytes in each block of 8 or 16 vectors.
 #[inline(always)]
-fn shuffled<V: Bytes>(rows: [V; 16]) -> [V; 16] {
+pub fn shuffled<V: Bytes, const ROWS: usize>(rows: [V; ROWS]) -> [V; ROWS] {
     let mut mixed = rows;
     unroll!(for row in 0..16 {
-        let (low, high) = rows[row / 2].interleave(rows[row / 2 + 8]);
-        mixed[row] = if row.is_multiple_of(2) { low } else { high };
+        if row < ROWS {
+            let (low, high) = rows[row / 2].interleave(rows[row / 2 + ROWS / 2]);
+            mixed[row] = if row.is_multiple_of(2) { low } else { high };
+        }
     });
     mixed
 }
@@ -149,6 +164,7 @@ pub trait Kernel {
 macro_rules! unroll {
     (for $index:ident in 0..3 $body:block) => { unroll!($index [0 1 2] $body) };
     (for $index:ident in 0..4 $body:block) => { unroll!($index [0 1 2 3] $body) };
+    (for $index:ident in 0..8 $body:block) => { unroll!($index [0 1 2 3 4 5 6 7] $body) };
     (for $index:ident in 0..9 $body:block) => { unroll!($index [0 1 2 3 4 5 6 7 8] $body) };
     (for $index:ident in 0..16 $body:block) => { unroll!($index [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $body) };
     ($index:ident [$($value:literal)+] $body:block) => {$(

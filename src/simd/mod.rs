@@ -21,7 +21,7 @@ mod stack;
 
 pub use dispatch::Simd;
 pub(crate) use lanes::unroll;
-pub use lanes::{ByteLanes, Bytes, Kernel, Lanes, MAX_BYTES, MAX_LANES, WordKernel, Words, transposed};
+pub use lanes::{ByteLanes, Bytes, Kernel, Lanes, MAX_BYTES, MAX_LANES, WordKernel, Words, shuffled, transposed};
 pub use scalar::Scalar;
 pub use stack::Stack;
 

@@ -176,6 +176,12 @@ impl Bytes for Vector {
     }
 
     #[inline(always)]
+    fn wrapping_add_bytes(self, other: Self) -> Self {
+        // SAFETY: `self` proves the CPU's features.
+        Self(unsafe { vreinterpretq_u32_u8(vaddq_u8(self.bytes(), other.bytes())) })
+    }
+
+    #[inline(always)]
     fn sub_bytes(self, other: Self) -> Self {
         // SAFETY: `self` proves the CPU's features.
         Self(unsafe { vreinterpretq_u32_u8(vqsubq_u8(self.bytes(), other.bytes())) })

@@ -48,13 +48,14 @@ impl Kernel for OnBytes {
     fn vector<L: ByteLanes>(self, lanes: L) {
         let [a, b] = &self.0;
         let (first, second) = (lanes.load_blocks(std::array::from_fn(|it| &a.as_chunks().0[it])), lanes.load_bytes(b));
-        let ((low, high), mut stored) = (first.interleave(second), [[0; MAX_BYTES]; 6]);
+        let ((low, high), mut stored) = (first.interleave(second), [[0; MAX_BYTES]; 7]);
         first.lookup(second).store_bytes(&mut stored[0]);
         low.store_bytes(&mut stored[1]);
         high.store_bytes(&mut stored[2]);
         first.add_bytes(second).store_bytes(&mut stored[3]);
         first.sub_bytes(second).store_bytes(&mut stored[4]);
         first.ones_in_bytes().store_bytes(&mut stored[5]);
+        first.wrapping_add_bytes(second).store_bytes(&mut stored[6]);
         for at in 0..L::BYTES {
             let (block, source) = (at / 16 * 16, [a, b][at % 2]);
             let looked_up = if b[at] < 128 { a[block + usize::from(b[at] % 16)] } else { 0 };
@@ -66,7 +67,8 @@ impl Kernel for OnBytes {
                     source[block + 8 + at % 16 / 2],
                     a[at].saturating_add(b[at]),
                     a[at].saturating_sub(b[at]),
-                    a[at].count_ones() as u8
+                    a[at].count_ones() as u8,
+                    a[at].wrapping_add(b[at])
                 ]
             );
             assert_eq!(first.equal_bytes(second) >> at & 1 == 1, a[at] == b[at]);

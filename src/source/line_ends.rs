@@ -3,7 +3,7 @@
 //! In plain terms: count the LFs, and note whether any CR has something else after it. CRLF is left as it is, since
 //! closing the gap would cost more than all of a Sudoku check: readers trim the CR as white space.
 
-use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words};
+use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words, unroll};
 
 pub fn count(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()
@@ -53,27 +53,33 @@ impl Kernel for Scan<'_> {
     }
 }
 
-/// Passes the stretches at the start that have no CR, with no mask for each vector. Gives their length and lines.
+/// Passes the stretches at the start that have no byte up to CR but LF, with no mask for each vector. Gives their
+/// length and lines.
 #[inline(always)]
 fn before_any_return<L: ByteLanes>(lanes: L, bytes: &[u8]) -> (usize, usize) {
-    const STRETCH: usize = 1024;
-    let [feed, carriage_return, one] = [lanes.splat_byte(b'\n'), lanes.splat_byte(b'\r'), lanes.splat_byte(1)];
+    // A byte counts by how far it lies below this one. That is a single bit for LF, so others show in the rest.
+    const ABOVE: u8 = b'\r' + 1;
+    const FEED: u8 = ABOVE - b'\n';
+    // So many LFs fit a byte.
+    let stretch_len = 60 * L::BYTES;
     let mut lines = 0;
-    for (index, stretch) in bytes.as_chunks::<STRETCH>().0.iter().enumerate() {
-        let [mut feeds, mut returns] = [lanes.splat(0); 2];
-        for part in stretch.chunks_exact(L::BYTES) {
-            let part = lanes.load_bytes(part);
-            feeds = feeds.add_bytes(one.sub_bytes(part ^ feed));
-            returns = returns | one.sub_bytes(part ^ carriage_return);
+    for (index, stretch) in bytes.chunks_exact(stretch_len).enumerate() {
+        let [mut sums, mut seen] = [lanes.splat(0); 2];
+        for parts in stretch.chunks_exact(4 * L::BYTES) {
+            unroll!(for part in 0..4 {
+                let below = lanes.splat_byte(ABOVE).sub_bytes(lanes.load_bytes(&parts[part * L::BYTES..]));
+                sums = sums.wrapping_add_bytes(below);
+                seen = seen | below;
+            });
         }
-        if returns.nonzero() != 0 {
-            return (index * STRETCH, lines);
+        if (seen & lanes.splat_byte(!FEED)).nonzero() != 0 {
+            return (index * stretch_len, lines);
         }
-        let mut counts = [0; 64];
-        feeds.store_bytes(&mut counts);
-        lines += counts.iter().map(|&count| usize::from(count)).sum::<usize>();
+        let mut counts = [0; MAX_BYTES];
+        sums.store_bytes(&mut counts);
+        lines += (counts[..L::BYTES].iter().map(|&count| u32::from(count)).sum::<u32>() / u32::from(FEED)) as usize;
     }
-    (bytes.len() / STRETCH * STRETCH, lines)
+    (bytes.len() / stretch_len * stretch_len, lines)
 }
 
 #[inline(always)]
@@ -91,9 +97,11 @@ mod tests {
 
     #[test]
     fn a_return_is_seen_on_either_side_of_a_stretch() {
-        for (simd, at) in Simd::available().flat_map(|simd| [0, 1022, 1023, 1024, 2047, 2999].map(|at| (simd, at))) {
-            let mut text = b"ab\n".repeat(1000);
-            let lines = 1000 + usize::from(at % 3 == 0);
+        for (simd, at) in
+            Simd::available().flat_map(|simd| [0, 959, 960, 1919, 1920, 3839, 3840, 8999].map(|at| (simd, at)))
+        {
+            let mut text = b"ab\n".repeat(3000);
+            let lines = 3000 + usize::from(at % 3 == 0);
             text[at] = b'\r';
             assert_eq!((unify(simd, &mut text), count(&text)), (lines, lines), "{simd:?} {at}");
         }

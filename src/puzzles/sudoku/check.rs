@@ -12,13 +12,15 @@
 //! A byte has bits for the digits 1 to 8. A second byte counts nines and blanks, and shows what is no cell.
 
 use super::cell::{self, Grid9};
-use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, transposed, unroll};
+use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, shuffled, unroll};
 
 pub const GROUP: usize = 64;
 
 pub struct Checked {
     /// A bit for each grid that repeats a digit or holds a byte that is not a cell.
     pub faulty: u64,
+    /// A bit for each sound grid that has no blank. For the others it is unspecified.
+    pub full: u64,
     /// The filled cells of each sound grid.
     pub clues: [u8; GROUP],
 }
@@ -82,10 +84,11 @@ impl<G: Group> Kernel for Check<'_, G> {
     type Output = Checked;
 
     fn plain(self) -> Checked {
-        let mut checked = Checked { faulty: 0, clues: [0; GROUP] };
+        let mut checked = Checked { faulty: 0, full: 0, clues: [0; GROUP] };
         for index in 0..self.len {
             let clues = clues_if_sound(self.group.grid(index));
             checked.faulty |= u64::from(clues.is_none()) << index;
+            checked.full |= u64::from(clues == Some(81)) << index;
             checked.clues[index] = clues.unwrap_or(0);
         }
         checked
@@ -93,12 +96,14 @@ impl<G: Group> Kernel for Check<'_, G> {
 
     #[inline(always)]
     fn vector<L: ByteLanes>(self, lanes: L) -> Checked {
-        let mut checked = Checked { faulty: 0, clues: [0; GROUP] };
+        let mut checked = Checked { faulty: 0, full: 0, clues: [0; GROUP] };
+        let mut cells = [lanes.splat(0); 27];
         for first in (0..GROUP).step_by(L::BYTES) {
             if first < self.len {
-                let (faults, clues) = check_lanes(lanes, self.group, first);
+                let [faults, clues] = check_lanes(lanes, self.group, first, &mut cells);
                 let sound = faults.equal_bytes(lanes.splat(0));
                 checked.faulty |= (!sound & L::EVERY_BYTE) << first;
+                checked.full |= clues.equal_bytes(lanes.splat_byte(81)) << first;
                 clues.store_bytes(&mut checked.clues[first..]);
             }
         }
@@ -141,76 +146,128 @@ fn clues_if_sound(grid: &Grid9) -> Option<u8> {
     (units & 0xe_eeee_eeee == 0 && total >> 48 == 0).then_some((total >> 40) as u8)
 }
 
-/// Sixteen cells of the grids from `first` on, one vector for each cell.
+/// Sixteen cells of every other grid from `first` on, two cells in each vector.
 #[inline(always)]
-fn cells_of<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize) -> [L::Vector; 16] {
-    let mut rows = [lanes.splat(0); 16];
-    unroll!(for row in 0..16 {
+fn pairs_of<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize) -> [L::Vector; 8] {
+    let mut rows = [lanes.splat(0); 8];
+    unroll!(for row in 0..8 {
         let mut blocks = [&[0; 16]; 4];
         unroll!(for part in 0..4 {
-            let grid = group.grid(first + row + part * 16 % L::BYTES);
+            let grid = group.grid(first + 2 * row + part * 16 % L::BYTES);
             blocks[part] = grid[first_cell..].first_chunk().expect("a block lies inside its grid");
         });
         rows[row] = lanes.load_blocks(blocks);
     });
-    transposed(rows)
+    shuffled(shuffled(shuffled(rows)))
 }
 
-/// Some cells of one unit.
-#[derive(Clone, Copy)]
-struct Part<V> {
-    bits: V,
-    counts: V,
-}
-
-/// Joins three parts, and notes the digits that two of them hold.
+/// Fills `cells` with the last of sixteen cells of the grids from `first` on, one vector for each cell.
 #[inline(always)]
-fn join<V: Bytes>([a, b, c]: [Part<V>; 3], repeats: &mut V) -> Part<V> {
-    *repeats = *repeats | a.bits.majority(b.bits, c.bits);
-    Part { bits: a.bits.or3(b.bits, c.bits), counts: a.counts.add_bytes(b.counts).add_bytes(c.counts) }
+fn transpose<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize, cells: &mut [L::Vector]) {
+    let skipped = 16 - cells.len();
+    let mut even = pairs_of(lanes, group, first, first_cell);
+    lanes.set_aside(&mut even);
+    let odd = pairs_of(lanes, group, first + 1, first_cell);
+    unroll!(for cell in 0..16 {
+        if cell >= skipped {
+            let (low, high) = even[cell / 2].interleave(odd[cell / 2]);
+            cells[cell - skipped] = if cell.is_multiple_of(2) { low } else { high };
+        }
+    });
+    lanes.set_aside(cells);
+}
+
+/// Joins the bits of three parts of a unit, and notes the digits that two of them hold.
+#[inline(always)]
+fn joined<V: Bytes>([a, b, c]: [V; 3], repeats: &mut V) -> V {
+    *repeats = (*repeats | a.majority(b, c)).pinned();
+    a.or3(b, c).pinned()
+}
+
+/// Adds a band's digits from 1 to 8 to the columns, and gives those that are repeated.
+#[inline(always)]
+fn add_bits<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Vector; 9]) -> L::Vector {
+    let zero = lanes.splat(0);
+    let mut repeats = zero;
+    let mut rows = [zero; 3];
+    unroll!(for stack in 0..3 {
+        let [mut uprights, mut flats] = [[zero; 3]; 2];
+        unroll!(for row in 0..3 {
+            let mut bits = [zero; 3];
+            unroll!(for place in 0..3 {
+                bits[place] = lanes.table(&BIT).lookup(band[row * 9 + stack * 3 + place]);
+                // A repeat within three upright cells is found in their box.
+                uprights[place] = (uprights[place] | bits[place]).pinned();
+            });
+            flats[row] = joined(bits, &mut repeats);
+            repeats = repeats | (rows[row] & flats[row]);
+            rows[row] = (rows[row] | flats[row]).pinned();
+        });
+        joined(flats, &mut repeats);
+        unroll!(for place in 0..3 {
+            let column = &mut columns[stack * 3 + place];
+            repeats = (repeats | (*column & uprights[place])).pinned();
+            *column = (*column | uprights[place]).pinned();
+        });
+    });
+    lanes.set_aside(columns);
+    repeats
+}
+
+/// Adds a band's counts to the columns, and gives its faults and its blanks.
+#[inline(always)]
+fn add_counts<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Vector; 9]) -> [L::Vector; 2] {
+    let zero = lanes.splat(0);
+    let [mut in_triads, mut in_units] = [zero; 2];
+    let mut rows = [zero; 3];
+    unroll!(for stack in 0..3 {
+        let mut in_box = zero;
+        unroll!(for row in 0..3 {
+            let mut counts = [zero; 3];
+            unroll!(for place in 0..3 {
+                let cell = band[row * 9 + stack * 3 + place];
+                let column = &mut columns[stack * 3 + place];
+                counts[place] = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
+                *column = column.wrapping_add_bytes(counts[place]).pinned();
+            });
+            // This sum must not wrap, or it could hide a byte that is no cell.
+            let flat = counts[0].add_bytes(counts[1]).add_bytes(counts[2]);
+            in_triads = (in_triads | flat).pinned();
+            in_box = in_box.wrapping_add_bytes(flat).pinned();
+            rows[row] = rows[row].wrapping_add_bytes(flat).pinned();
+        });
+        in_units = (in_units | in_box).pinned();
+    });
+    lanes.set_aside(columns);
+    let in_units = in_units | rows[0].or3(rows[1], rows[2]);
+    let in_band = rows[0].wrapping_add_bytes(rows[1]).wrapping_add_bytes(rows[2]);
+    // With at most one nine in each triad and each box, no unit has more than the three that two bits hold.
+    let faults = (in_triads & lanes.splat_byte(FAULTS)) | (in_units & lanes.splat_byte(SECOND_NINE));
+    let without_bit = in_band.shr(2) & lanes.splat_byte(0x3f);
+    [faults, without_bit.sub_bytes(in_band & lanes.splat_byte(3))]
 }
 
 /// For each grid from `first` on, a byte that is zero if it is sound, and its number of clues.
 #[inline(always)]
-fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> (L::Vector, L::Vector) {
+fn check_lanes<L: ByteLanes>(
+    lanes: L,
+    group: &impl Group,
+    first: usize,
+    cells: &mut [L::Vector; 27],
+) -> [L::Vector; 2] {
     let zero = lanes.splat(0);
-    let nothing = Part { bits: zero, counts: zero };
-    let [mut faults, mut triad_counts, mut unit_counts, mut blanks] = [zero; 4];
-    let mut columns = [nothing; 9];
+    let [mut faults, mut blanks] = [zero; 2];
+    let [mut column_bits, mut column_counts] = [[zero; 9]; 2];
     for band in 0..3 {
-        let front = cells_of(lanes, group, first, band * 27);
-        let back = cells_of(lanes, group, first, band * 27 + 11);
-        let mut rows = [[nothing; 3]; 3];
-        unroll!(for stack in 0..3 {
-            let mut cells = [[nothing; 3]; 3];
-            unroll!(for place in 0..9 {
-                let index = place / 3 * 9 + stack * 3 + place % 3;
-                let cell = if index < 16 { front[index % 16] } else { back[(index + 5) % 16] };
-                let counts = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
-                cells[place / 3][place % 3] = Part { bits: lanes.table(&BIT).lookup(cell), counts };
-            });
-            unroll!(for line in 0..3 {
-                rows[line][stack] = join(cells[line], &mut faults);
-                triad_counts = triad_counts | rows[line][stack].counts;
-                // A repeat within these three cells is found in their box.
-                let upright = join([cells[0][line], cells[1][line], cells[2][line]], &mut { zero });
-                columns[stack * 3 + line] = join([columns[stack * 3 + line], upright, nothing], &mut faults);
-            });
-            unit_counts = unit_counts | join([rows[0][stack], rows[1][stack], rows[2][stack]], &mut faults).counts;
-        });
-        let mut in_band = zero;
-        unroll!(for row in 0..3 {
-            let counts = join(rows[row], &mut faults).counts;
-            unit_counts = unit_counts | counts;
-            in_band = in_band.add_bytes(counts);
-        });
-        let without_bit = in_band.shr(2) & lanes.splat_byte(0x3f);
-        blanks = blanks.add_bytes(without_bit.sub_bytes(in_band & lanes.splat_byte(3)));
+        transpose(lanes, group, first, band * 27, &mut cells[..16]);
+        transpose(lanes, group, first, band * 27 + 11, &mut cells[16..]);
+        let repeats = add_bits(lanes, cells, &mut column_bits);
+        let [miscounts, band_blanks] = add_counts(lanes, cells, &mut column_counts);
+        faults = faults.or3(repeats, miscounts);
+        blanks = blanks.add_bytes(band_blanks);
     }
     unroll!(for column in 0..9 {
-        unit_counts = unit_counts | columns[column].counts;
+        faults = faults | (column_counts[column] & lanes.splat_byte(SECOND_NINE));
     });
-    // With at most one nine in each triad and each box, no unit has more than the three that two bits hold.
-    let faults = faults.or3(triad_counts & lanes.splat_byte(FAULTS), unit_counts & lanes.splat_byte(SECOND_NINE));
-    (faults, lanes.splat_byte(81).sub_bytes(blanks))
+    [faults, lanes.splat_byte(81).sub_bytes(blanks)]
 }

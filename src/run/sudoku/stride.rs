@@ -26,14 +26,6 @@ fn grid_at<const STRIDE: usize>(line: &[u8; STRIDE], start: usize) -> &Grid9 {
     line[start..].first_chunk().expect("the line holds a grid there")
 }
 
-/// A bit for each byte that is 81.
-fn full(clues: &[u8; GROUP]) -> u64 {
-    let flags = clues.map(|clues| u8::from(clues == 81));
-    // The product gathers the low bits of eight bytes in its top byte.
-    let bits = |flags: &[u8; 8]| (u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|index| bits(&flags.as_chunks().0[index])))
-}
-
 #[inline(always)]
 fn mask_of<Line>(lines: &[Line], test: impl Fn(&Line) -> bool) -> u64 {
     lines.iter().rev().fold(0, |mask, line| mask << 1 | u64::from(test(line)))
@@ -51,7 +43,7 @@ fn group<const STRIDE: usize>(judging: &mut Judging, rest: &mut PlainLines, endi
         return false;
     }
     let lines = &lines[..lines.len().min(GROUP)];
-    let do_all_fit = lines.iter().fold(true, |all, line| all & fits(line));
+    let do_all_fit = lines.first_chunk::<GROUP>().is_some_and(|group| group.iter().all(fits));
     let len = if do_all_fit { lines.len() } else { lines.iter().take_while(|line| fits(line)).count() };
     let simd = judging.judge.simd;
     let check_at = |start: usize| match rest.text[start..].as_chunks::<STRIDE>().0.first_chunk::<GROUP>() {
@@ -60,11 +52,11 @@ fn group<const STRIDE: usize>(judging: &mut Judging, rest: &mut PlainLines, endi
     };
     let puzzles = check_at(0);
     let answers = has_answers.then(|| check_at(ANSWER_START));
-    let is_full = full(&puzzles.clues);
+    let is_full = puzzles.full;
     let mut passing = !puzzles.faulty;
     if let Some(answers) = &answers {
         let keeps_clues = mask_of(lines, |line| cell::keeps_clues(grid_at(line, 0), grid_at(line, ANSWER_START)));
-        passing &= !answers.faulty & full(&answers.clues) & keeps_clues;
+        passing &= !answers.faulty & answers.full & keeps_clues;
     } else if judging.judge.needs_complete {
         passing &= is_full;
     }
