@@ -1,15 +1,16 @@
 //! Guessing, on a board in every lane.
 //!
-//! In plain terms: among some cells with two candidates, take the one with the most open peers. A peer that shares a
-//! candidate with it counts twice if it has three candidates, and four times if it has two. One child takes the cell's
-//! lowest digit, and the other drops it.
+//! In plain terms: among some cells with two candidates, or else three, or else more, take the one with the best
+//! score. An open cell of its column scores in the other bands. In its own band, a peer scores if it shares a
+//! candidate, and three times if it has only two. One child takes the cell's lowest digit, and the other drops it.
+//! A digit that a child is left with goes from the cell's peers at once, which saves most of a sweep.
 
 use super::band::{candidate_counts, peers_of};
 use super::sweep::Board;
 use crate::simd::{Lanes, Words, unroll};
 
 /// How many cells of each band are scored.
-const TRIED: usize = 4;
+const TRIED: usize = 3;
 
 pub struct Split<V> {
     /// The child that drops the digit.
@@ -23,23 +24,34 @@ pub struct Split<V> {
 /// Turns `board` into the child that takes the digit.
 #[inline(always)]
 pub fn split<L: Lanes>(lanes: L, board: &mut Board<L::Vector>) -> Split<L::Vector> {
-    let (cells, with_pairs) = best_cell(lanes, board);
-    let mut without = *board;
+    let zero = lanes.splat(0);
+    let (cells, without_pairs) = best_cell(lanes, board);
+    let cell = cells[0].or3(cells[1], cells[2]);
+    let (near, column) = peers_of(lanes, cell);
+    let mut peers = [zero; 3];
     unroll!(for band in 0..3 {
-        let mut cell = cells[band];
-        unroll!(for digit in 0..9 {
-            let taken = board[band][digit] & cell;
-            cell = cell ^ taken;
-            without[band][digit] = board[band][digit] ^ taken;
-            board[band][digit] = cells[band].select(taken, board[band][digit]);
+        peers[band] = cells[band].equals(zero).select(column, near ^ cell);
+    });
+    let mut without = *board;
+    let mut lacks_earlier = !zero;
+    unroll!(for digit in 0..9 {
+        let held = (board[0][digit] & cells[0]).or3(board[1][digit] & cells[1], board[2][digit] & cells[2]);
+        let lacks = held.equals(zero);
+        let is_taken = lacks_earlier & !lacks;
+        let is_left = !(lacks_earlier.or3(lacks, without_pairs));
+        lacks_earlier = lacks_earlier & lacks;
+        unroll!(for band in 0..3 {
+            let word = board[band][digit];
+            without[band][digit] = word & !((is_taken & cells[band]) | (is_left & peers[band]));
+            board[band][digit] = word & !is_taken.select(peers[band], cells[band]);
         });
     });
-    Split { without, with_open_cells: cells[0].or3(cells[1], cells[2]).nonzero(), with_pairs }
+    Split { without, with_open_cells: cell.nonzero(), with_pairs: !without_pairs.nonzero() }
 }
 
-/// One bit in one of three words, and the lanes in which it is a cell with two candidates.
+/// One bit in one of three words, and all ones in the lanes where that is no cell with two candidates.
 #[inline(always)]
-fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u32) {
+fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], L::Vector) {
     let zero = lanes.splat(0);
     let [mut open, mut pairs, mut small] = [[zero; 3]; 3];
     unroll!(for band in 0..3 {
@@ -49,29 +61,26 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u
         small[band] = twice & !four_times;
     });
     let without_pairs = pairs[0].or3(pairs[1], pairs[2]).equals(zero);
+    let without_small = small[0].or3(small[1], small[2]).equals(zero);
 
     // A score ends in its cell's band.
-    let (mut best, mut cells) = (zero, [zero; 3]);
+    let mut best = zero;
+    let mut cells = [zero; 3];
     unroll!(for band in 0..3 {
         let (next, last) = ((band + 1) % 3, (band + 2) % 3);
-        let mut untried = without_pairs.select(open[band], pairs[band]);
+        let mut untried = pairs[band].or3(without_pairs & small[band], without_small & open[band]);
         for _ in 0..TRIED {
             let cell = untried.lowest_bit();
             untried = untried ^ cell;
-            let mut sharing = [zero; 3];
+            let mut sharing = zero;
             unroll!(for digit in 0..9 {
-                let has_digit = !(board[band][digit] & cell).equals(zero);
-                unroll!(for other in 0..3 {
-                    sharing[other] = sharing[other] | (board[other][digit] & has_digit);
-                });
+                sharing = sharing | (board[band][digit] & !(board[band][digit] & cell).equals(zero));
             });
             let (near, column) = peers_of(lanes, cell);
-            let mut score = zero;
-            for (cells, weight) in [(open, 1), (both(sharing, small), 1), (both(sharing, pairs), 2)] {
-                let far = (cells[next] & column) | (cells[last] & column).shl(1);
-                score = score.add((cells[band] & near).count_ones().add(far.count_ones()).shl(weight + 1));
-            }
-            let score = score | lanes.splat(band as u32);
+            let sharing = sharing & near;
+            let far = (open[next] & column) | (open[last] & column).shl(1);
+            let score = sharing.count_ones().add(far.count_ones()).add((sharing & pairs[band]).count_ones().shl(1));
+            let score = score.shl(2) | lanes.splat(band as u32);
             best = best.max(score);
             cells[band] = best.equals(score).select(cell, cells[band]);
         }
@@ -79,10 +88,5 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], u
     for (band, cell) in cells.iter_mut().enumerate() {
         *cell = *cell & (best & lanes.splat(3)).equals(lanes.splat(band as u32));
     }
-    (cells, !without_pairs.nonzero())
-}
-
-#[inline(always)]
-fn both<V: Words>(one: [V; 3], other: [V; 3]) -> [V; 3] {
-    [one[0] & other[0], one[1] & other[1], one[2] & other[2]]
+    (cells, without_pairs)
 }
