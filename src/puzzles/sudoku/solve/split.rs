@@ -1,9 +1,9 @@
 //! Guessing, on a board in every lane.
 //!
 //! In plain terms: among some cells with two candidates, or else three, or else more, take the one with the best
-//! score. An open cell of its column scores in the other bands. In its own band, a peer scores if it shares a
-//! candidate, and three times if it has only two. One child takes the cell's lowest digit, and the other drops it.
-//! A digit that a child is left with goes from the cell's peers at once, which saves most of a sweep.
+//! score. A peer in its band scores 2 if it shares a candidate, or 6 if it also has only two. A peer in another band
+//! scores 2 if it is open, or 3 if it has at most three. One child takes the cell's lowest digit, and the other drops
+//! it. A digit that a child is left with goes from the cell's peers at once, which often saves a sweep.
 
 use super::band::{candidate_counts, peers_of};
 use super::sweep::Board;
@@ -67,19 +67,19 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], L
     let mut best = zero;
     let mut cells = [zero; 3];
     unroll!(for band in 0..3 {
-        let (next, last) = ((band + 1) % 3, (band + 2) % 3);
         let mut untried = pairs[band].or3(without_pairs & small[band], without_small & open[band]);
         for _ in 0..TRIED {
             let cell = untried.lowest_bit();
             untried = untried ^ cell;
             let mut sharing = zero;
             unroll!(for digit in 0..9 {
-                sharing = sharing | (board[band][digit] & !(board[band][digit] & cell).equals(zero));
+                let word = board[band][digit];
+                sharing = (sharing | (word & !(word & cell).equals(zero))).pinned();
             });
             let (near, column) = peers_of(lanes, cell);
             let sharing = sharing & near;
-            let far = (open[next] & column) | (open[last] & column).shl(1);
-            let score = sharing.count_ones().add(far.count_ones()).add((sharing & pairs[band]).count_ones().shl(1));
+            let nearby = sharing.count_ones().add((sharing & pairs[band]).count_ones().shl(1));
+            let score = nearby.add(in_other_bands(open, band, column)).shl(1).add(in_other_bands(small, band, column));
             let score = score.shl(2) | lanes.splat(band as u32);
             best = best.max(score);
             cells[band] = best.equals(score).select(cell, cells[band]);
@@ -89,4 +89,10 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], L
         *cell = *cell & (best & lanes.splat(3)).equals(lanes.splat(band as u32));
     }
     (cells, without_pairs)
+}
+
+/// How many of some cells lie in a column, outside one band.
+#[inline(always)]
+fn in_other_bands<V: Words>(cells: [V; 3], band: usize, column: V) -> V {
+    ((cells[(band + 1) % 3] & column) | (cells[(band + 2) % 3] & column).shl(1)).count_ones()
 }

@@ -138,7 +138,7 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
                 words[band] = word & (singles | !rows_of(lanes, singles));
             });
             let (words, triads) = reduce_upright_triads(lanes, reduce_flat_triads(lanes, words));
-            columns_with_all = columns_with_all & triads.or3(triads.shr(10), triads.shr(20));
+            columns_with_all = (columns_with_all & triads.or3(triads.shr(10), triads.shr(20))).pinned();
             unroll!(for band in 0..3 {
                 board[band][digit] = words[band];
                 placed[band][digit] = alone_in_row(lanes, words[band]);
@@ -146,7 +146,7 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
         });
         unroll!(for band in 0..3 {
             let found = overlap(&placed[band][three * 3..]);
-            faults = faults | found.twice;
+            faults = (faults | found.twice).pinned();
             solved[band] = solved[band] | found.once;
             overlaps[band][three] = overlap(&board[band][three * 3..]);
         });
@@ -163,9 +163,9 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
         open_cells = open_cells.add(candidates.twice.count_ones());
         unused_singles = unused_singles | (all ^ (candidates.twice | solved[band]));
     });
-    // After one cell that has been used already, the next sweep seldom finds more.
+    // After up to three cells that have been used already, the next sweep seldom finds more.
     let settled = before.sub(open_cells);
-    let moving = settled.shr(1).nonzero() | (settled.nonzero() & unused_singles.nonzero());
+    let moving = settled.shr(2).nonzero() | (settled.nonzero() & unused_singles.nonzero());
     Swept {
         alive: !(faults | (lanes.splat(ROW) & !columns_with_all)).nonzero(),
         solved: !((solved[0] & solved[1] & solved[2]) ^ all).nonzero(),
