@@ -46,7 +46,7 @@ impl Receiver for Judging<'_, '_> {
     }
 
     fn bare_pairs(&mut self, rows: &mut BarePairs) {
-        rollouts::take_run(self, rows);
+        rollouts::take_run(self.setup, self.recorder, rows);
     }
 }
 

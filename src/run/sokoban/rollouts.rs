@@ -3,26 +3,26 @@
 //! The kernel reads such rows in place, and they are recorded by their counts alone. The first row that is anything
 //! else ends the run, and is left to the table's own reader.
 
-use super::judging::Judging;
 use super::replayer::Setup;
 use crate::layouts::sokoban::{Actions, BarePairs};
 use crate::puzzles::sokoban::rollout::{LEVEL_ROOM, SCRIPT_ROOM, SmallLevel, Solution};
+use crate::run::check::Recorder;
 use crate::simd::{ByteLanes, Kernel};
 use crate::sinks::outcome::SolvedRows;
 
 const BATCH: usize = 64;
 
 /// Judges the run that the rows start with, if any, and moves past it.
-pub fn take_run(judging: &mut Judging, rows: &mut BarePairs) {
-    if !has_usual_rules(judging.setup) || !judging.recorder.takes_solved_rows() {
+pub fn take_run(setup: &Setup, recorder: &mut Recorder, rows: &mut BarePairs) {
+    if !has_usual_rules(setup) || !recorder.takes_solved_rows() {
         return;
     }
     let mut solutions = [Solution::default(); BATCH];
     let mut len = BATCH;
-    while len == BATCH && !judging.recorder.is_stopped() {
-        len = judging.setup.simd.run(Confirm { rows, solutions: &mut solutions });
+    while len == BATCH && !recorder.is_stopped() {
+        len = setup.simd.run(Confirm { rows, solutions: &mut solutions });
         let BarePairs { file, first_line, first_number, .. } = *rows;
-        judging.recorder.record_solved(&SolvedRows { file, first_line, first_number, solutions: &solutions[..len] });
+        recorder.record_solved(&SolvedRows { file, first_line, first_number, solutions: &solutions[..len] });
         rows.first_line += len as u64;
         rows.first_number += len as u64;
     }

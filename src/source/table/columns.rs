@@ -46,6 +46,15 @@ impl<'a> Role<'a> {
     }
 }
 
+/// The flags that name a command's columns.
+#[derive(Clone, Copy)]
+pub struct ColumnFlags {
+    pub record: &'static str,
+    pub answer: &'static str,
+    /// For a record that has no answer.
+    pub lone_record: &'static str,
+}
+
 /// A name's first key and its path, if it is more than that key.
 fn as_path(name: &str) -> Option<(String, Path)> {
     let path = Path::parse(name).ok().filter(|path| !path.0.contains(&Step::Each))?;

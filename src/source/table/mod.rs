@@ -20,7 +20,7 @@ mod unread;
 mod wanted;
 mod wrapped;
 
-pub use columns::{Column, Header, Role};
+pub use columns::{Column, ColumnFlags, Header, Role};
 pub use parquet::is_panic_caught;
 pub use path::Path;
 pub use reader::Table;
@@ -28,4 +28,4 @@ pub use row::{Cell, Field, Kept, Kind, Row};
 pub use rows::RowReader;
 pub use search::{Start, search};
 pub use unread::{Unchosen, Unread};
-pub use wanted::{ColumnFlags, TableFormat, Wanted};
+pub use wanted::{TableFormat, Wanted};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::ColumnFlags;
 use super::path::Path;
 use super::wrapped::Survey;
 use crate::source::{Cues, Extract};
@@ -13,15 +14,6 @@ pub enum TableFormat {
     Tsv,
     Json,
     Parquet,
-}
-
-/// The flags that name a command's columns.
-#[derive(Clone, Copy)]
-pub struct ColumnFlags {
-    pub record: &'static str,
-    pub answer: &'static str,
-    /// For a record that has no answer.
-    pub lone_record: &'static str,
 }
 
 #[derive(Clone)]

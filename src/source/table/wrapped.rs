@@ -1,8 +1,8 @@
 //! Finding the records that a JSON value wraps, or else flags that would read them.
 
+use super::columns::ColumnFlags;
 use super::path::{Path, Step};
 use super::row::Cell;
-use super::wanted::ColumnFlags;
 use super::{json_text, names};
 use crate::source::{Cues, DEPTH_LIMIT, Extract, Fault, Known, has_tag, lines};
 

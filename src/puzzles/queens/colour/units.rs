@@ -209,7 +209,7 @@ impl Block<'_> {
         Weights {
             halvings: u32::from(rows.ranks.contains(&rank)) + u32::from(is_own_mirror),
             keys: self.keys(group),
-            tied: [self.n % 2 == 0, 4 * set.count_ones() == self.n],
+            tied: [self.n.is_multiple_of(2), 4 * set.count_ones() == self.n],
         }
     }
 }
