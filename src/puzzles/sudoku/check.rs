@@ -97,10 +97,9 @@ impl<G: Group> Kernel for Check<'_, G> {
     #[inline(always)]
     fn vector<L: ByteLanes>(self, lanes: L) -> Checked {
         let mut checked = Checked { faulty: 0, full: 0, clues: [0; GROUP] };
-        let mut cells = [lanes.splat(0); 27];
         for first in (0..GROUP).step_by(L::BYTES) {
             if first < self.len {
-                let [faults, clues] = check_lanes(lanes, self.group, first, &mut cells);
+                let [faults, clues] = check_lanes(lanes, self.group, first);
                 let sound = faults.equal_bytes(lanes.splat(0));
                 checked.faulty |= (!sound & L::EVERY_BYTE) << first;
                 checked.full |= clues.equal_bytes(lanes.splat_byte(81)) << first;
@@ -161,20 +160,44 @@ fn pairs_of<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell
     shuffled(shuffled(shuffled(rows)))
 }
 
-/// Fills `cells` with the last of sixteen cells of the grids from `first` on, one vector for each cell.
+/// The last `CELLS` of sixteen cells of the grids from `first` on, one vector for each cell.
 #[inline(always)]
-fn transpose<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell: usize, cells: &mut [L::Vector]) {
-    let skipped = 16 - cells.len();
+fn transposed<L: ByteLanes, const CELLS: usize>(
+    lanes: L,
+    group: &impl Group,
+    first: usize,
+    first_cell: usize,
+) -> [L::Vector; CELLS] {
+    let skipped = 16 - CELLS;
     let mut even = pairs_of(lanes, group, first, first_cell);
-    lanes.set_aside(&mut even);
+    unroll!(for pair in 0..8 {
+        if pair >= skipped / 2 {
+            even[pair] = even[pair].pinned();
+        }
+    });
     let odd = pairs_of(lanes, group, first + 1, first_cell);
+    let mut cells = [lanes.splat(0); CELLS];
     unroll!(for cell in 0..16 {
         if cell >= skipped {
             let (low, high) = even[cell / 2].interleave(odd[cell / 2]);
             cells[cell - skipped] = if cell.is_multiple_of(2) { low } else { high };
         }
     });
-    lanes.set_aside(cells);
+    cells
+}
+
+/// The cells of a band, of the grids from `first` on.
+struct Band<V> {
+    front: [V; 16],
+    back: [V; 11],
+}
+
+impl<V: Copy> Band<V> {
+    #[inline(always)]
+    fn cell(&self, row: usize, column: usize) -> V {
+        let index = row * 9 + column;
+        if index < 16 { self.front[index] } else { self.back[index - 16] }
+    }
 }
 
 /// Joins the bits of three parts of a unit, and notes the digits that two of them hold.
@@ -186,7 +209,7 @@ fn joined<V: Bytes>([a, b, c]: [V; 3], repeats: &mut V) -> V {
 
 /// Adds a band's digits from 1 to 8 to the columns, and gives those that are repeated.
 #[inline(always)]
-fn add_bits<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Vector; 9]) -> L::Vector {
+fn add_bits<L: ByteLanes>(lanes: L, band: &Band<L::Vector>, columns: &mut [L::Vector; 9]) -> L::Vector {
     let zero = lanes.splat(0);
     let mut repeats = zero;
     let mut rows = [zero; 3];
@@ -195,7 +218,7 @@ fn add_bits<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Ve
         unroll!(for row in 0..3 {
             let mut bits = [zero; 3];
             unroll!(for place in 0..3 {
-                bits[place] = lanes.table(&BIT).lookup(band[row * 9 + stack * 3 + place]);
+                bits[place] = lanes.table(&BIT).lookup(band.cell(row, stack * 3 + place));
                 // A repeat within three upright cells is found in their box.
                 uprights[place] = (uprights[place] | bits[place]).pinned();
             });
@@ -216,7 +239,7 @@ fn add_bits<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Ve
 
 /// Adds a band's counts to the columns, and gives its faults and its blanks.
 #[inline(always)]
-fn add_counts<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::Vector; 9]) -> [L::Vector; 2] {
+fn add_counts<L: ByteLanes>(lanes: L, band: &Band<L::Vector>, columns: &mut [L::Vector; 9]) -> [L::Vector; 2] {
     let zero = lanes.splat(0);
     let [mut in_triads, mut in_units] = [zero; 2];
     let mut rows = [zero; 3];
@@ -225,7 +248,7 @@ fn add_counts<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::
         unroll!(for row in 0..3 {
             let mut counts = [zero; 3];
             unroll!(for place in 0..3 {
-                let cell = band[row * 9 + stack * 3 + place];
+                let cell = band.cell(row, stack * 3 + place);
                 let column = &mut columns[stack * 3 + place];
                 counts[place] = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
                 *column = column.wrapping_add_bytes(counts[place]).pinned();
@@ -249,20 +272,18 @@ fn add_counts<L: ByteLanes>(lanes: L, band: &[L::Vector; 27], columns: &mut [L::
 
 /// For each grid from `first` on, a byte that is zero if it is sound, and its number of clues.
 #[inline(always)]
-fn check_lanes<L: ByteLanes>(
-    lanes: L,
-    group: &impl Group,
-    first: usize,
-    cells: &mut [L::Vector; 27],
-) -> [L::Vector; 2] {
+fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> [L::Vector; 2] {
     let zero = lanes.splat(0);
     let [mut faults, mut blanks] = [zero; 2];
     let [mut column_bits, mut column_counts] = [[zero; 9]; 2];
     for band in 0..3 {
-        transpose(lanes, group, first, band * 27, &mut cells[..16]);
-        transpose(lanes, group, first, band * 27 + 11, &mut cells[16..]);
-        let repeats = add_bits(lanes, cells, &mut column_bits);
-        let [miscounts, band_blanks] = add_counts(lanes, cells, &mut column_counts);
+        let mut cells = Band {
+            front: transposed(lanes, group, first, band * 27),
+            back: transposed(lanes, group, first, band * 27 + 11),
+        };
+        lanes.set_aside(&mut cells.front);
+        let repeats = add_bits(lanes, &cells, &mut column_bits);
+        let [miscounts, band_blanks] = add_counts(lanes, &cells, &mut column_counts);
         faults = faults.or3(repeats, miscounts);
         blanks = blanks.add_bytes(band_blanks);
     }

@@ -43,10 +43,8 @@ fn group<const STRIDE: usize>(judging: &mut Judging, rest: &mut PlainLines, endi
         return false;
     }
     let lines = &lines[..lines.len().min(GROUP)];
-    let fitting = || lines.iter().take_while(|line| fits(line)).count();
-    // A group that starts and ends well is checked first, since the kernel hides the wait for its bytes.
-    let likely_whole = lines.first_chunk::<GROUP>().filter(|[.., last]| fits(last));
-    let len = if likely_whole.is_some() { GROUP } else { fitting() };
+    let do_all_fit = lines.first_chunk::<GROUP>().is_some_and(|group| group.iter().all(fits));
+    let len = if do_all_fit { lines.len() } else { lines.iter().take_while(|line| fits(line)).count() };
     let simd = judging.judge.simd;
     let check_at = |start: usize| match rest.text[start..].as_chunks::<STRIDE>().0.first_chunk::<GROUP>() {
         Some(group) => check(simd, group, len),
@@ -54,7 +52,6 @@ fn group<const STRIDE: usize>(judging: &mut Judging, rest: &mut PlainLines, endi
     };
     let puzzles = check_at(0);
     let answers = has_answers.then(|| check_at(ANSWER_START));
-    let len = if likely_whole.is_some_and(|group| !group.iter().all(fits)) { fitting() } else { len };
     let is_full = puzzles.full;
     let mut passing = !puzzles.faulty;
     if let Some(answers) = &answers {
