@@ -1,7 +1,7 @@
 //! The vector layer: the only module with `unsafe` code.
 //!
 //! A kernel is written once, generic over [`Lanes`] or [`ByteLanes`], and run through a [`Simd`]. Holding a value
-//! of a level's types proves that the CPU has its instructions. Everything a kernel calls must be
+//! of a level's types proves that the CPU has its instructions. Whatever handles a vector must be
 //! `#[inline(always)]`, and vector operations must stay out of closures: code that is not inlined into the level's
 //! entry point is compiled without its features and runs ten times slower.
 #![allow(unsafe_code)]

@@ -123,7 +123,8 @@ impl SmallLevel {
         (all_covered != 0 && all_pushes > 0).then_some(Solution { moves: letters.len() as u8, pushes: all_pushes })
     }
 
-    /// Gives each box's pushes, unless the player enters a wall. Sixteen bytes are a vector on every CPU.
+    /// Gives each box's pushes, unless the player enters a wall. It is kept apart from the level's wider vectors, since
+    /// the compiler makes sixteen bytes one vector on every CPU.
     #[inline(never)]
     fn walk(&self, letters: &[u8], boxes: &mut PerBox) -> Option<PerBox> {
         let mut player = self.player;
@@ -145,7 +146,7 @@ impl SmallLevel {
     }
 }
 
-/// How many letters some text starts with, unless it has nothing else.
+/// How many letters some text starts with. `None` if they fill it.
 #[inline(always)]
 fn count_letters<L: ByteLanes>(lanes: L, text: &[u8; SCRIPT_ROOM]) -> Option<usize> {
     for start in (0..SCRIPT_ROOM).step_by(L::BYTES) {

@@ -19,7 +19,7 @@ pub const GROUP: usize = 64;
 pub struct Checked {
     /// A bit for each grid that repeats a digit or holds a byte that is not a cell.
     pub faulty: u64,
-    /// A bit for each sound grid that has no blank. For the others it is unspecified.
+    /// A bit for each grid that has no blank. For faulty grids it is unspecified.
     pub full: u64,
     /// The filled cells of each sound grid.
     pub clues: [u8; GROUP],
@@ -162,7 +162,7 @@ fn pairs_of<L: ByteLanes>(lanes: L, group: &impl Group, first: usize, first_cell
 
 /// The last `CELLS` of sixteen cells of the grids from `first` on, one vector for each cell.
 #[inline(always)]
-fn transposed<L: ByteLanes, const CELLS: usize>(
+fn cells_of<L: ByteLanes, const CELLS: usize>(
     lanes: L,
     group: &impl Group,
     first: usize,
@@ -278,8 +278,8 @@ fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> [L::
     let [mut column_bits, mut column_counts] = [[zero; 9]; 2];
     for band in 0..3 {
         let mut cells = Band {
-            front: transposed(lanes, group, first, band * 27),
-            back: transposed(lanes, group, first, band * 27 + 11),
+            front: cells_of(lanes, group, first, band * 27),
+            back: cells_of(lanes, group, first, band * 27 + 11),
         };
         lanes.set_aside(&mut cells.front);
         let repeats = add_bits(lanes, &cells, &mut column_bits);

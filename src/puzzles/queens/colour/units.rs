@@ -9,7 +9,7 @@
 //!   to any place. A set's rank is that of the lesser of it and its complement. The even columns are taken to have
 //!   the least rank of the four, and to be the lesser of set and complement.
 //!
-//! Every tie halves the weight. Checkpoints store unit numbers: a change to this file needs a new scheme name.
+//! Every tie halves the weight. Checkpoints store unit numbers: a change to those or to the weights needs a new scheme.
 
 use std::ops::RangeInclusive;
 

@@ -77,6 +77,7 @@ fn best_cell<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> ([L::Vector; 3], L
                 sharing = (sharing | (word & !(word & cell).equals(zero))).pinned();
             });
             let (near, column) = peers_of(lanes, cell);
+            // The cell counts itself, and so beats a band that has none left to try.
             let sharing = sharing & near;
             let nearby = sharing.count_ones().add((sharing & pairs[band]).count_ones().shl(1));
             let score = nearby.add(in_other_bands(open, band, column)).shl(1).add(in_other_bands(small, band, column));

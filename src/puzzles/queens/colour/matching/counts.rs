@@ -6,7 +6,7 @@ use crate::puzzles::queens::colour::tally::FULL_WEIGHT;
 use crate::puzzles::queens::colour::units::{Block, RowPair, Weights, sets_of};
 
 /// How many cells of a row are added to at once.
-pub const TILE: usize = 16;
+pub const TILE_CELLS: usize = 16;
 
 /// The light sets of odd columns that count with any of a block's even ones, rising.
 pub struct OddSets {
@@ -39,15 +39,16 @@ pub struct Counts {
 
 impl Counts {
     pub fn start(&mut self, wanted: &[Range<usize>]) {
-        self.row_len = wanted[0].end.next_multiple_of(TILE) + TILE;
+        self.row_len = wanted[0].end.next_multiple_of(TILE_CELLS) + TILE_CELLS;
         self.cells.clear();
         self.cells.resize(wanted.len() * self.row_len, 0);
     }
 
     /// Adds to a row from the cell `first` on. Cells that are not wanted may get anything.
     #[inline(always)]
-    pub fn add<'a>(&mut self, group: usize, first: usize, tiles: impl Iterator<Item = &'a [u8; TILE]>) {
-        for (cells, &tile) in self.cells[group * self.row_len + first..].as_chunks_mut::<TILE>().0.iter_mut().zip(tiles)
+    pub fn add<'a>(&mut self, group: usize, first: usize, tiles: impl Iterator<Item = &'a [u8; TILE_CELLS]>) {
+        for (cells, &tile) in
+            self.cells[group * self.row_len + first..].as_chunks_mut::<TILE_CELLS>().0.iter_mut().zip(tiles)
         {
             *cells = std::array::from_fn(|at| cells[at].wrapping_add(tile[at].into()));
         }

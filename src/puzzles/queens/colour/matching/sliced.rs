@@ -5,15 +5,15 @@
 use super::orders::{MOST_QUEENS, Orders, columns_of};
 use crate::puzzles::queens::colour::rows::diagonal_shifts;
 
-pub const LANES: usize = 64;
+pub const PLANE_BYTES: usize = 64;
 const IN_A_LANE: usize = 8;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Plane(pub [u8; LANES]);
+pub struct Plane(pub [u8; PLANE_BYTES]);
 
 impl Plane {
-    pub const EMPTY: Plane = Plane([0; LANES]);
+    pub const EMPTY: Plane = Plane([0; PLANE_BYTES]);
 }
 
 /// A plane's worth of placements.
@@ -21,12 +21,12 @@ pub struct Slice {
     /// For each rising and each falling diagonal, those that leave it free.
     pub free: [[Plane; 32]; 2],
     /// For each lane, the number of its column set. Lanes that are not in use have the greatest.
-    pub groups: [u8; LANES],
+    pub groups: [u8; PLANE_BYTES],
 }
 
-/// Up to 255 column sets.
 #[inline(always)]
 pub fn slice(orders: &Orders, rows: &[u32], column_sets: &[u32], width: u32, slices: &mut Vec<Slice>) {
+    assert!(column_sets.len() <= u8::MAX.into(), "a set's number is a byte, and the greatest stands for none");
     let on_rows = orders.on_rows(rows);
     let mut filling = Filling::EMPTY;
     let mut lane = 0;
@@ -46,7 +46,7 @@ pub fn slice(orders: &Orders, rows: &[u32], column_sets: &[u32], width: u32, sli
                 }
             }
             filling.groups[lane] = group;
-            lane = (lane + 1) % LANES;
+            lane = (lane + 1) % PLANE_BYTES;
             if lane == 0 {
                 slices.push(filling.finish(rows, width));
                 filling = Filling::EMPTY;
@@ -61,11 +61,11 @@ pub fn slice(orders: &Orders, rows: &[u32], column_sets: &[u32], width: u32, sli
 struct Filling {
     /// For each queen and column, the placements in which she stands there.
     standing: [[Plane; 16]; MOST_QUEENS],
-    groups: [u8; LANES],
+    groups: [u8; PLANE_BYTES],
 }
 
 impl Filling {
-    const EMPTY: Filling = Filling { standing: [[Plane::EMPTY; 16]; MOST_QUEENS], groups: [u8::MAX; LANES] };
+    const EMPTY: Filling = Filling { standing: [[Plane::EMPTY; 16]; MOST_QUEENS], groups: [u8::MAX; PLANE_BYTES] };
 
     #[inline(always)]
     fn finish(&self, rows: &[u32], width: u32) -> Slice {

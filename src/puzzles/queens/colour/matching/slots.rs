@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::orders::{MOST_ORDERS, Orders, columns_of};
-use super::sliced::LANES;
+use super::sliced::PLANE_BYTES;
 
 /// Where a slot starts, in steps of `GRAIN` bytes, which an instruction can scale for free.
 pub type Address = u16;
 pub const GRAIN: usize = 4;
-const SLOT: u32 = (LANES / GRAIN) as u32;
+const SLOT: u32 = (PLANE_BYTES / GRAIN) as u32;
 /// The first slot stays empty.
 pub const NO_PLACEMENT: [Address; 2] = [0; 2];
 
