@@ -21,18 +21,27 @@ pub struct GridLines {
     pub first_record: u64,
 }
 
+impl GridLines {
+    /// Passes a line that is a plain grid, which needs no search for its end or its fields.
+    #[inline(always)]
+    fn plain_grid<'a>(&self, ahead: &mut Ahead<'a>) -> Option<Grid<'a>> {
+        let (grid, ending @ ([b'\n', ..] | [b'\r', b'\n', ..])) = ahead.rest().split_first_chunk()? else {
+            return None;
+        };
+        (self.notation.is_plain() && is_grid(grid)).then(|| {
+            ahead.pass_lines(82 + usize::from(ending[0] == b'\r'), 1);
+            Grid::new(self.notation.shape, grid)
+        })
+    }
+}
+
 impl Layout for GridLines {
     type Record<'a> = Line<'a>;
 
     #[inline(always)]
     fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Line<'a>>, Stop> {
-        // A plain grid needs no search for its end or its fields.
-        if let Some((grid, ending @ ([b'\n', ..] | [b'\r', b'\n', ..]))) = ahead.rest().split_first_chunk()
-            && self.notation.is_plain()
-            && is_grid(grid)
-        {
-            ahead.pass_lines(82 + usize::from(ending[0] == b'\r'), 1);
-            return Ok(Claim::Record(Line::of(Ok(Grid::new(self.notation.shape, grid)))));
+        if let Some(grid) = self.plain_grid(ahead) {
+            return Ok(Claim::Record(Line::of(Ok(grid))));
         }
         let is_above_records = ahead.line < self.first_record;
         Ok(match lines::trim(ahead.next_line()?.unwrap_or_default()) {
@@ -84,6 +93,15 @@ impl<'a> RecordSource<'a> for ChunkOfLines<'a> {
 
     #[inline(always)]
     fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError> {
+        // The ledger would only wrap and unwrap it, which costs a third as much as solving an easy grid.
+        let line = self.rest.line;
+        if !self.layout.has_pairs
+            && line != self.ledger.count_line
+            && let Some(grid) = self.layout.plain_grid(&mut self.rest)
+        {
+            records.push(Record::new(line, Ok(grid)));
+            return Ok(true);
+        }
         let Some(Entry { line, record, .. }) = self.ledger.next_in_chunk(&mut self.layout, &mut self.rest) else {
             return Ok(false);
         };

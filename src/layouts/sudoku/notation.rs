@@ -158,9 +158,9 @@ impl Notation {
     /// Writes a grid on one line.
     pub fn write(&self, grid: &Grid, out: &mut Vec<u8>) {
         if let (Some(grid), true) = (grid.nine(), self.is_plain) {
-            out.extend_from_slice(grid);
-            let start = out.len() - grid.len();
-            out[start..].iter_mut().for_each(|cell| *cell -= (b'0' - BLANK) * u8::from(*cell == b'0'));
+            let mut cells = *grid;
+            cells.iter_mut().for_each(|cell| *cell -= (b'0' - BLANK) * u8::from(*cell == b'0'));
+            out.extend_from_slice(&cells);
         } else {
             let symbols: Vec<String> =
                 (0..self.shape.cells()).map(|it| self.symbol(grid.digit(self.shape.square(it)))).collect();

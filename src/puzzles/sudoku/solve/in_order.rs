@@ -78,7 +78,7 @@ pub fn first_solution(grid: &Grid9) -> Option<Grid9> {
             }
             if swept.solved & 1 == 1 {
                 let mut solution = [0; 81];
-                Digits::of(&board).write(0, &mut solution);
+                Digits::of(Scalar, &board).write(0, &mut solution);
                 return Some(solution);
             }
             open_cells = swept.open_cells;

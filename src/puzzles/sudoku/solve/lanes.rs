@@ -190,7 +190,7 @@ impl Search<'_> {
         let open = present & swept.alive & !swept.solved;
         let puzzles = spilled(puzzle);
         if solved != 0 {
-            let digits = Digits::of(&board);
+            let digits = Digits::of(lanes, &board);
             for lane in lanes_of(solved) {
                 let found = &mut self.found[(puzzles[lane] & !IN_ORDER) as usize];
                 if !self.barred.is_empty() {
@@ -203,12 +203,13 @@ impl Search<'_> {
                 found.fruitless_splits = 0;
             }
         }
-        let moving = swept.moving;
+        let in_order = (puzzle & lanes.splat(IN_ORDER)).nonzero();
+        let moving = swept.moving_fast | (swept.moving & in_order);
         push(to_sweep, open & moving, &board, puzzle, swept.open_cells);
         if open & !moving != 0 {
             push(to_split, open & !moving, &board, puzzle, swept.open_cells);
         }
-        for lane in lanes_of(present & !open & (puzzle & lanes.splat(IN_ORDER)).nonzero()) {
+        for lane in lanes_of(present & !open & in_order) {
             self.go_back(puzzles[lane]);
         }
     }

@@ -3,7 +3,7 @@
 use super::band::{ALL, ROW};
 use super::sweep::Board;
 use crate::puzzles::sudoku::cell::Grid9;
-use crate::simd::{ByteLanes, Bytes, MAX_LANES, Words};
+use crate::simd::{ByteLanes, Bytes, Lanes, MAX_LANES, Words};
 
 /// For each band and bit of a digit, that bit of the band's 27 cells, in each lane.
 type Planes = [[[u32; MAX_LANES]; 4]; 3];
@@ -61,30 +61,33 @@ pub struct Digits(Planes);
 
 impl Digits {
     #[inline(always)]
-    pub fn of<V: Words>(board: &Board<V>) -> Digits {
+    pub fn of<L: Lanes>(lanes: L, board: &Board<L::Vector>) -> Digits {
         let mut planes: Planes = [[[0; MAX_LANES]; 4]; 3];
         for (planes, &[one, two, three, four, five, six, seven, eight, nine]) in planes.iter_mut().zip(board) {
-            one.or3(three, five).or3(seven, nine).store(&mut planes[0]);
-            (two.or3(three, six) | seven).store(&mut planes[1]);
-            (four.or3(five, six) | seven).store(&mut planes[2]);
-            (eight | nine).store(&mut planes[3]);
+            without_gaps(lanes, one.or3(three, five).or3(seven, nine)).store(&mut planes[0]);
+            without_gaps(lanes, two.or3(three, six) | seven).store(&mut planes[1]);
+            without_gaps(lanes, four.or3(five, six) | seven).store(&mut planes[2]);
+            without_gaps(lanes, eight | nine).store(&mut planes[3]);
         }
         Digits(planes)
     }
 
     #[inline(always)]
     pub fn write(&self, lane: usize, grid: &mut Grid9) {
-        for (rows, planes) in grid.as_chunks_mut::<27>().0.iter_mut().zip(&self.0) {
-            for (row, cells) in rows.as_chunks_mut::<9>().0.iter_mut().enumerate() {
-                let (mut first_eight, mut ninth) = (u64::from_le_bytes([b'0'; 8]), b'0');
+        for (cells, planes) in grid.as_chunks_mut::<27>().0.iter_mut().zip(&self.0) {
+            for first in [0, 8, 16, 19] {
+                let mut eight = u64::from_le_bytes([b'0'; 8]);
                 for (bit, plane) in planes.iter().enumerate() {
-                    let bits = plane[lane] >> (10 * row);
-                    first_eight |= SPREAD[bits as usize & 255] << bit;
-                    ninth |= ((bits >> 8) as u8 & 1) << bit;
+                    eight |= SPREAD[(plane[lane] >> first) as usize & 255] << bit;
                 }
-                cells[..8].copy_from_slice(&first_eight.to_le_bytes());
-                cells[8] = ninth;
+                cells[first..][..8].copy_from_slice(&eight.to_le_bytes());
             }
         }
     }
+}
+
+/// A band's 27 cells as its lowest bits.
+#[inline(always)]
+fn without_gaps<L: Lanes>(lanes: L, cells: L::Vector) -> L::Vector {
+    (cells & lanes.splat(ROW)).or3(cells.shr(1) & lanes.splat(ROW << 9), cells.shr(2) & lanes.splat(ROW << 18))
 }

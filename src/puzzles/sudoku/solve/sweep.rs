@@ -32,6 +32,8 @@ pub struct Swept<V> {
     pub open_cells: V,
     /// The lanes in which another sweep is likely to pay.
     pub moving: u32,
+    /// Those of them in which it pays even on a hard puzzle, whose sweeps find less.
+    pub moving_fast: u32,
 }
 
 /// The cells that at least one, and at least two, of some words have.
@@ -163,13 +165,14 @@ pub fn sweep<L: Lanes>(lanes: L, board: &mut Board<L::Vector>, before: L::Vector
         open_cells = open_cells.add(candidates.twice.count_ones());
         unused_singles = unused_singles | (all ^ (candidates.twice | solved[band]));
     });
-    // After up to three cells that have been used already, the next sweep seldom finds more.
+    // After a cell or three that have been used already, the next sweep seldom finds more.
     let settled = before.sub(open_cells);
-    let moving = settled.shr(2).nonzero() | (settled.nonzero() & unused_singles.nonzero());
+    let has_unused = settled.nonzero() & unused_singles.nonzero();
     Swept {
         alive: !(faults | (lanes.splat(ROW) & !columns_with_all)).nonzero(),
         solved: !((solved[0] & solved[1] & solved[2]) ^ all).nonzero(),
         open_cells,
-        moving,
+        moving: settled.shr(1).nonzero() | has_unused,
+        moving_fast: settled.shr(2).nonzero() | has_unused,
     }
 }
