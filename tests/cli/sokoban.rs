@@ -137,6 +137,10 @@ fn scripts_from_other_files() {
         .statuses("missing solved orphan");
     dir.run("sokoban pack --moves absent").exits(2).says("absent");
     dir.run("sokoban pack/a.XSB -o pack/a.Sol").exits(2);
+
+    let packed = crate::inputs::gzip(b"; note\n; note\n; note\nR\n");
+    dir.file("cut.sol.gz", &packed[..packed.len() - 6]);
+    dir.run("sokoban pack/a.XSB --moves cut.sol.gz").exits(2).says("cut.sol.gz: line 5: the gzip stream is damaged");
 }
 
 #[test]
