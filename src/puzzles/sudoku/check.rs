@@ -200,72 +200,61 @@ impl<V: Copy> Band<V> {
     }
 }
 
-/// Joins the bits of three parts of a unit, and notes the digits that two of them hold.
+/// Nonzero if a box repeats one of the digits 1 to 8, for then the sum of its bits is more than their OR.
+///
+/// The whole sum could stop at 255, which is also the OR of all eight. Six cells cannot hold all eight, so the last
+/// triad is taken from the OR instead.
 #[inline(always)]
-fn joined<V: Bytes>([a, b, c]: [V; 3], repeats: &mut V) -> V {
-    *repeats = (*repeats | a.majority(b, c)).pinned();
-    a.or3(b, c).pinned()
+fn box_repeats<V: Bytes>([top, middle, bottom]: [V; 3], in_box: V) -> V {
+    top.add_bytes(middle).sub_bytes(in_box.sub_bytes(bottom)) | bottom.sub_bytes(in_box)
 }
 
-/// Adds a band's digits from 1 to 8 to the columns, and gives those that are repeated.
+/// Gives a band's faults and its blanks. Each column's bits go to `uprights`, and its counts are added to `columns`.
 #[inline(always)]
-fn add_bits<L: ByteLanes>(lanes: L, band: &Band<L::Vector>, columns: &mut [L::Vector; 9]) -> L::Vector {
+fn check_band<L: ByteLanes>(
+    lanes: L,
+    band: &Band<L::Vector>,
+    uprights: &mut [L::Vector; 9],
+    columns: &mut [L::Vector; 9],
+) -> [L::Vector; 2] {
     let zero = lanes.splat(0);
-    let mut repeats = zero;
-    let mut rows = [zero; 3];
+    let [mut repeats, mut in_triads, mut in_boxes] = [zero; 3];
+    let [mut row_bits, mut row_counts] = [[zero; 3]; 2];
     unroll!(for stack in 0..3 {
-        let [mut uprights, mut flats] = [[zero; 3]; 2];
+        let [mut upright_bits, mut triad_bits] = [[zero; 3]; 2];
+        let mut box_counts = zero;
         unroll!(for row in 0..3 {
-            let mut bits = [zero; 3];
-            unroll!(for place in 0..3 {
-                bits[place] = lanes.table(&BIT).lookup(band.cell(row, stack * 3 + place));
-                // A repeat within three upright cells is found in their box.
-                uprights[place] = (uprights[place] | bits[place]).pinned();
-            });
-            flats[row] = joined(bits, &mut repeats);
-            repeats = repeats | (rows[row] & flats[row]);
-            rows[row] = (rows[row] | flats[row]).pinned();
-        });
-        joined(flats, &mut repeats);
-        unroll!(for place in 0..3 {
-            let column = &mut columns[stack * 3 + place];
-            repeats = (repeats | (*column & uprights[place])).pinned();
-            *column = (*column | uprights[place]).pinned();
-        });
-    });
-    lanes.set_aside(columns);
-    repeats
-}
-
-/// Adds a band's counts to the columns, and gives its faults and its blanks.
-#[inline(always)]
-fn add_counts<L: ByteLanes>(lanes: L, band: &Band<L::Vector>, columns: &mut [L::Vector; 9]) -> [L::Vector; 2] {
-    let zero = lanes.splat(0);
-    let [mut in_triads, mut in_units] = [zero; 2];
-    let mut rows = [zero; 3];
-    unroll!(for stack in 0..3 {
-        let mut in_box = zero;
-        unroll!(for row in 0..3 {
-            let mut counts = [zero; 3];
+            let mut triad_counts = zero;
             unroll!(for place in 0..3 {
                 let cell = band.cell(row, stack * 3 + place);
+                let bit = lanes.table(&BIT).lookup(cell);
+                upright_bits[place] = (upright_bits[place] | bit).pinned();
+                triad_bits[row] = triad_bits[row].add_bytes(bit).pinned();
+                let counts = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
                 let column = &mut columns[stack * 3 + place];
-                counts[place] = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
-                *column = column.wrapping_add_bytes(counts[place]).pinned();
+                *column = column.wrapping_add_bytes(counts).pinned();
+                // This sum must not wrap, or it could hide a byte that is no cell.
+                triad_counts = triad_counts.add_bytes(counts).pinned();
             });
-            // This sum must not wrap, or it could hide a byte that is no cell.
-            let flat = counts[0].add_bytes(counts[1]).add_bytes(counts[2]);
-            in_triads = (in_triads | flat).pinned();
-            in_box = in_box.wrapping_add_bytes(flat).pinned();
-            rows[row] = rows[row].wrapping_add_bytes(flat).pinned();
+            // A triad's sum is its OR, unless it has a repeat, which its box finds.
+            repeats = repeats | (row_bits[row] & triad_bits[row]);
+            row_bits[row] = (row_bits[row] | triad_bits[row]).pinned();
+            in_triads = (in_triads | triad_counts).pinned();
+            box_counts = box_counts.wrapping_add_bytes(triad_counts).pinned();
+            row_counts[row] = row_counts[row].wrapping_add_bytes(triad_counts).pinned();
         });
-        in_units = (in_units | in_box).pinned();
+        in_boxes = (in_boxes | box_counts).pinned();
+        let [left, middle, right] = upright_bits;
+        repeats = (repeats | box_repeats(triad_bits, left.or3(middle, right))).pinned();
+        uprights[stack * 3..][..3].copy_from_slice(&upright_bits);
     });
+    lanes.set_aside(uprights);
     lanes.set_aside(columns);
-    let in_units = in_units | rows[0].or3(rows[1], rows[2]);
-    let in_band = rows[0].wrapping_add_bytes(rows[1]).wrapping_add_bytes(rows[2]);
+    let [top, middle, bottom] = row_counts;
+    let in_units = in_boxes | top.or3(middle, bottom);
+    let in_band = top.wrapping_add_bytes(middle).wrapping_add_bytes(bottom);
     // With at most one nine in each triad and each box, no unit has more than the three that two bits hold.
-    let faults = (in_triads & lanes.splat_byte(FAULTS)) | (in_units & lanes.splat_byte(SECOND_NINE));
+    let faults = repeats.or3(in_triads & lanes.splat_byte(FAULTS), in_units & lanes.splat_byte(SECOND_NINE));
     let without_bit = in_band.shr(2) & lanes.splat_byte(0x3f);
     [faults, without_bit.sub_bytes(in_band & lanes.splat_byte(3))]
 }
@@ -275,20 +264,50 @@ fn add_counts<L: ByteLanes>(lanes: L, band: &Band<L::Vector>, columns: &mut [L::
 fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> [L::Vector; 2] {
     let zero = lanes.splat(0);
     let [mut faults, mut blanks] = [zero; 2];
-    let [mut column_bits, mut column_counts] = [[zero; 9]; 2];
-    for band in 0..3 {
+    let mut uprights = [[zero; 9]; 3];
+    let mut column_counts = [zero; 9];
+    for (band, uprights) in uprights.iter_mut().enumerate() {
         let mut cells = Band {
             front: cells_of(lanes, group, first, band * 27),
             back: cells_of(lanes, group, first, band * 27 + 11),
         };
         lanes.set_aside(&mut cells.front);
-        let repeats = add_bits(lanes, &cells, &mut column_bits);
-        let [miscounts, band_blanks] = add_counts(lanes, &cells, &mut column_counts);
-        faults = faults.or3(repeats, miscounts);
+        let [band_faults, band_blanks] = check_band(lanes, &cells, uprights, &mut column_counts);
+        faults = faults | band_faults;
         blanks = blanks.add_bytes(band_blanks);
     }
+    let [top, middle, bottom] = &uprights;
     unroll!(for column in 0..9 {
-        faults = faults | (column_counts[column] & lanes.splat_byte(SECOND_NINE));
+        let repeats = top[column].majority(middle[column], bottom[column]);
+        faults = faults.or3(repeats, column_counts[column] & lanes.splat_byte(SECOND_NINE));
     });
     [faults, lanes.splat_byte(81).sub_bytes(blanks)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sums can stop at 255 with many repeats of high digits, which random faults seldom give.
+    #[test]
+    fn every_filling_of_a_box_is_judged_as_the_plain_check_does() {
+        let cells = b".12345678";
+        let sorted = |triad: &[u8; 3]| triad.is_sorted();
+        let triads: Vec<_> =
+            (0..729).map(|it| [it / 81, it / 9 % 9, it % 9].map(|at| cells[at])).filter(sorted).collect();
+        let mut grids = [[cell::BLANK; 81]; GROUP];
+        for (top, middle) in triads.iter().flat_map(|top| triads.iter().map(move |middle| (top, middle))) {
+            for bottoms in triads.chunks(GROUP) {
+                for (grid, bottom) in grids.iter_mut().zip(bottoms) {
+                    for (start, triad) in [(0, top), (9, middle), (18, bottom)] {
+                        grid[start..start + 3].copy_from_slice(triad);
+                    }
+                }
+                let expected = Check { group: &grids, len: GROUP }.plain().faulty;
+                for simd in Simd::available() {
+                    assert_eq!(check(simd, &grids, GROUP).faulty, expected, "{simd:?} {top:?} {middle:?}");
+                }
+            }
+        }
+    }
 }
