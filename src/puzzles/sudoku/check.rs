@@ -10,6 +10,7 @@
 //! ```
 //!
 //! A byte has bits for the digits 1 to 8. A second byte counts nines and blanks, and shows what is no cell.
+//! A triad is the three cells that a row shares with a box, and an upright those that a column does.
 
 use super::cell::{self, Grid9};
 use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words, shuffled, unroll};
@@ -202,8 +203,8 @@ impl<V: Copy> Band<V> {
 
 /// Nonzero if a box repeats one of the digits 1 to 8, for then the sum of its bits is more than their OR.
 ///
-/// The whole sum could stop at 255, which is also the OR of all eight. Six cells cannot hold all eight, so the last
-/// triad is taken from the OR instead.
+/// The triads' sums stop at 255, which is also the OR of all eight. Six cells cannot hold all eight, so two triads are
+/// compared with the OR less the third. That difference stops at 0, so the third is compared with the OR as well.
 #[inline(always)]
 fn box_repeats<V: Bytes>([top, middle, bottom]: [V; 3], in_box: V) -> V {
     top.add_bytes(middle).sub_bytes(in_box.sub_bytes(bottom)) | bottom.sub_bytes(in_box)
@@ -221,7 +222,7 @@ fn check_band<L: ByteLanes>(
     let [mut repeats, mut in_triads, mut in_boxes] = [zero; 3];
     let [mut row_bits, mut row_counts] = [[zero; 3]; 2];
     unroll!(for stack in 0..3 {
-        let [mut upright_bits, mut triad_bits] = [[zero; 3]; 2];
+        let [mut upright_bits, mut triad_sums] = [[zero; 3]; 2];
         let mut box_counts = zero;
         unroll!(for row in 0..3 {
             let mut triad_counts = zero;
@@ -229,7 +230,7 @@ fn check_band<L: ByteLanes>(
                 let cell = band.cell(row, stack * 3 + place);
                 let bit = lanes.table(&BIT).lookup(cell);
                 upright_bits[place] = (upright_bits[place] | bit).pinned();
-                triad_bits[row] = triad_bits[row].add_bytes(bit).pinned();
+                triad_sums[row] = triad_sums[row].add_bytes(bit).pinned();
                 let counts = cell ^ lanes.table(&TO_COUNTS).lookup(cell);
                 let column = &mut columns[stack * 3 + place];
                 *column = column.wrapping_add_bytes(counts).pinned();
@@ -237,15 +238,15 @@ fn check_band<L: ByteLanes>(
                 triad_counts = triad_counts.add_bytes(counts).pinned();
             });
             // A triad's sum is its OR, unless it has a repeat, which its box finds.
-            repeats = repeats | (row_bits[row] & triad_bits[row]);
-            row_bits[row] = (row_bits[row] | triad_bits[row]).pinned();
+            repeats = repeats | (row_bits[row] & triad_sums[row]);
+            row_bits[row] = (row_bits[row] | triad_sums[row]).pinned();
             in_triads = (in_triads | triad_counts).pinned();
             box_counts = box_counts.wrapping_add_bytes(triad_counts).pinned();
             row_counts[row] = row_counts[row].wrapping_add_bytes(triad_counts).pinned();
         });
         in_boxes = (in_boxes | box_counts).pinned();
         let [left, middle, right] = upright_bits;
-        repeats = (repeats | box_repeats(triad_bits, left.or3(middle, right))).pinned();
+        repeats = (repeats | box_repeats(triad_sums, left.or3(middle, right))).pinned();
         uprights[stack * 3..][..3].copy_from_slice(&upright_bits);
     });
     lanes.set_aside(uprights);
@@ -278,6 +279,7 @@ fn check_lanes<L: ByteLanes>(lanes: L, group: &impl Group, first: usize) -> [L::
     }
     let [top, middle, bottom] = &uprights;
     unroll!(for column in 0..9 {
+        // A repeat within one upright is found in its box.
         let repeats = top[column].majority(middle[column], bottom[column]);
         faults = faults.or3(repeats, column_counts[column] & lanes.splat_byte(SECOND_NINE));
     });
