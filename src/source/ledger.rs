@@ -8,41 +8,9 @@ use std::sync::Arc;
 
 use super::ahead::{Ahead, Stop};
 use super::cues::Cues;
-use super::error::{Fault, InputError};
+use super::error::Fault;
+use super::layout::{Claim, Layout};
 use super::lines;
-
-/// What a layout takes some text to be.
-pub enum Claim<Record> {
-    Record(Record),
-    Failure(Fault),
-    /// More of the record that has just failed.
-    Remainder,
-    Comment,
-    /// What the layout itself defines: blank lines, frames, headers, brackets, SOK's notes.
-    Structure,
-    /// A line of other text.
-    Prose,
-}
-
-pub trait Layout {
-    type Record<'a>;
-
-    /// Moves `ahead` past the next piece of text, and says what that is. It must leave itself unchanged if it stops.
-    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Self::Record<'a>>, Stop>;
-
-    /// What becomes of a record that is past the limit.
-    fn too_long(_record: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
-        Err(Fault::TooLong)
-    }
-
-    /// Called once the value of a [`Stop::Oversize`] has been passed.
-    fn passed_oversize(&mut self) {}
-
-    /// Called at the end of the text.
-    fn end(&self, _line: u64) -> Result<(), InputError> {
-        Ok(())
-    }
-}
 
 /// Something that gets a row.
 pub struct Entry<Record> {

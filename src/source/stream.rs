@@ -7,7 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::ahead::{Ahead, Stop};
 use super::error::{Fault, InputError};
-use super::ledger::{Entry, Layout, Ledger};
+use super::layout::Layout;
+use super::ledger::{Entry, Ledger};
 use super::limits::RECORD_LIMIT;
 use super::text::{Chunk, Text};
 

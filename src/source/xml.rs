@@ -4,7 +4,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::ahead::{Ahead, Stop};
 use super::error::{Fault, InputError};
-use super::ledger::{Claim, Layout};
+use super::layout::{Claim, Layout};
 use super::limits::{DEPTH_LIMIT, RECORD_LIMIT};
 use super::lines;
 use super::text::Text;
