@@ -48,6 +48,13 @@ impl<'a> Ahead<'a> {
         &self.text[self.start..self.at]
     }
 
+    /// Where a part of what this look has passed lies in it.
+    #[inline]
+    pub fn range_of(&self, part: &[u8]) -> std::ops::Range<usize> {
+        let start = if part.is_empty() { 0 } else { part.as_ptr().addr() - self.passed().as_ptr().addr() };
+        start..start + part.len()
+    }
+
     #[inline]
     pub fn since(&self, earlier: &Ahead) -> &'a [u8] {
         &self.text[earlier.at..self.at]

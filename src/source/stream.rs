@@ -27,20 +27,29 @@ impl<L: Layout> Stream<L> {
     /// Gives `take` the entries of about a chunk, or fewer if it returns false or more would mean waiting. False once
     /// the end has been read.
     #[inline]
-    pub fn read(&mut self, take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<bool, InputError> {
+    pub fn read(&mut self, mut take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<bool, InputError> {
+        self.read_with_text(|entry, _| take(entry))
+    }
+
+    /// The same, with the text that each entry claimed.
+    #[inline]
+    pub fn read_with_text(
+        &mut self,
+        take: impl FnMut(Entry<L::Record<'_>>, &[u8]) -> bool,
+    ) -> Result<bool, InputError> {
         Ok(self.find(take)?.map(|(len, lines)| self.text.advance(len, lines)).is_some())
     }
 
     /// The same, and it gives the text in which the entries' spans lie.
-    pub fn cut(&mut self, take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<Option<Chunk>, InputError> {
-        Ok(self.find(take)?.map(|(len, _)| self.text.take(len)))
+    pub fn cut(&mut self, mut take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<Option<Chunk>, InputError> {
+        Ok(self.find(|entry, _| take(entry))?.map(|(len, _)| self.text.take(len)))
     }
 
     /// Returns the bytes and the lines that were accounted for.
     #[inline]
     fn find(
         &mut self,
-        mut take: impl FnMut(Entry<L::Record<'_>>) -> bool,
+        mut take: impl FnMut(Entry<L::Record<'_>>, &[u8]) -> bool,
     ) -> Result<Option<(usize, usize)>, InputError> {
         while !self.has_ended {
             let wanted = self.text.chunk_size();
@@ -51,7 +60,7 @@ impl<L: Layout> Stream<L> {
                 match self.ledger.next(&mut self.layout, &mut rest) {
                     Ok(Some(entry)) => {
                         has_entries = true;
-                        if !take(entry) || rest.at >= wanted {
+                        if !take(entry, rest.passed()) || rest.at >= wanted {
                             return Ok(Some(extent(&rest)));
                         }
                     }
@@ -71,7 +80,7 @@ impl<L: Layout> Stream<L> {
                 Some(Stop::Oversize) => {
                     pass_value(&mut self.text).map_err(|_| InputError::at(line, Fault::TooLong))?;
                     self.layout.passed_oversize();
-                    take(Entry { line, span: 0..0, record: Err(Fault::TooLong) });
+                    take(Entry { line, span: 0..0, record: Err(Fault::TooLong) }, b"");
                 }
                 Some(stop) => {
                     self.text.wait(if let Stop::NeedsLine(at) = stop { Stop::NeedsLine(at - len) } else { stop })?;

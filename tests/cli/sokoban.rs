@@ -183,3 +183,43 @@ fn each_script_on_a_large_level_starts_afresh() {
     dir.file("a.sok", level + "\nR\n\nRR\n\n90R\n\nSolution\nRRx\n\nRR\n");
     dir.in_pieces("sokoban a.sok").statuses("unsolved solved unsolved malformed solved");
 }
+
+#[test]
+fn a_script_may_follow_a_key_on_its_line() {
+    for key in
+        ["path: ", "moves: ", "Best path = ", "LURD: ", "Solution 2 by Bob: ", "Solution (0:01): ", "Solution\npath: "]
+    {
+        replay("", CORNER, &format!("{key}dRR")).exits(0).has("moves", "3");
+        replay("", CORNER, &format!("{key}{}dRR", "du".repeat(40))).exits(0).has("moves", "83");
+        replay("", CORNER, &format!("dRR\n\n{key}uRR")).statuses("solved illegal");
+        replay("", CORNER, &format!("dRR\n\n{key}dRx")).statuses("solved malformed");
+    }
+    replay("", CORNER, "A*: dududuuRR").statuses("illegal");
+    for note in ["Moves: 5", "Grade: D", "Title: Dull", "path: levels/one.sok"] {
+        replay("", CORNER, note).statuses("missing");
+    }
+    replay("", CORNER, "Solution by: Rudd\ndRR").statuses("solved");
+}
+
+#[test]
+fn the_first_line_of_a_heading_is_the_title() {
+    for (headings, titles) in [
+        (["; Easy\n; by Ann", "; Hard\n; by Ann", "; Last\n; by Ann\n; 2025"], "Easy Hard Last"),
+        (["; 1\n'Hall'", "; 2", "; 3\n'Room'"], "1 2 3"),
+        (["; 1", "; 2\n'Nook'", "Three\nAuthor: Ann"], "1 2 Three"),
+    ] {
+        for gap in ["\n", "\n\n"] {
+            let text = headings.map(|heading| format!("{heading}{gap}{CORRIDOR}\n")).concat();
+            Dir::new().file("a", text).in_pieces("sokoban a").has("title", titles);
+        }
+    }
+    batch("sokoban", format!("; Set\n; by Ann\n\n{CORRIDOR}; Hall\n\n{ROOM}; Room\n")).has("title", "Hall Room");
+}
+
+#[test]
+fn a_heading_hides_no_record() {
+    for heading in ["{\"level\": \"#", "Hall\n#####|#@$.#|#####,L", "Title: Hall\nsee #####|#@$.#|#####,L"] {
+        replay("", CORRIDOR, &format!("R\n\n{heading}\n{CORRIDOR}R")).statuses("solved malformed solved");
+    }
+    replay("", CORRIDOR, "Solution\nAuthor: #####|#@$.#|#####,L\nR").statuses("malformed solved");
+}

@@ -1,7 +1,8 @@
 //! What a line of text is, among boards.
 
-use super::board::{self, is_matrix};
+use super::board::{self, Flaw, is_matrix};
 use super::drawing::{self, is_filler, tokens};
+use crate::puzzles::queens::board::Board;
 use crate::source::lines;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,5 +52,22 @@ pub fn classify(raw: &[u8]) -> Kind {
         }
         [b'|', ..] | [b'[', b' ', b']', ..] | [b'(', b' ', b')', ..] if visible.clone().count() == 0 => Kind::Drawn,
         _ => Kind::Text,
+    }
+}
+
+/// A record may also be a listed row that has lost its header: `4,1,2 4 1 3`.
+pub fn read(text: &[u8], is_first: bool) -> Result<Board, Flaw> {
+    let line = lines::trim(text);
+    if classify(line.split(|&byte| byte == b'\n').next().unwrap_or_default()) == Kind::Drawn {
+        return board::read(text, None, is_first);
+    }
+    let fields: Vec<&[u8]> = line.splitn(5, |byte| b",;\t".contains(byte)).map(lines::trim).collect();
+    match fields[..] {
+        [n, index, columns] | [n, index, columns, _] | [n, index, columns, _, b""]
+            if lines::number(index).is_some() && (columns.contains(&b' ') || [n, index, columns] == [b"1"; 3]) =>
+        {
+            board::of_fields(Some(n), Some(columns), fields.get(3).copied().filter(|it| !it.is_empty()), is_first)
+        }
+        _ => board::read(line, None, is_first),
     }
 }

@@ -3,6 +3,7 @@
 mod board;
 mod cues;
 mod drawing;
+mod extent;
 mod line;
 mod open;
 mod prose;

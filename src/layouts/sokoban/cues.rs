@@ -3,7 +3,7 @@
 use super::board::load;
 use super::legend::Legend;
 use super::prose;
-use super::sok_line::{self, Kinds};
+use super::sok_line::{self, Symbols};
 use crate::simd::Simd;
 use crate::source::{Cues, Known, Opening, lines};
 
@@ -43,14 +43,14 @@ impl Cues for LevelCues {
     #[inline]
     fn resembles_record(&self, line: &[u8]) -> bool {
         if line.len() > 1 && memchr::memchr3(b'#', b',', b'+', line).is_none() && self.legend == Legend::Xsb {
-            let kinds = Kinds::of(line);
-            return kinds.are_moves() || sok_line::is_sure_row(line, kinds);
+            let symbols = Symbols::of(line);
+            return symbols.are_moves() || sok_line::is_sure_row(line, symbols);
         }
         if line.starts_with(b";") && !line.contains(&b'|') {
             return false;
         }
         self.legend.is_row(line)
-            || Kinds::of(line).are_moves()
+            || Symbols::of(line).are_moves()
             || memchr::memmem::find(line, b"</L>").is_some()
             || holds_board(line)
             || holds_spaced_row(line)

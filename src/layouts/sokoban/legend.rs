@@ -1,6 +1,6 @@
 //! The ways of writing a board, each turned into plain XSB.
 
-use super::sok_line::{self, Kinds};
+use super::sok_line::{self, Symbols};
 use crate::puzzles::sokoban::level::{Defect, MOST_SIDE, Piece};
 use crate::source::{DEPTH_LIMIT, Fault, lines};
 
@@ -70,7 +70,7 @@ impl Legend {
     /// Whether a line without trailing space is a row in this legend. In any but XSB it may have a typo.
     pub fn is_row(self, line: &[u8]) -> bool {
         if self == Legend::Xsb {
-            return sok_line::is_sure_row(line, Kinds::of(line));
+            return sok_line::is_sure_row(line, Symbols::of(line));
         }
         let text = lines::decode(if self == Legend::Numeric { past_declaration(line) } else { line });
         let cells =

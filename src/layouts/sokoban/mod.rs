@@ -2,10 +2,10 @@
 
 mod board;
 mod cues;
+mod dialect;
 mod legend;
 mod notes;
 mod open;
-mod plain_rows;
 mod prose;
 mod record;
 mod script;
@@ -14,9 +14,9 @@ mod script_lines;
 mod settings;
 mod slc;
 mod sok;
+mod sok_cursor;
 mod sok_line;
-mod sok_piece;
-mod sok_script;
+mod sok_record;
 mod table;
 mod titles;
 

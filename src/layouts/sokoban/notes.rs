@@ -6,24 +6,15 @@ use crate::puzzles::sokoban::verdict::{Claims, Score};
 use crate::source::{Ahead, Stop, lines};
 
 /// Keys that Sokoban programs write. A line with one is never a title.
-const KEYS: [&str; 16] = [
-    "author",
-    "title",
-    "date",
-    "time",
-    "solver",
-    "optimizer",
-    "optimality",
-    "comment",
-    "collection",
-    "copyright",
-    "email",
-    "e-mail",
-    "website",
-    "boxorder",
-    "goalorder",
-    "difficulty",
-];
+const KEYS: &str = "author title date time solver optimizer optimality comment collection copyright email e-mail website \
+    boxorder goalorder difficulty";
+/// What other programs call a script.
+const SCRIPT_KEYS: &str = "moves move path lurd steps actions answer route plan sol solution solutions script sequence \
+    directions attempt replay";
+
+fn is_among(word: &[u8], words: &str) -> bool {
+    words.split(' ').any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
+}
 
 /// The key and the value of a trimmed `Key: value` line.
 pub fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -33,7 +24,14 @@ pub fn key_and_value(line: &[u8]) -> Option<(&[u8], &[u8])> {
 
 pub fn has_known_key(line: &[u8]) -> bool {
     let first_word = key_and_value(line).and_then(|(key, _)| key.split(|byte| b" '".contains(byte)).next());
-    first_word.is_some_and(|word| KEYS.iter().any(|key| word.eq_ignore_ascii_case(key.as_bytes())))
+    first_word.is_some_and(|word| is_among(word, KEYS))
+}
+
+/// Whether a key names a script: `Best path` and `Solution 2 by Bob` do, but `Solution by` names a person.
+pub fn names_script(key: &[u8]) -> bool {
+    let last_word = key.rsplit(|byte| !byte.is_ascii_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
+    is_among(last_word, SCRIPT_KEYS)
+        || (script_title(key).is_some() && !is_among(last_word, "by name") && !is_among(last_word, KEYS))
 }
 
 pub fn title_key(line: &[u8]) -> Option<&[u8]> {
@@ -120,13 +118,11 @@ pub fn script_title(line: &[u8]) -> Option<ScriptTitle> {
     if rest.first().is_some_and(u8::is_ascii_alphabetic) {
         return None;
     }
-    if rest.is_empty() {
-        return Some(ScriptTitle::Bare);
-    }
-    let text: Vec<u8> = outside_brackets(rest).collect();
-    Some(match text.split(|&byte| byte == b' ').filter(|word| word.iter().any(u8::is_ascii_alphabetic)).count() {
+    let words = outside_brackets(rest).flat_map(|part| part.split(|&byte| byte == b' '));
+    Some(match words.filter(|word| word.iter().any(u8::is_ascii_alphabetic)).count() {
         0 => ScriptTitle::Bare,
-        ..=3 if !text.ends_with(b".") => ScriptTitle::Worded,
+        // Three words are enough for `by Ann Smith`.
+        ..=3 if !rest.ends_with(b".") => ScriptTitle::Worded,
         _ => ScriptTitle::Sentence,
     })
 }
@@ -137,21 +133,18 @@ pub fn titled_moves(line: &[u8]) -> Option<(&[u8], &[u8])> {
     key_and_value(line).filter(|(key, value)| !value.is_empty() && is_title(key))
 }
 
-/// The bytes of a line, with a space for each that is in brackets.
-fn outside_brackets(line: &[u8]) -> impl Iterator<Item = u8> {
-    line.iter().scan(0usize, |depth, &byte| {
-        let before = *depth;
-        *depth = (before + usize::from(b"([{".contains(&byte))).saturating_sub(usize::from(b")]}".contains(&byte)));
-        Some(if before + *depth == 0 { byte } else { b' ' })
+/// The parts of a line that are not in brackets.
+fn outside_brackets(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut depth = 0usize;
+    line.split(move |byte| {
+        let before = depth;
+        depth = (before + usize::from(b"([{".contains(byte))).saturating_sub(usize::from(b")]}".contains(byte)));
+        before + depth > 0
     })
 }
 
-#[inline(always)]
 pub fn claims(title: &[u8]) -> Claims {
-    if title == b"Solution" { Claims::default() } else { claims_of_any(title) }
-}
-
-fn claims_of_any(title: &[u8]) -> Claims {
+    // The words that mark a saved game may follow a short name, as in `Ann's first saved game`.
     let word_starts = (0..title.len()).filter(|&at| at == 0 || title[at - 1] == b' ');
     let is_saved_game = lines::after(past_adjective(title), "solution").is_none()
         && word_starts.take(4).any(|at| after_saved_game(&title[at..]).is_some());
@@ -160,17 +153,18 @@ fn claims_of_any(title: &[u8]) -> Claims {
 
 /// The first two or six numbers between slashes. Three are a date.
 fn stated_counts(title: &[u8]) -> Option<Score> {
-    let text: Vec<u8> = outside_brackets(title).collect();
-    text.split(|&byte| !byte.is_ascii_digit() && byte != b'/').find_map(|word| {
-        let parts = word.split(|&byte| byte == b'/').filter(|part| !part.is_empty()).take(7);
-        match parts.map(|part| lines::number(part).unwrap_or(u64::MAX)).collect::<Vec<_>>()[..] {
-            [moves, pushes] => Some(Score { moves, pushes, metrics: None }),
-            [moves, pushes, box_lines, box_changes, pushing_sessions, player_lines] => Some(Score {
-                moves,
-                pushes,
-                metrics: Some(Metrics { box_lines, box_changes, pushing_sessions, player_lines }),
-            }),
-            _ => None,
-        }
+    let mut words = outside_brackets(title).flat_map(|part| part.split(|&byte| !byte.is_ascii_digit() && byte != b'/'));
+    words.find_map(|word| {
+        let parts = word.split(|&byte| byte == b'/').filter(|part| !part.is_empty());
+        let mut numbers = parts.map(|part| lines::number(part).unwrap_or(u64::MAX));
+        let (moves, pushes) = (numbers.next()?, numbers.next()?);
+        let metrics = match [(); 5].map(|()| numbers.next()) {
+            [None, ..] => None,
+            [Some(box_lines), Some(box_changes), Some(pushing_sessions), Some(player_lines), None] => {
+                Some(Metrics { box_lines, box_changes, pushing_sessions, player_lines })
+            }
+            _ => return None,
+        };
+        Some(Score { moves, pushes, metrics })
     })
 }

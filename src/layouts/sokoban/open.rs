@@ -44,13 +44,13 @@ impl LevelFile {
             return Ok(LevelFile::Slc(Box::new(Stream::new(text, Xml::new(&slc::SCHEMA), ledger))));
         }
         let legend = settings.legend.map_or_else(|| legend_of(&mut text), Ok)?;
-        let layout = Sok::new(legend, settings.actions, text.reading().simd);
+        let layout = Sok::new(legend, settings.actions);
         Ok(LevelFile::Sok(Box::new(Stream::new(text, layout, ledger))))
     }
 
     /// Whether levels in XSB can be added to it as text.
     pub fn is_plain_sok(&self) -> bool {
-        matches!(self, LevelFile::Sok(stream) if stream.layout.legend() == Legend::Xsb)
+        matches!(self, LevelFile::Sok(stream) if stream.layout.dialect.legend == Legend::Xsb)
     }
 
     /// Lets the workers read a table's rows, each of which has its script.

@@ -2,14 +2,14 @@
 
 use super::legend::Legend;
 use super::script::{Actions, BadScript, is_all_moves};
-use super::sok_line::{self, Kinds};
+use super::sok_line::{self, Symbols};
 use crate::source::{Answer, Extract, NoAnswer, lines};
 
 fn is_row(line: &[u8], legend: Legend) -> bool {
-    let kinds = Kinds::of(line);
+    let symbols = Symbols::of(line);
     let is_near_xsb = || {
-        sok_line::is_damaged_row(line, kinds, false)
-            || (sok_line::may_be_row(line, kinds) && line.iter().any(|it| b"@$".contains(it)))
+        sok_line::is_damaged_row(lines::trim(line), false)
+            || (sok_line::may_be_row(line, symbols) && line.iter().any(|it| b"@$".contains(it)))
     };
     legend.is_row(line) || (legend == Legend::Xsb && (is_near_xsb() || Legend::is_numeric_map(line)))
 }
@@ -65,7 +65,7 @@ fn has_other_moves(later: &[u8], moves: &[u8], actions: Actions) -> bool {
     };
     let same = letters(moves);
     let words = later.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let is_script = |word: &[u8]| Kinds::of(word).are_moves() || sok_line::is_damaged_script(word);
+    let is_script = |word: &[u8]| Symbols::of(word).are_moves() || sok_line::is_damaged_script(word);
     let steps = words.clone().filter(|word| word.len() == 1 && is_script(word)).count()
         + words.clone().filter(|word| is_all_moves(word, Actions::Words)).count()
         + later.windows(2).filter(|pair| matches!(pair, [0x86, 0x90..=0x93] | [0xac, 0x85..=0x87])).count();

@@ -20,6 +20,13 @@ pub enum Actions {
     ReasoningGym,
 }
 
+impl Actions {
+    /// What stands for the line end in a script of several lines.
+    pub fn joint(self) -> &'static [u8] {
+        if self == Actions::Lurd { b"" } else { b" " }
+    }
+}
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum BadScript {
     #[error("found {found} at character {at} of the script; expected l u r or d")]

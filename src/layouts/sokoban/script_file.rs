@@ -7,10 +7,10 @@ use super::board::load;
 use super::legend::Legend;
 use super::open::{self, LevelFile};
 use super::record::{FoundLevel, FoundScript, Item, LevelReader};
-use super::script::{Actions, BadScript};
-use super::script_lines::{Piece, ScriptLines, heading};
+use super::script::BadScript;
+use super::script_lines::{Pairing, ScriptLines, heading};
 use super::settings::Settings;
-use super::sok_line::Kinds;
+use super::sok_line::Symbols;
 use crate::puzzles::sokoban::xsb;
 use crate::simd::Simd;
 use crate::source::{Entry, Fault, InputError, RECORD_LIMIT, Stream, Text, lines};
@@ -126,7 +126,7 @@ impl ScriptFile {
             // A title may read as moves, but two such lines are scripts.
             let mut scripts = 0;
             let first = ahead.pass_lines_while(|line| {
-                scripts += usize::from(Kinds::of(lines::trim(line)).are_moves());
+                scripts += usize::from(Symbols::of(lines::trim(line)).are_moves());
                 scripts < 2 && !legend.is_row(lines::trim_end(line))
             })?;
             let is_row = |line: Option<&[u8]>| line.is_some_and(|line| legend.is_row(lines::trim_end(line)));
@@ -144,8 +144,7 @@ impl ScriptFile {
             };
             Source::Boards(LevelFile::open(text, &settings)?.into_reader(&settings)?)
         } else {
-            let mut layout = ScriptLines::default();
-            layout.actions = settings.actions;
+            let layout = ScriptLines::new(settings.actions);
             Source::Lines(Box::new(Stream::new(text, layout, open::ledger(settings))))
         };
         Ok(ScriptFile {
@@ -171,11 +170,11 @@ impl ScriptFile {
         };
         let has_read = match &mut self.source {
             Source::Lines(stream) => {
-                let joint: &[u8] = if stream.layout.actions == Actions::Lurd { b"" } else { b" " };
-                stream.read(|Entry { line, record, .. }| {
+                let joint = stream.layout.actions.joint();
+                stream.read_with_text(|Entry { line, record, .. }, text| {
                     match record {
-                        Ok(Piece { level, continues, script }) => {
-                            add_to(waiting, Key::Number(level), script, continues.then_some(joint))
+                        Ok(it) => {
+                            add_to(waiting, Key::Number(it.level), it.script(line, text), it.continues.then_some(joint))
                         }
                         Err(fault) => add_to(waiting, Key::Nobody, FoundScript::stray(line, fault), None),
                     }
@@ -225,8 +224,7 @@ impl ScriptFile {
     /// Reads until the first group is whole, and where scripts are not paired by position, as far ahead as it may.
     fn read_ahead(&mut self) -> Result<(), InputError> {
         while !self.has_ended {
-            let is_by_position =
-                matches!(&self.source, Source::Lines(it) if !it.layout.is_headed && !it.layout.is_for_one_level);
+            let is_by_position = matches!(&self.source, Source::Lines(it) if it.layout.pairing == Pairing::ByPosition);
             let is_enough = match is_by_position {
                 true => matches!(self.waiting.last_key(), Some(&Key::Number(level)) if level >= self.levels_served),
                 false => self.waiting.bytes > RECORD_LIMIT && self.waiting.groups.len() > 1,
@@ -242,8 +240,8 @@ impl ScriptFile {
     /// The scripts of the next level.
     pub fn take(&mut self, asker: &Asker) -> Result<Vec<FoundScript<'static>>, InputError> {
         self.levels_served += 1;
-        if let Source::Lines(stream) = &mut self.source {
-            stream.layout.is_for_one_level = asker.is_alone;
+        if let (true, Source::Lines(stream)) = (asker.is_alone, &mut self.source) {
+            stream.layout.pairing = Pairing::OneLevel;
         }
         self.read_ahead()?;
         let Source::Lines(_) = self.source else {
@@ -253,7 +251,8 @@ impl ScriptFile {
         if let (1, Some(&Key::Number(least))) = (self.levels_served, self.waiting.by_key.keys().next()) {
             // Headings may count from 0, or as the titles of the levels do.
             let titled = heading(asker.title).map(|(number, _)| number).or(lines::number(asker.title));
-            let is_headed = matches!(&self.source, Source::Lines(stream) if stream.layout.is_headed);
+            let is_headed =
+                matches!(&self.source, Source::Lines(stream) if stream.layout.pairing == Pairing::ByHeading);
             self.first_number =
                 if least == 0 || asker.is_alone || (is_headed && titled == Some(least)) { least } else { 1 };
         }
@@ -264,7 +263,7 @@ impl ScriptFile {
     /// The next group that no level has taken.
     pub fn next_left_over(&mut self) -> Result<Option<Group>, InputError> {
         if let (0, Source::Lines(stream)) = (self.levels_served, &mut self.source) {
-            stream.layout.is_for_one_level = true;
+            stream.layout.pairing = Pairing::OneLevel;
         }
         self.read_ahead()?;
         let first = self.waiting.groups.values().next().map(|(key, ..)| key.clone());

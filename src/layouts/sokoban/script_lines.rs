@@ -1,34 +1,61 @@
 //! The lines of a file of scripts with no boards: a script on each line, or lines that join.
 
+use std::ops::Range;
+
+use super::dialect::Dialect;
 use super::legend::Legend;
 use super::notes::{self, ScriptTitle};
 use super::record::FoundScript;
 use super::script::{Actions, BadScript};
-use super::sok_line::{self, Kinds};
+use super::sok_line::{self, Symbols};
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::{Ahead, Claim, Layout, Stop, lines};
 
 /// A line of a script.
-pub struct Piece<'a> {
+pub struct ScriptLine {
     /// The level that it is for, from 1, or as its heading numbers it.
     pub level: u64,
     pub continues: bool,
-    pub script: FoundScript<'a>,
+    claims: Claims,
+    /// Where they lie in the claim. A title with nothing under it has none.
+    moves: Option<Range<usize>>,
 }
 
-#[derive(Clone, Copy, Default)]
+impl ScriptLine {
+    pub fn script<'a>(&self, line: u64, text: &'a [u8]) -> FoundScript<'a> {
+        let moves = self.moves.clone().map(|moves| text[moves].into()).ok_or(BadScript::NoMoves);
+        FoundScript { line, claims: self.claims, moves }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pairing {
+    /// Each line is the script of the next level.
+    ByPosition,
+    /// The file is for one level, so its lines join.
+    OneLevel,
+    /// A heading such as `Level 2` has come, and the lines under each join.
+    ByHeading,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Each of these blank lines stands for a level with no script, if a script follows and is paired by position.
+    AfterBlanks(u64),
+    /// Blank lines next to a note only set it apart.
+    AfterNote,
+    /// The next moves continue the last ones.
+    InScript,
+}
+
+#[derive(Clone, Copy)]
 pub struct ScriptLines {
     pub actions: Actions,
-    /// The file is for one level, so that lines join and take no places.
-    pub is_for_one_level: bool,
-    /// A heading such as `Level 2` has come. From there on, lines join.
-    pub is_headed: bool,
+    pub pairing: Pairing,
+    state: State,
     level: u64,
-    /// Blank lines that each stand for a level with no script, if a script follows them.
-    blanks: u64,
+    /// What the last title says of the next script.
     claims: Claims,
-    is_after_note: bool,
-    is_in_script: bool,
 }
 
 /// The number of a heading such as `Level 2`, `Level 2 (Hall)` or `Level 2: dRR`, and what follows its colon.
@@ -43,11 +70,11 @@ pub fn heading(line: &[u8]) -> Option<(u64, &[u8])> {
 fn is_comment(line: &[u8]) -> bool {
     line.starts_with(b";")
         || line.starts_with(b"::")
-        || (lines::is_comment(line) && !sok_line::is_sure_row(line, Kinds::of(line)))
+        || (lines::is_comment(line) && !sok_line::is_sure_row(line, Symbols::of(line)))
 }
 
 fn is_moves(line: &[u8]) -> bool {
-    Kinds::of(line).are_moves() || sok_line::is_damaged_script(line) || sok_line::resembles_moves(line)
+    Symbols::of(line).are_moves() || sok_line::is_damaged_script(line) || sok_line::resembles_moves(line)
 }
 
 fn has_a_heading(mut ahead: Ahead) -> Result<bool, Stop> {
@@ -55,8 +82,13 @@ fn has_a_heading(mut ahead: Ahead) -> Result<bool, Stop> {
 }
 
 impl ScriptLines {
+    pub fn new(actions: Actions) -> ScriptLines {
+        let (pairing, state) = (Pairing::ByPosition, State::AfterBlanks(0));
+        ScriptLines { actions, pairing, state, level: 0, claims: Claims::default() }
+    }
+
     fn joins(&self) -> bool {
-        self.is_for_one_level || self.is_headed
+        self.pairing != Pairing::ByPosition
     }
 
     /// Whether a trimmed line is plainly not an attempt at a script. Anything less plain takes a level's place.
@@ -75,9 +107,12 @@ impl ScriptLines {
             self.joins()
                 && notes::script_title(title).is_none()
                 && !is_moves(moves)
-                && (self.actions == Actions::Lurd || self.is_in_script)
+                && (self.actions == Actions::Lurd || self.state == State::InScript)
         };
-        notes::titled_moves(line).filter(|(title, moves)| !is_count(title, moves))
+        match notes::titled_moves(line) {
+            None => Dialect { legend: Legend::Xsb, actions: self.actions, has_levels: true }.keyed_script(line),
+            titled => titled.filter(|(title, moves)| !is_count(title, moves)),
+        }
     }
 
     /// The next line that is not blank, a comment or a note.
@@ -92,73 +127,77 @@ impl ScriptLines {
         Ok(None)
     }
 
-    fn piece<'a>(&mut self, line: u64, moves: Result<&'a [u8], BadScript>) -> Claim<Piece<'a>> {
-        let continues = self.is_in_script;
+    fn record(&mut self, moves: Option<Range<usize>>) -> Result<Claim<ScriptLine>, Stop> {
+        let next = if self.joins() && moves.is_some() { State::InScript } else { State::AfterBlanks(0) };
+        let before = std::mem::replace(&mut self.state, next);
         if !self.joins() {
-            self.level += 1 + std::mem::take(&mut self.blanks);
+            self.level += 1 + if let State::AfterBlanks(blanks) = before { blanks } else { 0 };
         }
-        self.is_in_script = self.joins() && moves.is_ok();
-        self.is_after_note = false;
-        let script = FoundScript { line, claims: std::mem::take(&mut self.claims), moves: moves.map(Into::into) };
-        Claim::Record(Piece { level: self.level, continues, script })
+        let (continues, claims) = (before == State::InScript, std::mem::take(&mut self.claims));
+        Ok(Claim::Record(ScriptLine { level: self.level, continues, claims, moves }))
     }
 
-    fn claim_once<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Piece<'a>>, Stop> {
-        let number = ahead.line;
+    /// A title ends the script above it.
+    fn take_title(&mut self, title: &[u8]) {
+        self.claims = notes::claims(title);
+        self.state = if self.state == State::InScript { State::AfterNote } else { self.state };
+    }
+
+    /// Where lines join, one line of other text is a title if moves follow. Otherwise it is a script that cannot be read.
+    fn is_free_title(&self, line: &[u8], ahead: Ahead) -> Result<bool, Stop> {
+        let may_be_title = self.joins() && self.state != State::InScript && self.actions == Actions::Lurd;
+        let is_words = !is_moves(line) && !Symbols::of(line).are_counts() && !Symbols::of(line).has_wall();
+        let is_script = |next: &[u8]| is_moves(next) || notes::script_title(next).is_some();
+        Ok(may_be_title && is_words && self.next_text(ahead)?.is_some_and(is_script))
+    }
+
+    fn claim_line(&mut self, ahead: &mut Ahead) -> Result<Claim<ScriptLine>, Stop> {
         let line = lines::trim(ahead.next_line()?.unwrap_or_default());
-        let title = notes::script_title(line).filter(|&kind| kind == ScriptTitle::Bare || self.joins());
         if line.is_empty() {
-            // Blank lines next to a title only set it apart.
-            self.blanks += u64::from(!self.is_after_note);
+            if let State::AfterBlanks(blanks) = &mut self.state {
+                *blanks += 1;
+            }
             return Ok(Claim::Structure);
-        } else if Kinds::of(line).are_moves() {
-            return Ok(self.piece(number, Ok(line)));
+        } else if Symbols::of(line).are_moves() {
+            return self.record(Some(ahead.range_of(line)));
         } else if notes::opens_comment(line) {
             return notes::pass_comment(line, ahead, Legend::Xsb).map(|()| Claim::Comment);
         } else if let Some((level, moves)) = heading(line)
             // A lone `Level 1` is a title above scripts that are paired by position.
             && (level != 1 || self.joins() || is_moves(moves) || has_a_heading(*ahead)?)
         {
-            *self = ScriptLines { level, is_headed: true, is_in_script: false, claims: notes::claims(line), ..*self };
+            (self.level, self.pairing) = (level, Pairing::ByHeading);
+            self.take_title(line);
             if is_moves(moves) {
-                return Ok(self.piece(number, Ok(moves)));
+                return self.record(Some(ahead.range_of(moves)));
             }
         } else if let Some((title, moves)) = self.titled(line) {
-            self.is_in_script = false;
-            self.claims = notes::claims(title);
-            return Ok(self.piece(number, Ok(moves)));
-        } else if let Some(kind) = title {
-            self.is_in_script = false;
+            self.take_title(title);
+            return self.record(Some(ahead.range_of(moves)));
+        } else if let Some(kind) = notes::script_title(line).filter(|&it| it == ScriptTitle::Bare || self.joins()) {
+            self.take_title(line);
             let is_title = |next: &[u8]| {
                 heading(next).is_some() || (notes::script_title(next).is_some() && !next.starts_with(b";"))
             };
             if notes::promises_moves(line, kind) && self.next_text(*ahead)?.is_none_or(is_title) {
-                return Ok(self.piece(number, Err(BadScript::NoMoves)));
+                return self.record(None);
             }
-            self.claims = notes::claims(line);
         } else if !is_comment(line) && !self.is_note(line) {
-            // One line of other text is the title if moves follow, and else a script that cannot be read.
-            let may_be_title = self.joins() && !self.is_in_script && self.actions == Actions::Lurd;
-            let is_other = !is_moves(line) && !Kinds::of(line).are_counts() && !Kinds::of(line).has_wall();
-            if !(may_be_title
-                && is_other
-                && self.next_text(*ahead)?.is_some_and(|it| is_moves(it) || notes::script_title(it).is_some()))
-            {
-                return Ok(self.piece(number, Ok(line)));
+            if !self.is_free_title(line, *ahead)? {
+                return self.record(Some(ahead.range_of(line)));
             }
-            self.claims = notes::claims(line);
+            self.take_title(line);
         }
-        self.blanks = 0;
-        self.is_after_note = true;
+        self.state = if self.state == State::InScript { State::InScript } else { State::AfterNote };
         Ok(if is_comment(line) { Claim::Comment } else { Claim::Structure })
     }
 }
 
 impl Layout for ScriptLines {
-    type Record<'a> = Piece<'a>;
+    type Record<'a> = ScriptLine;
 
-    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Piece<'a>>, Stop> {
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<ScriptLine>, Stop> {
         let mut next = *self;
-        next.claim_once(ahead).inspect(|_| *self = next)
+        next.claim_line(ahead).inspect(|_| *self = next)
     }
 }

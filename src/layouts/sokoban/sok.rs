@@ -1,58 +1,41 @@
 //! The SOK format, which also covers XSB collections, Boxoban and numeric maps.
 //!
-//! Order decides: a script belongs to the nearest board above it. All other text is notes.
+//! Order decides: a script belongs to the nearest board above it. All other text is notes. A title is claimed together
+//! with the board or the script under it, so the reader keeps no text between claims.
 
-use super::legend::{BadBoard, BadLevel, Legend};
-use super::notes::{self, ScriptTitle};
-use super::plain_rows::plain_rows;
-use super::record::{FoundLevel, FoundScript, Item, LevelReader};
-use super::script::{Actions, BadScript};
+use super::dialect::{Dialect, Kind};
+use super::legend::Legend;
+use super::notes;
+use super::record::{FoundScript, Item, LevelReader};
+use super::script::Actions;
+use super::sok_cursor::{Cursor, Line, Under};
 use super::sok_line;
-use super::sok_piece::{Heading, Piece};
-use super::sok_script::{Dialect, Line, Under};
-use super::titles::{Setting, Titles};
+use super::sok_record::{Content, SokRecord};
+use super::titles::{Previous, Role, Titles};
 use crate::layouts::tasks::Notes;
-use crate::puzzles::sokoban::verdict::Claims;
-use crate::simd::Simd;
 use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Stop, Stream, lines};
 
-type Claimed<'a> = Result<Claim<Piece<'a>>, Stop>;
+type Claimed = Result<Claim<SokRecord>, Stop>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Previous {
-    Gap,
-    Board,
-    Script,
-    Text,
-    /// A board or a script that goes on past the limit.
-    Unfinished(Line),
-}
-
 pub struct Sok {
-    dialect: Dialect,
-    simd: Simd,
+    pub dialect: Dialect,
     titles: Titles,
-    levels: u64,
     previous: Previous,
-    has_gap_since_board: bool,
-    /// What the last text says of a script under it, and whether that holds across a gap.
-    claims: Option<Box<(Claims, bool)>>,
-    /// The line on which the script of a title starts, whatever it looks like.
-    script_line: u64,
     has_box_order: bool,
 }
 
 impl LevelReader for Stream<Sok> {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
-        let legend = self.layout.legend();
-        let has_read = Stream::read(
-            self,
-            #[inline(always)]
-            |Entry { line, record, .. }| match record {
-                Ok(piece) => piece.hand_to(legend, take),
-                Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
-            },
-        )?;
+        let (dialect, mut comments) = (self.layout.dialect, 0);
+        let has_read = self.read_with_text(|Entry { line, record, .. }, text| match record {
+            Ok(record) => {
+                comments += record.comments;
+                take(record.item(line, text, dialect))
+            }
+            Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
+        })?;
+        self.ledger.skipped.lines += comments;
         let remark =
             self.layout.has_box_order.then(|| "boxorder and goalorder are notes: the order is not checked".to_owned());
         Ok(has_read.then(|| Notes { remark, ..std::mem::take(&mut self.ledger.skipped).into() }))
@@ -60,207 +43,116 @@ impl LevelReader for Stream<Sok> {
 }
 
 impl Layout for Sok {
-    type Record<'a> = Piece<'a>;
+    type Record<'a> = SokRecord;
 
-    #[inline(always)]
-    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Claimed<'a> {
-        let start = *ahead;
-        if !matches!(self.previous, Previous::Unfinished(_)) && self.pass_plain_rows(ahead) {
-            return self.board(start, ahead);
-        }
-        let raw = ahead.next_line()?.unwrap_or_default();
-        let text = lines::trim(raw);
-        match self.dialect.classify(raw, false) {
-            kind if self.previous == Previous::Unfinished(kind) => return Ok(Claim::Remainder),
-            Line::Blank => {
-                self.previous = Previous::Gap;
-                self.has_gap_since_board = true;
-                self.claims.take_if(|claims| !claims.1);
-            }
-            _ if start.line == self.script_line => {
-                let moves = notes::titled_moves(text).filter(|(_, moves)| self.dialect.reads_as_moves(moves));
-                return self.script(start.line, moves.map_or(text, |(_, moves)| moves), self.heading(), ahead);
-            }
-            Line::Row => return self.board(start, ahead),
-            Line::Moves
-                if self.levels == 0
-                    && text.len() < 8
-                    && self.previous != Previous::Text
-                    && self.is_board_next(*ahead)? =>
-            {
-                return self.board_under_a_word(start.line, text, ahead);
-            }
-            Line::Moves => return self.script(start.line, text, self.heading(), ahead),
-            Line::Comment => {
-                self.previous = if self.previous == Previous::Board { Previous::Text } else { self.previous };
-                return Ok(Claim::Comment);
-            }
-            Line::OpensComment => {
-                notes::pass_comment(text, ahead, self.dialect.legend)?;
-                self.previous = Previous::Text;
-                return Ok(Claim::Comment);
-            }
-            // A rule under a title is no row.
-            Line::LooseRow if text.iter().all(|byte| b"-_ ".contains(byte)) => {}
-            Line::LooseRow => {
-                let next = ahead.pass_lines_while(|line| self.dialect.classify(line, false) == Line::LooseRow)?;
-                if next.is_some_and(|line| self.dialect.classify(line, false) == Line::Row) {
-                    return self.board(start, ahead);
-                }
-            }
-            Line::Counts | Line::Text => return self.text(start.line, text, ahead),
-        }
-        Ok(Claim::Structure)
+    #[inline]
+    fn claim(&mut self, ahead: &mut Ahead) -> Claimed {
+        let (mut next, mut cursor) = (*self, Cursor::new(*ahead, self.dialect));
+        let claim = next.claim_lines(&mut cursor)?;
+        next.has_box_order |= cursor.has_box_order;
+        (*self, *ahead) = (next, cursor.ahead);
+        Ok(claim)
     }
 
-    fn too_long(piece: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
-        let item = match piece {
-            Piece::Level { lines: [line, first_line], title, .. } => {
-                let board = Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong)));
-                Item::Level(FoundLevel {
-                    line,
-                    first_line,
-                    title: title.into_vec().into(),
-                    board,
-                    legend: None,
-                    kept: Vec::new(),
-                    is_attempt: false,
-                })
-            }
-            Piece::Script { line, .. } => Item::Script(FoundScript::stray(line, Fault::TooLong)),
-            Piece::Title(_) | Piece::Other(_) => return Err(Fault::TooLong),
-        };
-        Ok(Piece::Other(item.into()))
+    fn too_long(record: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
+        match record.content {
+            Content::Board => Ok(SokRecord { content: Content::OversizeBoard, ..record }),
+            Content::Script | Content::WrappedScript => Ok(SokRecord { content: Content::OversizeScript, ..record }),
+            _ => Err(Fault::TooLong),
+        }
     }
 }
 
 impl Sok {
-    pub fn new(legend: Legend, actions: Actions, simd: Simd) -> Sok {
-        Sok {
-            dialect: Dialect { legend, actions, has_levels: false },
-            simd,
-            titles: Titles::default(),
-            levels: 0,
-            previous: Previous::Gap,
-            has_gap_since_board: false,
-            claims: Default::default(),
-            script_line: 0,
-            has_box_order: false,
+    pub fn new(legend: Legend, actions: Actions) -> Sok {
+        let dialect = Dialect { legend, actions, has_levels: false };
+        Sok { dialect, titles: Titles::default(), previous: Previous::Gap, has_box_order: false }
+    }
+
+    #[inline(always)]
+    fn claim_lines(&mut self, cursor: &mut Cursor) -> Claimed {
+        let line = cursor.next_joining_loose_rows()?;
+        match line.kind {
+            kind if self.previous == Previous::Oversize(kind) => return Ok(Claim::Remainder),
+            Kind::Row => return self.board(b"", line, cursor),
+            Kind::Moves => return self.moves(line, cursor),
+            Kind::Text => return self.text(line, cursor),
+            Kind::Blank => self.previous = Previous::Gap,
+            Kind::Comment if self.previous != Previous::Board => return Ok(Claim::Comment),
+            Kind::Comment | Kind::CommentBlock => {
+                self.previous = self.previous.and_note();
+                return Ok(Claim::Comment);
+            }
+            Kind::LooseRow | Kind::End => {}
         }
-    }
-
-    pub fn legend(&self) -> Legend {
-        self.dialect.legend
+        Ok(Claim::Structure)
     }
 
     #[inline(always)]
-    fn heading<'a>(&self) -> Heading<'a> {
-        Heading::Claims(self.claims.as_ref().map(|claims| claims.0.into()))
+    fn board(&mut self, title: &[u8], first: Line, cursor: &mut Cursor) -> Claimed {
+        cursor.pass_rows()?;
+        self.titles.after_board(title, !self.dialect.has_levels);
+        self.dialect.has_levels = true;
+        self.previous = if cursor.ahead.is_past_limit() { Previous::Oversize(Kind::Row) } else { Previous::Board };
+        let mut record = cursor.record(Content::Board, title, lines::without_marks(first.raw), first.number);
+        record.body.end = cursor.ahead.passed().len();
+        Ok(Claim::Record(record))
     }
 
     #[inline(always)]
-    fn pass_plain_rows(&self, ahead: &mut Ahead) -> bool {
-        let rows = (self.dialect.legend == Legend::Xsb).then(|| plain_rows(self.simd, ahead.rest())).flatten();
-        rows.map(|rows| ahead.pass_lines(rows.len, rows.lines)).is_some()
-    }
-
-    fn is_board_next(&self, mut ahead: Ahead) -> Result<bool, Stop> {
-        let next = ahead.pass_lines_while(|line| self.dialect.classify(line, false) == Line::Blank)?;
-        Ok(next.is_some_and(|line| self.dialect.classify(line, false) == Line::Row))
+    fn script(&mut self, title: &[u8], first: Line, cursor: &mut Cursor) -> Claimed {
+        let mut record = cursor.record(Content::Script, title, first.text, first.number);
+        if cursor.pass_more_moves()? {
+            (record.content, record.body.end) = (Content::WrappedScript, cursor.ahead.passed().len());
+        }
+        self.titles.after_script();
+        self.previous = if cursor.ahead.is_past_limit() { Previous::Oversize(Kind::Moves) } else { Previous::Script };
+        Ok(Claim::Record(record))
     }
 
     /// Above the first board, a word such as `Dull` is its title and not a script.
-    fn board_under_a_word<'a>(&mut self, line: u64, word: &'a [u8], ahead: &mut Ahead<'a>) -> Claimed<'a> {
-        ahead.pass_lines_while(|line| self.dialect.classify(line, false) == Line::Blank)?;
-        self.titles.propose(line, word, false);
-        self.board(*ahead, ahead)
+    fn moves(&mut self, line: Line, cursor: &mut Cursor) -> Claimed {
+        if !self.dialect.has_levels && sok_line::may_be_a_word(line.text) && self.previous != Previous::Note {
+            let mut below = *cursor;
+            below.ahead.pass_lines_while(|line| self.dialect.classify(line, false) == Kind::Blank)?;
+            let next = below.next_line()?;
+            if next.kind == Kind::Row {
+                *cursor = below;
+                return self.board(line.text, next, cursor);
+            }
+        }
+        self.script(b"", line, cursor)
     }
 
-    /// Passes the rest of the board that opens at `start`.
-    #[inline(always)]
-    fn board<'a>(&mut self, start: Ahead<'a>, ahead: &mut Ahead<'a>) -> Claimed<'a> {
-        let is_row = |line: &[u8]| matches!(self.dialect.classify(line, true), Line::Row | Line::LooseRow);
-        while !ahead.rest().starts_with(b"\n") && ahead.next_line_if(is_row)?.is_some() {
-            self.pass_plain_rows(ahead);
+    fn text<'a>(&mut self, line: Line<'a>, cursor: &mut Cursor<'a>) -> Claimed {
+        let text = line.text;
+        if let Some((title, moves)) = self.dialect.keyed_script(text) {
+            return self.script(title, Line { text: moves, ..line }, cursor);
         }
-        let rows = lines::without_marks(ahead.since(&start));
-        self.levels += 1;
-        self.dialect.has_levels = true;
-        self.previous = if ahead.is_past_limit() { Previous::Unfinished(Line::Row) } else { Previous::Board };
-        self.has_gap_since_board = false;
-        self.claims = Default::default();
-        let (title, first_line) =
-            self.titles.board().map_or((Box::default(), start.line), |(title, line)| (title.into(), line));
-        Ok(Claim::Record(Piece::Level { lines: [start.line, first_line], title, rows }))
-    }
-
-    #[inline(always)]
-    fn script<'a>(&mut self, line: u64, first: &'a [u8], title: Heading<'a>, ahead: &mut Ahead<'a>) -> Claimed<'a> {
-        let moves =
-            if ahead.rest().starts_with(b"\n") { first.into() } else { self.dialect.pass_script(first, ahead)? };
-        self.previous = if ahead.is_past_limit() { Previous::Unfinished(Line::Moves) } else { Previous::Script };
-        self.claims = Default::default();
-        self.titles.script();
-        Ok(Claim::Record(Piece::Script { line, title, moves }))
-    }
-
-    #[inline(always)]
-    fn text<'a>(&mut self, line: u64, text: &'a [u8], ahead: &mut Ahead<'a>) -> Claimed<'a> {
-        let is_usual = sok_line::is_usual_title(text);
-        let is_moves = |moves: &[u8]| self.dialect.reads_as_moves(moves) || sok_line::resembles_moves(moves);
-        if !is_usual && let Some((title, moves)) = notes::titled_moves(text).filter(|(_, moves)| is_moves(moves)) {
-            return self.script(line, moves, Heading::Text(title), ahead);
-        }
-        if let Some(kind) =
-            if is_usual { (text[0] == b'S').then_some(ScriptTitle::Bare) } else { notes::script_title(text) }
-        {
-            let mut after = *ahead;
-            if is_usual
-                && let Some(moves) = after.next_line_if(|line| self.dialect.classify(line, false) == Line::Moves)?
-            {
-                *ahead = after;
-                return self.script(line + 1, lines::trim(moves), Heading::Text(text), ahead);
-            }
-            match self.dialect.under(text, kind, *ahead)? {
-                Under::Script(number) if self.levels > 0 => self.script_line = number,
-                Under::NoScript if self.levels > 0 => {
-                    self.previous = Previous::Text;
-                    self.titles.script();
-                    let script = FoundScript { line, claims: Claims::default(), moves: Err(BadScript::NoMoves) };
-                    return Ok(Claim::Record(Piece::Other(Item::Script(script).into())));
-                }
-                _ => {}
-            }
-            self.claims = Some((notes::claims(text), true).into());
-            self.previous = Previous::Text;
-            self.titles.forget_line();
-            return Ok(Claim::Structure);
-        }
-        let touches_a_board = match self.titles.question(text, self.levels) {
-            None => false,
-            Some(past_its_paragraph) => {
-                let is_note = |line: &[u8]| {
-                    past_its_paragraph && matches!(self.dialect.classify(line, false), Line::Text | Line::Counts)
-                };
-                { *ahead }
-                    .pass_lines_while(is_note)?
-                    .is_some_and(|line| self.dialect.classify(line, false) == Line::Row)
-            }
+        cursor.note(text);
+        let (title_kind, previous) = (notes::script_title(text), self.previous);
+        self.previous = previous.and_note();
+        let mut below = *cursor;
+        let under = match title_kind {
+            _ if !self.dialect.has_levels => Under::Notes,
+            Some(kind) => below.under_title(text, kind)?,
+            None => below.under_note(text)?,
         };
-        let setting = Setting {
-            levels: self.levels,
-            is_under_a_board: self.previous == Previous::Board,
-            is_under_text: self.previous == Previous::Text,
-            has_gap_since_board: self.has_gap_since_board,
-        };
-        let title = self.titles.note(line, text, setting, touches_a_board);
-        self.previous = Previous::Text;
-        self.has_box_order |= lines::after(text, "boxorder").or_else(|| lines::after(text, "goalorder")).is_some();
-        if line > self.script_line {
-            let claims = if notes::has_known_key(text) { Claims::default() } else { notes::claims(text) };
-            let holds = claims.score.is_some() && !text.starts_with(b";") && !text.contains(&b':');
-            self.claims = (claims.score.is_some() || claims.is_saved_game).then(|| (claims, holds).into());
+        match under {
+            Under::Script(first) if below.hides_nothing() => {
+                *cursor = below;
+                self.script(text, first, cursor)
+            }
+            Under::NoScript => {
+                self.titles.after_script();
+                Ok(Claim::Record(cursor.record(Content::NoMoves, b"", b"", line.number)))
+            }
+            _ if title_kind.is_some() => Ok(Claim::Structure),
+            _ => match self.titles.role(text, previous, cursor)? {
+                Role::Above(title, first) => self.board(title, first, cursor),
+                Role::Below(title) => Ok(Claim::Record(cursor.record(Content::Title, title, b"", line.number))),
+                Role::Note => Ok(Claim::Structure),
+            },
         }
-        Ok(title.map_or(Claim::Structure, |title| Claim::Record(Piece::Title(title))))
     }
 }

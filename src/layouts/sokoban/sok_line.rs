@@ -1,11 +1,11 @@
-//! What a line of a SOK file is made of.
+//! The rules that tell a SOK file's rows and scripts from its words.
 
-use crate::puzzles::sokoban::moves::{Move, are_letters};
+use crate::puzzles::sokoban::moves::are_letters;
 use crate::source::lines;
 
-/// The kinds of character in a line.
-#[derive(Clone, Copy, Default)]
-pub struct Kinds(u8);
+/// The classes of character that a line has.
+#[derive(Clone, Copy)]
+pub struct Symbols(u8);
 
 const WALL: u8 = 1;
 /// What only a board has besides: players, boxes, goals.
@@ -15,11 +15,15 @@ const LAYOUT: u8 = 4;
 /// Counts, groups and `*`, which boards and scripts share.
 const SHARED: u8 = 8;
 const MOVE: u8 = 16;
+/// The brackets of reverse and multi-pusher play.
 const JUMP: u8 = 32;
 const OTHER: u8 = 64;
+const NOT_ASCII: u8 = 128;
+const IN_ROW: u8 = WALL | PIECE | LAYOUT | SHARED;
+const IN_SCRIPT: u8 = MOVE | SHARED | JUMP;
 
-static KINDS: [u8; 256] = {
-    let (mut table, mut byte) = ([OTHER; 256], 0);
+static CLASSES: [u8; 256] = {
+    let (mut table, mut byte) = ([NOT_ASCII; 256], 0);
     while byte < 128 {
         table[byte as usize] = match byte {
             b' ' => 0,
@@ -36,107 +40,114 @@ static KINDS: [u8; 256] = {
     table
 };
 
-impl Kinds {
+impl Symbols {
     #[inline]
-    pub fn of(line: &[u8]) -> Kinds {
-        // Vector code, for the long lines of scripts.
+    pub fn of(line: &[u8]) -> Symbols {
+        // This is vector code, which pays once a script fills a vector.
         if line.len() >= 16 && are_letters(line) {
-            return Kinds(MOVE);
+            return Symbols(MOVE);
         }
-        Kinds(line.iter().fold(0, |kinds, &byte| kinds | KINDS[usize::from(byte)]))
+        Symbols(line.iter().fold(0, |classes, &byte| classes | CLASSES[usize::from(byte)]))
     }
 
-    fn has(self, kinds: u8) -> bool {
-        self.0 & kinds != 0
-    }
-
-    fn is_within(self, kinds: u8) -> bool {
-        !self.has(!kinds)
+    fn has(self, classes: u8) -> bool {
+        self.0 & classes != 0
     }
 
     pub fn has_wall(self) -> bool {
         self.has(WALL)
     }
 
-    #[inline]
+    pub fn are_ascii(self) -> bool {
+        !self.has(NOT_ASCII)
+    }
+
     pub fn are_moves(self) -> bool {
-        self.has(MOVE) && self.is_within(MOVE | SHARED | JUMP)
+        self.has(MOVE) && !self.has(!IN_SCRIPT)
     }
 
     /// Counts and brackets with no move: part of a script only if one is around them.
     pub fn are_counts(self) -> bool {
-        self.is_within(SHARED | JUMP)
+        !self.has(!(SHARED | JUMP))
     }
 }
 
-/// Whether a line without trailing space is a board's row wherever it stands.
-#[inline(always)]
-pub fn is_sure_row(line: &[u8], kinds: Kinds) -> bool {
-    if !kinds.is_within(WALL | PIECE | LAYOUT | SHARED) {
-        return false;
+fn count(line: &[u8], classes: u8) -> usize {
+    line.iter().filter(|&&byte| CLASSES[usize::from(byte)] & classes != 0).count()
+}
+
+fn has_any(line: &[u8], symbols: &[u8]) -> bool {
+    line.iter().any(|byte| symbols.contains(byte))
+}
+
+/// The length, with its line end, of the row that starts `text`, if it is the usual kind that ends in a wall.
+#[inline]
+pub fn walled_row_len(text: &[u8]) -> Option<usize> {
+    let end = text.iter().position(|&byte| CLASSES[usize::from(byte)] & !IN_ROW != 0)?;
+    match text[end.checked_sub(1)?..] {
+        [b'#', b'\n', ..] => Some(end + 1),
+        [b'#', b'\r', b'\n', ..] => Some(end + 2),
+        _ => None,
     }
-    let has_any = |symbols: &[u8]| line.iter().any(|byte| symbols.contains(byte));
+}
+
+/// A row wherever it stands has a wall, or else a player and a box: `#@$.#` and `@$.`, but not `+.-`.
+#[inline]
+pub fn is_sure_row(line: &[u8], symbols: Symbols) -> bool {
     match line {
+        _ if symbols.has(!IN_ROW) => false,
         [] | [_] | [.., b'0'..=b'9'] => false,
-        _ if kinds.has(WALL) => line.ends_with(b"#") || !is_numbering(line),
-        _ => kinds.has(PIECE) && has_any(b"@+") && has_any(b"$*"),
+        _ if symbols.has(WALL) => line.ends_with(b"#") || !is_numbering(line),
+        _ => has_any(line, b"@+") && has_any(line, b"$*"),
     }
 }
 
-/// A title such as `#12` or `# 12.`.
+/// A numbered title is one `#` and a number: `# 12.`, but not `#12#`.
 fn is_numbering(line: &[u8]) -> bool {
     let number = lines::trim(line).strip_prefix(b"#").map(lines::trim);
     number.is_some_and(|it| lines::number(it.strip_suffix(b".").unwrap_or(it)).is_some())
 }
 
-/// Whether a line is a row if it touches one: it has no wall, but nothing that a board lacks.
-pub fn may_be_row(line: &[u8], kinds: Kinds) -> bool {
-    kinds.is_within(WALL | PIECE | LAYOUT | SHARED)
-        && (line.iter().any(|byte| b"#@+$.*-_".contains(byte)) || are_boxes(line))
+/// A line that is a row if it touches one has only a board's symbols, and is no number: `.$`, but not `12.`.
+pub fn may_be_row(line: &[u8], symbols: Symbols) -> bool {
+    let are_boxes = || line.len() > 1 && line.iter().all(|byte| b"Bb ".contains(byte));
+    let is_number = || has_any(line, b"0123456789") && line.iter().all(|byte| b"0123456789#. ".contains(byte));
+    !symbols.has(!IN_ROW)
+        && (has_any(line, b"#@+$.*-_") || are_boxes())
         && !line.last().is_some_and(u8::is_ascii_digit)
-        && !(line.iter().any(u8::is_ascii_digit) && line.iter().all(|it| it.is_ascii_digit() || b"#. ".contains(it)))
+        && !is_number()
 }
 
-fn count_of(kinds: u8, line: &[u8]) -> usize {
-    line.iter().filter(|&&byte| KINDS[usize::from(byte)] & kinds != 0).count()
-}
-
-fn are_boxes(line: &[u8]) -> bool {
-    line.len() > 1 && line.iter().all(|byte| b"Bb ".contains(byte))
-}
-
-/// Whether a line is a row with a typo, which makes its level bad instead of cutting it in two.
-pub fn is_damaged_row(line: &[u8], kinds: Kinds, is_under_a_row: bool) -> bool {
-    let line = lines::trim(line);
-    if !kinds.has(WALL) || is_numbering(line) || line.starts_with(b";") || line.starts_with(b"::") {
-        return false;
-    }
-    let count = |kinds: u8| count_of(kinds, line);
-    let (walls, strangers) =
-        (count(WALL), count(MOVE | JUMP | OTHER) + line.iter().filter(|it| it.is_ascii_digit()).count());
+/// A row with a typo makes its level bad instead of cutting it in two. It has a wall at one end, a second wall, and two
+/// symbols for each typo: `#@x.#`, but not `# hall #`. Under a row, two walls at its ends or more symbols than typos do.
+pub fn is_damaged_row(line: &[u8], is_under_a_row: bool) -> bool {
+    let typos = count(line, !IN_ROW) + line.iter().filter(|byte| byte.is_ascii_digit()).count();
     let (starts, ends) = (line.starts_with(b"#"), line.ends_with(b"#"));
     match is_under_a_row {
-        true => (starts && ends) || ((starts || ends) && strangers * 2 < line.len()),
-        false => walls >= 2 && (starts || ends) && strangers * 3 <= line.len(),
+        _ if !(starts || ends) || is_numbering(line) || line.starts_with(b";") || line.starts_with(b"::") => false,
+        true => (starts && ends) || typos * 2 < line.len(),
+        false => count(line, WALL) >= 2 && typos * 3 <= line.len(),
     }
 }
 
-/// Whether a line is a script with a typo wherever it stands: long enough, a third moves, and four fifths
-/// moves, counts or brackets.
+/// English has short words of the letters l, u, r and d, but none of eight: `Dull`, but not `ddrruull`.
+pub fn may_be_a_word(line: &[u8]) -> bool {
+    line.len() < 8
+}
+
+/// A script with a typo wherever it stands is too long for a word, four fifths a script's symbols, and a third moves, so
+/// that a date is none: `dududuxdRR`, but not `3rd 2025 12`.
 pub fn is_damaged_script(line: &[u8]) -> bool {
-    let count = |kinds: u8| count_of(kinds, line);
-    line.len() >= 8 && count(MOVE) * 3 >= count(u8::MAX) && count(MOVE | SHARED | JUMP) * 5 >= count(u8::MAX) * 4
+    let (moves, all) = (count(line, MOVE), || count(line, u8::MAX));
+    !may_be_a_word(line) && moves > 0 && moves * 3 >= all() && count(line, IN_SCRIPT) * 5 >= all() * 4
 }
 
-/// Whether a line is one word that is half moves: a script with a typo if one is expected there.
+/// Where a script is expected, one word that is half moves is a script with a typo: `dRxx`, but not `Solved`.
 pub fn resembles_moves(line: &[u8]) -> bool {
-    !line.iter().any(|byte| b" :".contains(byte))
-        && line.iter().filter(|&&byte| Move::is_letter(byte)).count() * 2 >= line.len().max(1)
+    !has_any(line, b" :") && count(line, MOVE) * 2 >= line.len().max(1)
 }
 
-/// Whether a line is `; 12` or `Solution 23/7`, the commonest text, which needs none of the tests above.
-#[inline]
-pub fn is_usual_title(line: &[u8]) -> bool {
-    let rest = line.strip_prefix(b"Solution").or_else(|| line.strip_prefix(b"; "));
-    rest.is_some_and(|rest| rest.iter().all(|byte| matches!(byte, b'/'..=b'9' | b' ')))
+/// After a script's key, so are moves among any punctuation: `['d', 'R']`, but not `3 long`.
+pub fn has_only_move_letters(text: &[u8]) -> bool {
+    count(text, MOVE) == text.iter().filter(|byte| byte.is_ascii_alphabetic()).count().max(1)
 }

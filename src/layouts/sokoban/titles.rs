@@ -1,131 +1,152 @@
 //! Which text is a level's title in a SOK file.
 //!
-//! It is a `Title:` key in the level's notes, else the line above its board. A collection may also put its keys above
-//! the boards, or `; 1` below them, and its first level shows that.
+//! It is a `Title:` key in the level's notes, else the first line of the heading above its board. A collection may also
+//! put its keys above the boards, or `; 1` below them, and its first level shows that.
 
+use super::dialect::Kind;
 use super::notes;
+use super::sok_cursor::{Cursor, Line};
+use crate::source::Stop;
 
+/// What stands directly above a line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Previous {
+    Gap,
+    Board,
+    /// Notes that hang from a board.
+    BoardNote,
+    Note,
+    Script,
+    /// A board or a script that goes on past the limit.
+    Oversize(Kind),
+}
+
+impl Previous {
+    pub fn and_note(self) -> Previous {
+        if matches!(self, Previous::Board | Previous::BoardNote) { Previous::BoardNote } else { Previous::Note }
+    }
+}
+
+/// Where a collection puts its titles. While it has one level, that is open, and what stood above that level is kept.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Habit {
+enum Style {
     #[default]
-    Unknown,
+    NoLevel,
+    FirstUntitled,
+    FirstNamed,
+    /// Several lines stood above the first board. They may be the header of the whole file.
+    FirstUnderParagraph,
     Above,
     KeyAbove,
     Below,
 }
 
-/// What stands around a line of text.
-#[derive(Clone, Copy)]
-pub struct Setting {
-    pub levels: u64,
-    pub is_under_a_board: bool,
-    pub is_under_text: bool,
-    pub has_gap_since_board: bool,
+/// What can still give the last level its title.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Awaits {
+    RemarkOrKey,
+    Key,
+    #[default]
+    Nothing,
 }
 
-#[derive(Default)]
+pub enum Role<'a> {
+    /// The title of the board that starts with this line.
+    Above(&'a [u8], Line<'a>),
+    /// The title of the last board.
+    Below(&'a [u8]),
+    Note,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Titles {
-    habit: Habit,
-    /// The title that the next board would get, and its line, which is 0 if there is none.
-    next: Vec<u8>,
-    next_line: u64,
-    is_next_a_key: bool,
-    /// The last level can still get a title: any, or one from the first text under it.
-    is_open: bool,
-    has_text_since_board: bool,
-    /// How the last level's title starts.
-    initial: Option<u8>,
+    style: Style,
+    awaits: Awaits,
 }
 
 impl Titles {
-    /// Whether [`Titles::note`] needs to know if a board follows the line's paragraph, or else the line itself.
-    #[inline]
-    pub fn question(&self, text: &[u8], levels: u64) -> Option<bool> {
-        if notes::title_key(notes::title(text)).is_some() {
-            return (levels == 0 || self.habit == Habit::KeyAbove).then_some(true);
-        }
-        (self.habit == Habit::Unknown && levels == 1 && self.is_first_remark(text)).then_some(false)
-    }
-
-    fn is_first_remark(&self, text: &[u8]) -> bool {
-        self.is_open && !self.has_text_since_board && text.starts_with(b";")
-    }
-
-    /// Takes a trimmed line of text, and gives the last level's title if that is in it.
-    #[inline]
-    pub fn note<'a>(
-        &mut self,
-        number: u64,
-        text: &'a [u8],
-        setting: Setting,
-        touches_a_board: bool,
-    ) -> Option<&'a [u8]> {
-        let title = notes::title(text);
-        let is_first_remark = self.is_first_remark(text);
-        self.has_text_since_board = true;
+    /// What a trimmed line of text is. If it is a title above a board, the cursor moves past the board's first row.
+    pub fn role<'a>(&mut self, text: &'a [u8], previous: Previous, cursor: &mut Cursor<'a>) -> Result<Role<'a>, Stop> {
+        let (title, mut below) = (notes::title(text), *cursor);
         if let Some(key) = notes::title_key(title) {
-            if touches_a_board && (setting.levels == 0 || setting.has_gap_since_board) && !self.is_next_a_key {
-                self.habit = Habit::KeyAbove;
-                self.propose(number, key, true);
-                return None;
+            let hangs_from_board = previous.and_note() == Previous::BoardNote;
+            if (self.style == Style::NoLevel || (self.style == Style::KeyAbove && !hangs_from_board))
+                && let Some((row, _)) = board_below(&mut below, |_| true)?.filter(|_| !below.has_gap)
+            {
+                (self.style, *cursor) = (Style::KeyAbove, below);
+                return Ok(Role::Above(key, row));
             }
-            self.forget_line();
-            if self.is_open && self.habit == Habit::KeyAbove {
-                self.habit = Habit::Above;
+            if std::mem::take(&mut self.awaits) == Awaits::Nothing {
+                return Ok(Role::Note);
             }
-            return std::mem::take(&mut self.is_open).then_some(key);
+            self.style = if self.style == Style::KeyAbove { Style::Above } else { self.style };
+            return Ok(Role::Below(key));
         }
-        if is_first_remark && self.habit == Habit::Unknown && setting.levels == 1 {
-            let is_below = match self.initial {
-                None => setting.is_under_a_board || !touches_a_board,
-                Some(initial) => {
-                    setting.is_under_a_board
-                        && !touches_a_board
-                        && !initial.is_ascii_digit()
-                        && title.first().is_some_and(u8::is_ascii_digit)
+        let is_first_remark = self.awaits == Awaits::RemarkOrKey && text.starts_with(b";");
+        self.awaits = if self.awaits == Awaits::Nothing { Awaits::Nothing } else { Awaits::Key };
+        let starts_heading = !matches!(previous, Previous::Note | Previous::BoardNote) && !notes::has_known_key(text);
+        let is_in_heading = |note: &[u8]| note.starts_with(b";") || notes::key_and_value(note).is_some();
+        let board = if starts_heading || is_first_remark { board_below(&mut below, is_in_heading)? } else { None };
+        let touches_board = board.is_some() && !below.has_gap;
+        if is_first_remark {
+            self.style = self.style_shown_by(title, previous == Previous::Board, touches_board);
+        }
+        match board {
+            _ if self.style == Style::Below => Ok(if is_first_remark { Role::Below(title) } else { Role::Note }),
+            // Several lines that hang from a board or a script are its notes.
+            Some((row, notes)) if starts_heading && (notes == 0 || previous == Previous::Gap || touches_board) => {
+                if self.style == Style::NoLevel && notes > 0 && !is_numbered(title) {
+                    self.style = Style::FirstUnderParagraph;
                 }
-            };
-            self.habit = if is_below { Habit::Below } else { Habit::Above };
-        }
-        self.forget_line();
-        if self.habit == Habit::Below {
-            return is_first_remark.then_some(title);
-        }
-        if !setting.is_under_text && !self.is_next_a_key && !notes::has_known_key(text) {
-            self.propose(number, title, false);
-        }
-        None
-    }
-
-    pub fn propose(&mut self, number: u64, title: &[u8], is_key: bool) {
-        self.next.clear();
-        self.next.extend_from_slice(title);
-        self.next_line = number;
-        self.is_next_a_key = is_key;
-    }
-
-    /// Other text has come between the last line and any board.
-    #[inline]
-    pub fn forget_line(&mut self) {
-        if !self.is_next_a_key {
-            self.next_line = 0;
+                *cursor = below;
+                Ok(Role::Above(title, row))
+            }
+            _ => Ok(Role::Note),
         }
     }
 
-    #[inline]
-    pub fn script(&mut self) {
-        self.forget_line();
-        self.is_open = false;
+    /// The first remark after the first board is that board's title, or else the next one's.
+    fn style_shown_by(&self, remark: &[u8], is_under_board: bool, touches_next_board: bool) -> Style {
+        let is_below = match self.style {
+            Style::FirstUntitled => is_under_board || !touches_next_board,
+            Style::FirstNamed => is_under_board && !touches_next_board && is_numbered(remark),
+            Style::FirstUnderParagraph => !touches_next_board && (is_under_board || remark == b"1"),
+            style => return style,
+        };
+        if is_below { Style::Below } else { Style::Above }
     }
 
-    /// A board has come. Gives the title above it, and that title's line.
-    #[inline]
-    pub fn board(&mut self) -> Option<(&[u8], u64)> {
-        let line = std::mem::take(&mut self.next_line);
-        self.initial = self.next.first().copied().filter(|_| line > 0);
-        self.is_next_a_key = false;
-        self.is_open = true;
-        self.has_text_since_board = false;
-        (line > 0).then_some((&self.next, line))
+    pub fn after_script(&mut self) {
+        self.awaits = Awaits::Nothing;
+    }
+
+    pub fn after_board(&mut self, title: &[u8], is_first: bool) {
+        self.awaits = Awaits::RemarkOrKey;
+        self.style = match self.style {
+            Style::NoLevel if title.is_empty() => Style::FirstUntitled,
+            Style::NoLevel if !is_numbered(title) => Style::FirstNamed,
+            Style::FirstUnderParagraph if is_first => self.style,
+            Style::KeyAbove | Style::Below => self.style,
+            _ => Style::Above,
+        };
+    }
+}
+
+fn is_numbered(title: &[u8]) -> bool {
+    title.first().is_some_and(u8::is_ascii_digit)
+}
+
+/// The first row of the board that follows a line's paragraph, and how many notes that paragraph has after the line. The
+/// first of those may be any text, and the others must be `wanted`.
+fn board_below<'a>(cursor: &mut Cursor<'a>, wanted: impl Fn(&[u8]) -> bool) -> Result<Option<(Line<'a>, u64)>, Stop> {
+    let mut notes = 0;
+    loop {
+        let line @ Line { kind, text, .. } = cursor.next_past_gap()?;
+        let is_note = kind == Kind::Text && !cursor.has_gap && (notes == 0 || wanted(text));
+        if !is_note || notes::title_key(notes::title(text)).is_some() || cursor.is_about_a_script(text) {
+            return Ok((kind == Kind::Row && cursor.hides_nothing()).then_some((line, notes)));
+        }
+        cursor.note(text);
+        notes += 1;
     }
 }

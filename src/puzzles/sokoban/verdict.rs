@@ -15,7 +15,7 @@ pub struct Score {
 }
 
 /// What a script's title says of it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Claims {
     pub is_saved_game: bool,
     pub score: Option<Score>,

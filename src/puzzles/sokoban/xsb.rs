@@ -141,7 +141,7 @@ impl Kernel for Translate<'_> {
 
 /// Each symbol's flags, and the mask of bytes that are none of the usual symbols.
 #[inline(always)]
-pub fn flags_of<L: ByteLanes>(lanes: L, symbols: L::Vector) -> (L::Vector, u64) {
+pub(super) fn flags_of<L: ByteLanes>(lanes: L, symbols: L::Vector) -> (L::Vector, u64) {
     let slots = symbols ^ lanes.table(&SCRAMBLE).lookup(symbols.shr(4) & lanes.splat_byte(15));
     (lanes.table(&TABLES[1]).lookup(slots), !lanes.table(&TABLES[0]).lookup(slots).equal_bytes(symbols))
 }
