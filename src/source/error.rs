@@ -85,6 +85,12 @@ pub enum Fault {
     Misplaced(String),
     #[error("found the text {0}; under --strict, expected a record or a comment")]
     Prose(String),
+    #[error("found {0}; expected a record in this file's layout, a title in plain words, or a comment")]
+    NotProse(String),
+    #[error("found a NUL character; expected text: a write was cut short, or a file of another kind was appended")]
+    Nul,
+    #[error("found '<<<<<<<'; expected a record: git has left a merge conflict here")]
+    Conflict,
     #[error("{0}")]
     StrayInXml(String),
     #[error("an answer could be in {0}")]
@@ -130,7 +136,10 @@ impl Fault {
 
     /// Whether it lies in text between the records, and not in one of them.
     pub fn is_stray_text(&self) -> bool {
-        matches!(self, Fault::Misplaced(_) | Fault::Prose(_) | Fault::StrayInXml(..))
+        matches!(
+            self,
+            Fault::Misplaced(_) | Fault::Prose(_) | Fault::NotProse(_) | Fault::Conflict | Fault::StrayInXml(..)
+        )
     }
 
     /// Whether a row's fields cannot be trusted to be its own.

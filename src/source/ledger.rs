@@ -1,7 +1,7 @@
 //! The one place where text is accounted for.
 //!
 //! A layout only looks ahead and says what it takes the next lines to be. The ledger alone moves on, and it passes
-//! over nothing that resembles a record unless that is marked as a comment.
+//! over nothing that resembles a record unless that is marked as a comment, and over no title but plain prose.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::ahead::{Ahead, Stop};
 use super::cues::Cues;
 use super::error::Fault;
 use super::layout::{Claim, Layout};
-use super::lines;
+use super::{lines, titles};
 
 /// Something that gets a row.
 pub struct Entry<Record> {
@@ -63,13 +63,16 @@ impl Ledger {
             let claim =
                 if line == self.count_line { rest.next_line().map(|_| Claim::Structure) } else { layout.claim(rest) };
             assert!(rest.at > start || claim.is_err(), "a claim takes some text");
+            if matches!((&claim, rest.passed()), (Ok(Claim::Structure), b"\n" | b"\r\n")) {
+                continue;
+            }
+            let claim = claim.map(|claim| damage(rest.passed()).map_or(claim, Claim::Failure));
             let record = match claim {
                 Ok(Claim::Record(record)) if !rest.is_past_limit() => {
                     self.follows_a_failure = false;
                     return Ok(Some(Entry { line, span: start..rest.at, record: Ok(record) }));
                 }
                 Ok(Claim::Record(record)) => L::too_long(record),
-                Ok(Claim::Structure) if rest.passed() == b"\n" => continue,
                 Ok(other) => match self.fault_of(other, rest) {
                     Some(fault) => Err(fault),
                     None => continue,
@@ -98,9 +101,11 @@ impl Ledger {
     /// Decides on text that is no record.
     fn fault_of<Record>(&mut self, claim: Claim<Record>, ahead: &Ahead) -> Option<Fault> {
         let text = lines::trim(ahead.passed());
-        let opens_object = |line: &[u8]| matches!(line, [b'{', b'"' | b'\'', ..] | [b'[', b'{', b'"' | b'\'', ..]);
-        let resembling =
-            || lines::split(text).map(lines::trim).find(|line| opens_object(line) || self.cues.resembles_record(line));
+        let resembling = || {
+            lines::split(text)
+                .map(lines::trim)
+                .find(|line| titles::opens_object(line) || self.cues.resembles_record(line))
+        };
         match claim {
             Claim::Remainder if self.follows_a_failure => return None,
             _ if ahead.is_past_limit() => return Some(Fault::TooLong),
@@ -109,10 +114,21 @@ impl Ledger {
             Claim::Structure => return resembling().map(|line| Fault::Misplaced(lines::excerpt(line))),
             _ if lines::is_fence(text) => {}
             _ if resembling().is_some() => return Some(Fault::Misplaced(lines::excerpt(text))),
+            _ if !titles::is_prose(text) => return Some(Fault::NotProse(lines::excerpt(text))),
             _ if self.is_strict => return Some(Fault::Prose(lines::excerpt(text))),
             _ => _ = self.skipped.first_title.get_or_insert_with(|| lines::excerpt(text)),
         }
         self.skipped.lines += lines::split(text).count() as u64;
         None
     }
+}
+
+/// What no layout holds, not even in a comment: a NUL, or the line with which git opens a conflict.
+#[inline(always)]
+fn damage(text: &[u8]) -> Option<Fault> {
+    memchr::memchr2_iter(0, b'<', text).find_map(|at| match text[..=at] {
+        [.., 0] => Some(Fault::Nul),
+        [b'<'] | [.., b'\n', b'<'] if text[at..].starts_with(b"<<<<<<< ") => Some(Fault::Conflict),
+        _ => None,
+    })
 }

@@ -16,6 +16,7 @@ mod prose;
 mod stream;
 pub mod table;
 mod text;
+pub mod titles;
 pub mod walk;
 pub mod xml;
 

@@ -234,3 +234,38 @@ fn where_the_input_is_cut_decides_no_verdict() {
         .in_pieces("nqueens --check c --strict --keep id")
         .statuses("malformed solved");
 }
+
+#[test]
+fn a_nul_or_a_conflict_fails_even_in_a_note() {
+    let good = [
+        ("sokoban", format!("{CORRIDOR}\nSolution\nR\n\n")),
+        ("sudoku", lines(rows(PUZZLE, ""))),
+        ("sudoku", lines([PUZZLE])),
+        ("sudoku", format!("{{\"puzzle\": \"{PUZZLE}\"}}\n")),
+        ("nqueens --check", ".Q..\n...Q\nQ...\n..Q.\n\n".to_owned()),
+    ];
+    let tails = [("\0\0\0", "NUL"), ("# made \0", "NUL"), ("<<<<<<< HEAD\nHall\n=======\n>>>>>>> b\n", "conflict")];
+    for (command, good) in &good {
+        for (tail, word) in tails {
+            batch(command, format!("{good}{tail}")).exits(1).detail(1, word);
+        }
+    }
+    batch("sudoku", format!("{PUZZLE}\n{PUZZLE} # \0\n{PUZZLE}")).statuses("valid malformed valid");
+    batch("sudoku", lines(rows(PUZZLE, " ")).replacen('\n', " // \0\n", 1)).statuses("malformed");
+}
+
+#[test]
+fn only_plain_prose_is_skipped() {
+    let object = format!("id,puzzle\n1,{PUZZLE}");
+    for good in [PUZZLE, &object, &lines(rows(PUZZLE, " "))] {
+        for title in
+            ["Grid 01", "Puzzle 12 (hard, 3.4)", "=== Solution 1 ===", "Судоку № 5", "第1题", "4.3.2025", "***"]
+        {
+            batch("sudoku", lines([title, good])).exits(0);
+        }
+        for other in [",4,,5", "> | 5 |", "Row 1: 5 3 . .", "5,NA,NA,3,NA", "zle\": 7}"] {
+            batch("sudoku", lines([other, "", good])).exits(1);
+        }
+    }
+    batch("nqueens --check", "> | |Q| | |\n2 4 1 3\n").statuses("malformed solved");
+}

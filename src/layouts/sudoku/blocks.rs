@@ -4,102 +4,102 @@
 //! Whatever does not add up is one malformed record, and the next gap or title starts afresh, so cells never shift
 //! from one grid into another unnoticed.
 
+use super::cells::Cells;
 use super::flaw::{Ambiguity, Flaw};
 use super::notation::Notation;
 use super::record::Record;
 use super::row_text::{Flow, RowText, Section, classify};
-use super::scan::{self, Cells};
+use super::scan::Rows;
 use super::{cues, line};
-use crate::puzzles::sudoku::cell::BLANK;
+use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::source::{Ahead, Claim, InputError, Layout, Stop, lines};
 
+/// The records' lines count from 0 at the first line of the claim.
 type Claimed = Result<Claim<Vec<Record<'static>>>, Stop>;
 
-/// Lines of cells that follow each other, each with the place after it.
-#[derive(Default)]
+/// Lines of cells that follow each other.
 struct Run<'a> {
-    lines: Vec<(Cells, Ahead<'a>)>,
+    end: Ahead<'a>,
     /// How much of a grid they are: rows, or in a flow of numbers, cells.
     weight: usize,
+    /// They weigh as much as was wanted, so more may follow.
+    is_full: bool,
+    /// A bit for each row of nothing but separators, as a spreadsheet's empty rows are.
+    padding: u64,
 }
 
 impl Run<'_> {
-    /// Drops the rows beyond `rows` if they are a spreadsheet's empty ones, and it is plain at which end they lie.
-    fn drop_padding(&mut self, rows: usize) {
-        let above = self.lines.iter().take_while(|(row, _)| row.is_padding).count();
-        let below = self.lines.iter().rev().take_while(|(row, _)| row.is_padding).count();
-        let first = match self.weight.saturating_sub(rows) {
-            0 => return,
-            excess if excess <= below && above == 0 => 0,
-            excess if (excess <= above && below == 0) || excess == above + below => excess.min(above),
-            _ => return,
-        };
-        self.lines.drain(..first);
-        self.lines.truncate(rows);
-        self.weight = rows;
+    /// The first of a grid's `rows`, if all others are padding and it is plain at which end that lies.
+    fn start_in_padding(&self, rows: usize) -> Option<usize> {
+        let excess = self.weight.checked_sub(rows).filter(|&excess| excess > 0 && self.padding != 0)?;
+        let above = self.padding.trailing_ones() as usize;
+        let below = (self.padding << (64 - self.weight)).leading_ones() as usize;
+        let is_at_one_end = (above == 0 || below == 0) && excess <= above + below;
+        (is_at_one_end || excess == above + below).then_some(excess.min(above))
     }
 }
 
-/// What the file has shown so far.
-#[derive(Clone, Copy, Default)]
-struct Habits {
-    /// Then a line of nothing but separators is a gap, and not a row of blanks.
-    writes_blanks: bool,
-    has_pairs: bool,
-    /// The last record was a line, so stray text stands where a grid should be.
-    is_one_a_line: bool,
-    is_numbered: bool,
-    /// The gap between the bands of the last whole grid. A wider one lies between grids.
-    band_gap: Option<usize>,
+/// How many runs the file has had. A single one that does not divide into grids has no place to start afresh.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Runs {
+    None,
+    One { first_line: u64, ragged_end: Option<u64> },
+    Several,
 }
 
-#[derive(Clone, Copy)]
+/// What was claimed last.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Last {
+    /// A record on one line, perhaps with gaps since. Stray text then stands where a grid should be.
+    Line,
+    /// A grid out of a longer run, which the next line may continue.
+    PartOfRun,
+    Other,
+}
+
+/// It is the same after any two well-formed records deep in a regular file.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Blocks {
     notation: Notation,
     flow: Flow,
     has_sections: bool,
     no_answers: bool,
-    habits: Habits,
-    runs: u64,
-    /// The first line of the last run, and the line after the last that was claimed of it.
-    run_lines: (u64, u64),
-    /// The last run is not a whole number of grids.
-    is_ragged: bool,
+    /// Then a line of nothing but separators is a gap, and not a row of blanks.
+    writes_blanks: bool,
+    has_pairs: bool,
+    is_numbered: bool,
+    /// The gap between the bands of the last whole grid. A wider one lies between grids.
+    band_gap: Option<usize>,
+    runs: Runs,
+    last: Last,
 }
 
 impl Layout for Blocks {
     type Record<'a> = Vec<Record<'static>>;
 
     fn claim(&mut self, ahead: &mut Ahead) -> Claimed {
-        let mut next = *self;
-        next.claim_once(ahead).inspect(|_| *self = next)
+        let before = *self;
+        self.claim_once(ahead).inspect_err(|_| *self = before)
     }
 
     fn end(&self, _: u64) -> Result<(), InputError> {
-        let (first, end) = self.run_lines;
-        let ragged = Ambiguity::Ragged { lines: end - first, shape: self.notation.shape };
-        if self.is_ragged && self.runs == 1 { Err(InputError::at(first, ragged)) } else { Ok(()) }
+        let Runs::One { first_line, ragged_end: Some(end) } = self.runs else { return Ok(()) };
+        let lines = end.saturating_sub(first_line);
+        Err(InputError::at(first_line, Ambiguity::Ragged { lines, shape: self.notation.shape }))
     }
 }
 
 impl Blocks {
     pub fn new(notation: Notation, flow: Flow, has_sections: bool, no_answers: bool) -> Blocks {
-        Blocks {
-            notation,
-            flow,
-            has_sections,
-            no_answers,
-            habits: Habits::default(),
-            runs: 0,
-            run_lines: (0, 0),
-            is_ragged: false,
-        }
+        let (writes_blanks, has_pairs, is_numbered, band_gap) = Default::default();
+        let (runs, last) = (Runs::None, Last::Other);
+        Blocks { notation, flow, has_sections, no_answers, writes_blanks, has_pairs, is_numbered, band_gap, runs, last }
     }
 
     /// Whether a grid other than the first has a number above it.
     pub fn is_numbered(&self) -> bool {
-        self.habits.is_numbered
+        self.is_numbered
     }
 
     /// The weight of a grid.
@@ -107,13 +107,9 @@ impl Blocks {
         if self.flow == Flow::Rows { self.notation.shape.size() } else { self.notation.shape.cells() }
     }
 
-    fn weight(&self, cells: &Cells) -> usize {
-        if self.flow == Flow::Rows { 1 } else { cells.len() }
-    }
-
     fn classify<'a>(&self, line: &'a [u8]) -> RowText<'a> {
         match classify(line, &self.notation, self.flow) {
-            RowText::Separators if self.habits.writes_blanks => RowText::Blank,
+            RowText::Separators if self.writes_blanks => RowText::Blank,
             other => other,
         }
     }
@@ -122,6 +118,7 @@ impl Blocks {
         matches!(self.classify(line), RowText::Blank | RowText::Frame | RowText::Comment)
     }
 
+    /// Whether cells are too few for a row, and so the number of the grid under them.
     fn is_numbering(&self, line: &[u8], cells: &Cells) -> bool {
         let is_short = cells.len() <= self.notation.shape.size() / 2;
         self.flow == Flow::Rows && is_short && lines::trim(line).first().is_some_and(u8::is_ascii_digit)
@@ -132,30 +129,28 @@ impl Blocks {
         let raw = ahead.next_line()?.unwrap_or_default();
         let text = lines::trim(raw);
         let shape = self.notation.shape;
-        let not_a_grid =
-            || Claim::Record(vec![Record::new(start.line, Err(Flaw::Text { text: lines::excerpt(text), shape }))]);
+        let not_a_grid = || Claim::Record(vec![Record::new(0, Err(Flaw::Text { text: lines::excerpt(text), shape }))]);
+        let continues_a_run = self.last == Last::PartOfRun;
+        self.last = if continues_a_run { Last::Other } else { self.last };
         Ok(match self.classify(raw) {
             RowText::Blank | RowText::Frame => Claim::Structure,
             RowText::Comment => Claim::Comment,
             RowText::Title => match Section::of(text).filter(|_| self.has_sections) {
-                Some(section) => self.section(section, start.line, ahead)?,
-                None if cues::is_structure(text, self.runs == 0) => Claim::Structure,
-                None if self.habits.is_one_a_line => not_a_grid(),
+                Some(section) => self.section(section, ahead)?,
+                None if cues::is_structure(text, self.runs == Runs::None) => Claim::Structure,
+                None if self.last == Last::Line => not_a_grid(),
                 None => Claim::Prose,
             },
             RowText::Cells(cells) if self.is_numbering(raw, &cells) => {
-                if self.is_grid_next(*ahead)? {
-                    self.habits.is_numbered = true;
-                    Claim::Prose
-                } else {
-                    not_a_grid()
-                }
+                let is_title = self.is_grid_next(*ahead)?;
+                self.is_numbered |= is_title;
+                if is_title { Claim::Prose } else { not_a_grid() }
             }
             RowText::Record(text) => Claim::Record(self.whole_line(start.line, text)?),
             RowText::Separators if self.is_padding(ahead)? => Claim::Structure,
-            RowText::Cells(_) | RowText::Separators => {
+            RowText::Row(_) | RowText::Cells(_) | RowText::Separators => {
                 *ahead = start;
-                Claim::Record(vec![self.grid(ahead)?])
+                Claim::Record(vec![self.grid(ahead, continues_a_run)?])
             }
         })
     }
@@ -163,23 +158,20 @@ impl Blocks {
     fn is_grid_next(&self, mut ahead: Ahead) -> Result<bool, Stop> {
         Ok(ahead.pass_lines_while(|line| self.is_gap(line))?.is_some_and(|line| match self.classify(line) {
             RowText::Cells(cells) => !self.is_numbering(line, &cells),
-            other => matches!(other, RowText::Record(_) | RowText::Separators),
+            other => !matches!(other, RowText::Title),
         }))
     }
 
     /// Of a `.sdk` file, only `[Puzzle]` is read. Each other section that SadMan defines has a grid's worth of lines.
-    fn section(&mut self, section: Section, line: u64, ahead: &mut Ahead) -> Claimed {
-        self.habits.is_one_a_line = false;
+    fn section(&mut self, section: Section, ahead: &mut Ahead) -> Claimed {
+        self.last = Last::Other;
         if section == Section::Puzzle {
             let is_text =
                 |line: &[u8]| matches!(self.classify(line), RowText::Title) && Section::of(lines::trim(line)).is_none();
             let next = { *ahead }.pass_lines_while(|line| self.is_gap(line) || is_text(line))?;
-            let empty = Claim::Record(vec![Record::new(line, Err(Flaw::Empty(self.notation.shape)))]);
-            return Ok(if next.is_none_or(|next| Section::of(lines::trim(next)).is_some()) {
-                empty
-            } else {
-                Claim::Structure
-            });
+            let is_empty = next.is_none_or(|next| Section::of(lines::trim(next)).is_some());
+            let empty = Record::new(0, Err(Flaw::Empty(self.notation.shape)));
+            return Ok(if is_empty { Claim::Record(vec![empty]) } else { Claim::Structure });
         }
         let mut rows = 0;
         ahead.pass_lines_while(|line| {
@@ -202,108 +194,121 @@ impl Blocks {
     fn whole_line(&mut self, number: u64, text: &[u8]) -> Result<Vec<Record<'static>>, InputError> {
         let line = line::read(text, &self.notation);
         let shape = self.notation.shape;
-        self.runs += 2;
-        self.habits.is_one_a_line = true;
+        (self.runs, self.last) = (Runs::Several, Last::Line);
         if matches!(line.puzzle, Err(Flaw::Cells { found, .. }) if found % shape.cells() == 0)
-            && let Cells { cells, bad: 0, are_touching: false, .. } = scan::cells(text, &self.notation)
+            && let Cells { cells, bad: 0, are_touching: false, .. } = Cells::of_line(text, &self.notation)
         {
-            return Ok(cells
-                .chunks(shape.cells())
-                .map(|grid| Record::new(number, Ok(Grid::new(shape, grid.to_vec()))))
-                .collect());
+            let record = |grid: &[u8]| Record::new(0, Ok(Grid::new(shape, grid.to_vec())));
+            return Ok(cells.chunks(shape.cells()).map(record).collect());
         }
-        self.habits.has_pairs |= line.answer.is_some() && !line.is_counted;
-        Ok(vec![line.into_record(number, self.habits.has_pairs, !self.no_answers)?.into_owned()])
+        self.has_pairs |= line.answer.is_some() && !line.is_counted;
+        Ok(vec![Record { line: 0, ..line.into_record(number, self.has_pairs, !self.no_answers)?.into_owned() }])
     }
 
     /// After one line of separators, passes the others, and says whether they are a spreadsheet's empty rows rather
     /// than the first rows of a grid.
     fn is_padding(&self, ahead: &mut Ahead) -> Result<bool, Stop> {
-        let first = ahead.line - 1;
+        let (first, target) = (ahead.line - 1, self.target());
         ahead.pass_lines_while(|line| matches!(self.classify(line), RowText::Separators))?;
         let count = (ahead.line - first) as usize;
         let mut after = *self;
-        let run = after.run(*ahead, self.target() + 1, false)?;
-        let filled = run.lines.iter().take_while(|(row, _)| !row.is_padding).count();
-        let is_an_empty_grid = count == self.target() && filled == 0 && self.runs == 0;
-        Ok(!is_an_empty_grid
-            && (count >= self.target() || filled == 0 || filled == self.target() || after.habits.writes_blanks))
+        let run = after.run(*ahead, target + 1, false, &mut Rows::default())?;
+        let filled = run.weight.min(run.padding.trailing_zeros() as usize);
+        let is_an_empty_grid = count == target && filled == 0 && self.runs == Runs::None;
+        Ok(!is_an_empty_grid && (count >= target || filled == 0 || filled == target || after.writes_blanks))
     }
 
-    /// The lines of cells from here, until they weigh `most`.
-    fn run<'a>(&mut self, mut ahead: Ahead<'a>, most: usize, is_inside_a_grid: bool) -> Result<Run<'a>, Stop> {
-        let mut run = Run::default();
-        while run.weight < most
+    /// Adds the lines of cells from here to `rows`, for as long as they bring the run's weight nearer to `wanted`.
+    fn run<'a>(
+        &mut self,
+        mut ahead: Ahead<'a>,
+        wanted: usize,
+        is_band: bool,
+        rows: &mut Rows,
+    ) -> Result<Run<'a>, Stop> {
+        let shape = self.notation.shape;
+        let mut run = Run { end: ahead, weight: 0, is_full: false, padding: 0 };
+        while !run.is_full
             && let Some(line) = ahead.next_line()?
         {
-            let is_between_grids = !is_inside_a_grid && run.weight.is_multiple_of(self.target());
-            let cells = match self.classify(line) {
-                RowText::Cells(cells) if !(is_between_grids && self.is_numbering(line, &cells)) => cells,
+            let is_between_grids = || !is_band && run.weight.is_multiple_of(self.target());
+            let mut weight = 1;
+            match self.classify(line) {
+                RowText::Row(row) => {
+                    self.writes_blanks = self.writes_blanks || !row.cells().iter().all(|&cell| is_filled(cell));
+                    rows.add_good(row.cells(), shape);
+                }
+                RowText::Cells(cells) if !(is_between_grids() && self.is_numbering(line, &cells)) => {
+                    weight = if self.flow == Flow::Rows { 1 } else { cells.len() };
+                    if 2 * run.weight + weight >= 2 * wanted {
+                        return Ok(Run { is_full: true, ..run });
+                    }
+                    self.writes_blanks |= cells.has_written_blank;
+                    rows.add(cells, shape);
+                }
                 RowText::Separators => {
-                    Cells { cells: vec![BLANK; self.target()], is_padding: true, ..Cells::default() }
+                    run.padding |= 1 << run.weight;
+                    rows.add_good(&vec![BLANK; shape.size()], shape);
                 }
                 _ => break,
-            };
-            self.habits.writes_blanks |= cells.has_written_blank;
-            run.weight += self.weight(&cells);
-            run.lines.push((cells, ahead));
+            }
+            run = Run { end: ahead, weight: run.weight + weight, is_full: run.weight + weight >= wanted, ..run };
         }
         Ok(run)
     }
 
-    fn grid(&mut self, ahead: &mut Ahead) -> Result<Record<'static>, Stop> {
-        let target = self.target();
-        let mut line = ahead.line;
-        let continues_a_run = self.run_lines.1 == line;
-        let mut run = self.run(*ahead, if continues_a_run { target } else { 2 * target }, false)?;
-        let is_long = continues_a_run || run.weight >= 2 * target;
-        if is_long {
-            self.keep_nearest_to_a_grid(&mut run);
+    fn grid(&mut self, ahead: &mut Ahead, continues_a_run: bool) -> Result<Record<'static>, Stop> {
+        let (mut start, target, shape) = (*ahead, self.target(), self.notation.shape);
+        let mut rows = Rows::default();
+        // A run with room for two grids is taken a grid at a time. A shorter one is one record, whatever it holds.
+        let mut run = self.run(start, if continues_a_run { target } else { 2 * target }, false, &mut rows)?;
+        let is_long = continues_a_run || run.is_full;
+        let first_row = if run.is_full && !continues_a_run { Some(0) } else { run.start_in_padding(target) };
+        if let Some(first_row) = first_row {
+            (0..first_row).try_for_each(|_| start.next_line().map(drop))?;
+            rows = Rows::default();
+            let grid = self.run(start, target, false, &mut rows)?;
+            run = Run { end: if is_long { grid.end } else { run.end }, ..grid };
         }
-        *ahead = run.lines.last().map_or(*ahead, |(_, after)| *after);
-        self.run_lines = (if continues_a_run { self.run_lines.0 } else { line }, ahead.line);
-        self.runs += u64::from(!continues_a_run);
-        if !is_long && self.flow == Flow::Rows {
-            run.drop_padding(target);
-            line = run.lines[0].1.line - 1;
-        }
-        self.is_ragged = run.weight > target || (is_long && run.weight < target);
-        if !is_long {
-            self.add_bands(&mut run, ahead)?;
-        }
-        self.habits.is_one_a_line = false;
-        let rows = run.lines.iter().map(|(cells, _)| cells);
-        let grid = match self.flow {
-            Flow::Rows => scan::grid_of_rows(rows, &self.notation),
-            Flow::Numbers => scan::grid_of_cells(rows, &self.notation),
+        let ragged_end = (run.weight > target || (is_long && run.weight < target)).then_some(run.end.line);
+        self.runs = match self.runs {
+            Runs::None => Runs::One { first_line: ahead.line, ragged_end },
+            Runs::One { first_line, .. } if continues_a_run => Runs::One { first_line, ragged_end },
+            _ => Runs::Several,
         };
-        let answer = (self.habits.has_pairs && !self.no_answers).then_some(Err(Flaw::Empty(self.notation.shape)));
-        Ok(Record::answered(line, grid, answer))
-    }
-
-    fn keep_nearest_to_a_grid(&self, run: &mut Run) {
-        while let [_, .., (last, _)] = &run.lines[..]
-            && let less = run.weight - self.weight(last)
-            && (less >= self.target() || less.abs_diff(self.target()) <= run.weight.abs_diff(self.target()))
-        {
-            run.weight = less;
-            run.lines.pop();
+        self.last = if is_long { Last::PartOfRun } else { Last::Other };
+        if !is_long {
+            self.add_bands(&mut run, &mut rows)?;
         }
+        *ahead = run.end;
+        let grid = match (self.flow, run.weight) {
+            (Flow::Rows, found) if found != target => Err(Flaw::Rows { found, shape }),
+            (Flow::Numbers, found) if found != target => Err(Flaw::Cells { found, shape }),
+            (Flow::Rows, _) => rows.into_grid(&self.notation),
+            (Flow::Numbers, _) => rows.into_flat_grid(&self.notation),
+        };
+        let answer = (self.has_pairs && !self.no_answers).then_some(Err(Flaw::Empty(shape)));
+        Ok(Record::answered(first_row.unwrap_or(0) as u64, grid, answer))
     }
 
     /// Adds the runs after a band for as long as they bring it nearer to a grid.
-    fn add_bands<'a>(&mut self, grid: &mut Run<'a>, ahead: &mut Ahead<'a>) -> Result<(), Stop> {
+    fn add_bands(&mut self, grid: &mut Run, rows: &mut Rows) -> Result<(), Stop> {
         let target = self.target();
-        let mut bands = 1;
-        let mut widest_gap = 0;
+        let (mut bands, mut widest_gap) = (1, 0);
         while grid.weight < target {
-            let mut next = *ahead;
-            next.pass_lines_while(|line| self.is_gap(line))?;
+            let (mut next, mut halves) = (grid.end, 0);
             // One frame lies between bands; two are the bottom of a grid and the top of the next.
-            let halves =
-                lines::split(next.since(ahead)).map(|it| if let RowText::Frame = self.classify(it) { 1 } else { 2 });
-            let gap = halves.sum::<usize>() / 2;
-            let band = self.run(next, 2 * target, true)?;
+            next.pass_lines_while(|line| {
+                let more = match self.classify(line) {
+                    RowText::Frame => 1,
+                    RowText::Blank | RowText::Comment => 2,
+                    _ => 0,
+                };
+                halves += more;
+                more > 0
+            })?;
+            let band = self.run(next, 2 * target, true, rows)?;
+            // Rows that each stand alone are not bands.
             let has_all_bands =
                 self.flow == Flow::Rows && bands >= self.notation.shape.box_width() && grid.weight >= 2 * bands;
             let fits = match (grid.weight + band.weight).checked_sub(target) {
@@ -311,20 +316,15 @@ impl Blocks {
                 Some(excess) => !has_all_bands && band.weight < target && excess < target - grid.weight,
                 None => !has_all_bands,
             };
-            let Some(&(_, after)) =
-                band.lines.last().filter(|_| fits && self.habits.band_gap.is_none_or(|it| gap <= it))
-            else {
+            if band.end.line == next.line || !fits || self.band_gap.is_some_and(|gap| halves / 2 > gap) {
                 break;
-            };
-            *ahead = after;
-            grid.weight += band.weight;
-            grid.lines.extend(band.lines);
-            bands += 1;
-            self.runs += 1;
-            widest_gap = widest_gap.max(gap);
+            }
+            (grid.end, grid.weight) = (band.end, grid.weight + band.weight);
+            (bands, widest_gap) = (bands + 1, widest_gap.max(halves / 2));
+            self.runs = Runs::Several;
         }
         if grid.weight == target && bands > 1 && self.flow == Flow::Rows {
-            self.habits.band_gap = Some(widest_gap);
+            self.band_gap = Some(widest_gap);
         }
         Ok(())
     }

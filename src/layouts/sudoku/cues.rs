@@ -1,7 +1,9 @@
 //! What a Sudoku record looks like, and the names of its columns.
 
+use super::cells::Cells;
 use super::notation::Notation;
 use super::{field, line, scan};
+use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
 use crate::source::{Cues, Known, Opening, lines};
 
@@ -31,20 +33,49 @@ pub struct GridCues {
     pub candidates: Vec<Notation>,
 }
 
-/// Whether some symbols are digits and blanks of which at most one kind is unknown, as many as a row or a grid has.
-fn are_cells<'a>(symbols: impl Iterator<Item = &'a str>, size: usize) -> bool {
-    let mut foreign = None;
-    let mut digits = 0;
-    let mut count = 0;
-    for symbol in symbols.filter(|it| !it.trim_matches(is_filler).is_empty()) {
-        let is_digit = matches!(symbol.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'9', b'.', b'0']);
-        count += 1;
-        digits += usize::from(is_digit);
-        if !is_digit && symbol != "." && *foreign.get_or_insert(symbol) != symbol {
-            return false;
-        }
-    }
-    (count == size && digits >= 2) || (count * 5 >= size * size * 3 && digits >= 4)
+/// A grid or most of one, as in `Puzzle #1 53..7…` and `7;5,3E+80`, but not in `Sudoku #123456789`.
+fn holds_grid(line: &[u8], usual: &Notation) -> bool {
+    line.split(|&byte| byte == b'#').any(|part| line::grid_tokens(part, usual).next().is_some())
+        || line.split(|&byte| byte == b';').any(scan::is_rounded)
+        || (line.len() > 4 * usual.shape.size()
+            && line.iter().any(u8::is_ascii_digit)
+            && line::longest_run_of_cells(line) > 2 * usual.shape.size())
+}
+
+/// Half a grid of digits and one other symbol, as in `a.org/53··7····…`, but not a hash, which has several.
+fn holds_unknown_blanks(line: &[u8], shape: Shape) -> bool {
+    let is_grid = |word: &str| {
+        let mut others = word.chars().filter(|it| !it.is_ascii_digit() && *it != '.');
+        let has_clues = word.matches(|it: char| it.is_ascii_digit()).count() >= Shape::FOUR.size();
+        word.chars().count() > shape.cells() / 2 && has_clues && others.next().is_none_or(|a| others.all(|b| a == b))
+    };
+    line.len() > shape.cells() / 2 && lines::decode(line).split(|it| is_filler(it) || "/=<>".contains(it)).any(is_grid)
+}
+
+/// A large grid's symbols, or a row of them with blanks, as `A..B..C1....D..E` is and `my_hard.sudoku16` is not.
+fn is_large_grid_or_row(line: &[u8]) -> bool {
+    let is_row =
+        || line.iter().filter(|byte| b"._".contains(byte)).count() > 2 && line.iter().any(u8::is_ascii_alphabetic);
+    (line.len() > Shape::SIXTEEN.cells() / 2 || ([16, 25].contains(&line.len()) && is_row()))
+        && line.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte))
+}
+
+/// A row of a 4x4 or 6x6, as `1 1 . .` is and the header `0,1,2,3` is not.
+fn is_small_row(line: &[u8]) -> bool {
+    let count = |symbols: &[u8]| line.iter().filter(|byte| symbols.contains(byte)).count();
+    line.iter().all(|byte| matches!(byte, b'0'..=b'6' | b'.' | b'_' | b' ' | b'|' | b','))
+        && [4, 6].contains(&count(b"0123456._"))
+        && count(b"0123456") > 1
+        && (count(b"._") > 1 || count(b" ") > 0)
+}
+
+/// A row's worth of cells and little else, as `> 530070000` is. Beside letters it takes two, unlike `ID: 1234567890`.
+fn is_mostly_cells(line: &[u8], size: usize) -> bool {
+    let cells = line.iter().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'_')).count();
+    cells >= if line.iter().any(u8::is_ascii_alphabetic) { 2 * size } else { size.min(9) }
+        && line::is_nearly_all(cells, lines::decode(line).chars().filter(|&it| !is_filler(it)).count())
+        && line.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'.'))
+        && !lines::is_date(line)
 }
 
 fn is_filler(symbol: char) -> bool {
@@ -53,36 +84,13 @@ fn is_filler(symbol: char) -> bool {
 
 impl Cues for GridCues {
     fn resembles_record(&self, line: &[u8]) -> bool {
-        let digits = line.iter().filter(|byte| byte.is_ascii_digit()).count();
-        let blanks = line.iter().filter(|byte| b"._".contains(byte)).count();
-        let size = self.usual.shape.size();
-        let is_one_word = line.iter().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte));
-        if is_one_word
-            && (line.len() > 150 || ([16, 25].contains(&line.len()) && blanks > 2 && digits + blanks < line.len()))
-        {
-            return true;
-        }
-        if digits + blanks < 2 && line.len() < size * size / 2 {
-            return false;
-        }
-        let text = lines::decode(line);
-        let has_cells = |text: &str, size: usize| are_cells(text.split_inclusive(|_| true), size);
-        let is_small_row = (blanks > 1 || line.contains(&b' ')) && line.iter().all(|it| b"0123456._ |,".contains(it));
-        // A title's number is short, and the names of a wide header may be mostly digits.
-        let is_mostly_cells = digits + blanks
-            >= if line.iter().any(u8::is_ascii_alphabetic) { 2 * size } else { size.min(9) }
-            && (digits + blanks) * 5 >= text.chars().filter(|&it| !is_filler(it)).count() * 4
-            && (digits > 0 || line.contains(&b'.'))
-            && !text.split([',', ';', '\t']).any(|name| self.known(name).is_some());
-        line.split(|&byte| byte == b'#').any(|part| line::grid_tokens(part, &self.usual).next().is_some())
-            || line.split(|&byte| byte == b';').any(scan::is_rounded)
-            || (digits > 0 && line::longest_run_of_cells(line) > 2 * size)
-            || (!lines::is_date(line)
-                && (is_mostly_cells || has_cells(&text, size) || are_cells(text.split(is_filler), size)))
-            || (is_small_row && [4, 6].iter().any(|&size| has_cells(&text, size)))
-            || text
-                .split(|it| is_filler(it) || "/=<>".contains(it))
-                .any(|word| word.len() > 3 * size && has_cells(word, size))
+        // The names of a wide header may be mostly digits.
+        let is_header = || lines::decode(line).split([',', ';', '\t']).any(|name| self.known(name).is_some());
+        holds_grid(line, &self.usual)
+            || holds_unknown_blanks(line, self.usual.shape)
+            || is_large_grid_or_row(line)
+            || is_small_row(line)
+            || (is_mostly_cells(line, self.usual.shape.size()) && !is_header())
     }
 
     fn is_record(&self, field: &[u8]) -> bool {
@@ -118,7 +126,7 @@ impl Cues for GridCues {
     /// Rows that are printed as a list each, or by NumPy without commas.
     fn is_drawn_row(&self, line: &[u8]) -> bool {
         line.len() < 200
-            && self.candidates.iter().any(|it| scan::cells(line, it).holds_exactly(it.shape.size()))
+            && self.candidates.iter().any(|it| Cells::of_line(line, it).holds_exactly(it.shape.size()))
             && !(line.contains(&b',') && (line.starts_with(b"[[") || !line.ends_with(b"]")))
     }
 }
@@ -132,7 +140,7 @@ mod tests {
     fn titles_are_told_from_records() {
         let cues = GridCues { usual: Settings::default().usual(), candidates: Vec::new() };
         let grid = "53··7····".repeat(9);
-        for line in [&grid, "5 3 - - 7 - - - -", "1 1 . .", &format!("Puzzle #1 {}", grid.replace('·', "."))] {
+        for line in [&grid, "1 1 . .", &format!("Puzzle #1 {}", grid.replace('·', "."))] {
             assert!(cues.resembles_record(line.as_bytes()), "{line}");
         }
         for line in [

@@ -3,12 +3,13 @@
 //! Lines are looked at one by one, each against the rules of [`detect`] in their order, until one fits. The choice
 //! therefore depends on the text alone, never on how its bytes arrive.
 
+use super::cells::{self, Cells};
 use super::flaw::Ambiguity;
+use super::line;
 use super::lines::GridLines;
 use super::notation::Notation;
 use super::row_text::{Flow, RowText, Section, classify};
 use super::settings::{Settings, TextLayout};
-use super::{line, scan};
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::{Ahead, Cues, InputError, RECORD_LIMIT, Stop, Text, lines};
 
@@ -153,6 +154,11 @@ impl Candidate {
                 self.rows += 1;
                 self.text.extend(line::before_note(raw));
             }
+            RowText::Row(_) => {
+                self.rows += 1;
+                self.text.extend(raw);
+                return Some(size);
+            }
             RowText::Separators => self.rows += 1,
             RowText::Blank | RowText::Frame | RowText::Comment => {}
             _ => {
@@ -257,17 +263,17 @@ fn small_grid(
     while (rows < 3 || (may_be_rows && rows < 16))
         && let Some(line) = ahead.next_line()?.map(lines::trim)
     {
-        if line.is_empty() || lines::is_comment(line) || (scan::is_frame(line) && line.len() != small.shape.cells()) {
+        if line.is_empty() || lines::is_comment(line) || (cells::is_frame(line) && line.len() != small.shape.cells()) {
             continue;
         }
-        spaced_cells += scan::spaced_cells(line, &usual).len();
+        spaced_cells += Cells::spaced(line, &usual).len();
         if line::read(line, &usual).puzzle.is_ok() || (is_spaced && spaced_cells == 81) {
             return Ok(Small::Other);
         }
         if let Ok(grid) = line::read(line, small).puzzle {
             let repeats = (b'1'..=b'4').any(|digit| grid.cells().iter().filter(|&&it| it == digit).count() > 1);
             may_be_rows &= (!repeats || small_grids < rows)
-                && sixteens().any(|it| scan::cells(line, &it.notation).holds_exactly(16));
+                && sixteens().any(|it| Cells::of_line(line, &it.notation).holds_exactly(16));
             small_grids += 1;
             empty_grids += usize::from(grid.clues() == 0);
         }

@@ -1,5 +1,6 @@
 //! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
 
+use super::cells::{self, Cells};
 use super::flaw::{Ambiguity, Flaw};
 use super::notation::Notation;
 use super::record::Record;
@@ -50,7 +51,10 @@ pub fn before_note(line: &[u8]) -> &[u8] {
 }
 
 fn is_separator(byte: u8) -> bool {
-    b" \t,;:|\"'[]()=\xc2\xa0".contains(&byte)
+    matches!(
+        byte,
+        b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | b'\'' | b'[' | b']' | b'(' | b')' | b'=' | 0xc2 | 0xa0
+    )
 }
 
 /// Whether a token is meant as a grid: nearly all cells, and `least` of them or more.
@@ -58,16 +62,19 @@ fn is_grid_like(token: &[u8], least: usize, notation: &Notation) -> bool {
     if token.len() < least {
         return scan::is_rounded(token);
     }
-    if notation.is_plain() && token.try_into().is_ok_and(is_grid) {
-        return true;
-    }
     let is_hash = [32, 40, 64].contains(&token.len())
         && token.iter().all(u8::is_ascii_hexdigit)
         && !token.iter().all(u8::is_ascii_digit);
     let cells =
         token.iter().filter(|&&byte| notation.cell_of_character(byte).is_some() || b"-*".contains(&byte)).count();
     let is_rule = token.len() != notation.shape.cells() && token.iter().all(|byte| b"-*_".contains(byte));
-    !is_hash && !is_rule && !notation.has_numbers() && cells * 5 >= token.len() * 4
+    let is_float = token.contains(&b'e') && cells::float(token).is_some();
+    !is_hash && !is_rule && !is_float && !notation.has_numbers() && is_nearly_all(cells, token.len())
+}
+
+/// Four in five leaves room for typing errors, and is more than the share of digits in hexadecimal.
+pub fn is_nearly_all(cells: usize, symbols: usize) -> bool {
+    cells * 5 >= symbols * 4
 }
 
 /// The tokens before any `#` that are meant as grids, each with what follows it.
@@ -81,7 +88,7 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
             let end = known + rest[known..].iter().position(|&byte| is_separator(byte)).unwrap_or(rest.len() - known);
             let (token, after) = rest.split_at(end);
             rest = after.get(1..).unwrap_or_default();
-            if is_grid_like(token, least, notation) {
+            if (end == known && end > 0 && notation.is_plain()) || is_grid_like(token, least, notation) {
                 least = least.min((notation.shape.cells() / 3).max(12));
                 return Some((token, after));
             }
@@ -93,7 +100,7 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
 /// The most cells that stand in a row, each on its own, as they do in a list or a drawing.
 pub fn longest_run_of_cells(line: &[u8]) -> usize {
     let is_cell = |token: &[u8]| matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1");
-    lines::longest_run(line, |byte| b" \t,;|&\"'[]\\n".contains(&byte), is_cell)
+    lines::longest_run(line, |byte| is_separator(byte) || matches!(byte, b'&' | b'\\' | b'n'), is_cell)
 }
 
 /// Reads a trimmed line that is not a comment.
@@ -154,7 +161,7 @@ fn read_spaced<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
     let text = lines::trim_end(before_note(line));
     let puzzle = scan::grid(text, notation);
     if matches!(puzzle, Err(Flaw::Cells { found, .. }) if found == 2 * notation.shape.cells()) {
-        let mut cells = scan::cells(text, notation);
+        let mut cells = Cells::of_line(text, notation);
         if cells.bad == 0 {
             let answer = cells.cells.split_off(notation.shape.cells());
             return Line {

@@ -1,6 +1,7 @@
 //! The layouts of Sudoku files.
 
 mod blocks;
+mod cells;
 mod columns;
 mod cues;
 mod detect;

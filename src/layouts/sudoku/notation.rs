@@ -9,6 +9,20 @@ const FROM_ONE: &str = "123456789ABCDEFGHIJKLMNOP";
 const FROM_ZERO: &str = "0123456789ABCDEFGHIJKLMNO";
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXY";
 
+/// The cell of each byte in ordinary 9x9 text. A table spares the reader a branch that it could not predict.
+static PLAIN_CELLS: [Option<u8>; 256] = {
+    let (mut cells, mut byte) = ([None; 256], 0);
+    while byte < 128 {
+        cells[byte as usize] = match byte {
+            b'1'..=b'9' => Some(byte),
+            b'0' | b'.' | b'_' | b'x' | b'X' | b'?' => Some(BLANK),
+            _ => None,
+        };
+        byte += 1;
+    }
+    cells
+};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Notation {
     pub shape: Shape,
@@ -109,10 +123,13 @@ impl Notation {
     }
 
     /// The cell that one character stands for.
-    #[inline]
+    #[inline(always)]
     pub fn cell_of_character(&self, character: u8) -> Option<u8> {
+        if self.is_plain { PLAIN_CELLS[usize::from(character)] } else { self.cell_of_symbol(character) }
+    }
+
+    fn cell_of_symbol(&self, character: u8) -> Option<u8> {
         let digit = match &self.symbols {
-            _ if self.is_plain => char::from(character).to_digit(10).map(|digit| digit as usize),
             Symbols::Characters { symbols, zero_is_blank } => {
                 let digit = symbols[..self.shape.size()].iter().position(|it| it.eq_ignore_ascii_case(&character));
                 digit.map(|index| index + 1).or((character == b'0' && *zero_is_blank).then_some(0))
@@ -120,14 +137,19 @@ impl Notation {
             Symbols::Numbers => char::from(character).to_digit(10).map(|digit| digit as usize),
             Symbols::Undecided => character.is_ascii_alphanumeric().then_some(1),
         };
-        digit.map(cell::from_digit).or(b"._xX?".contains(&character).then_some(BLANK))
+        digit.map(cell::from_digit).or(PLAIN_CELLS[usize::from(character)].filter(|_| !character.is_ascii_digit()))
+    }
+
+    /// Whether a token is how a program writes that it has no value.
+    pub fn is_missing_value(token: &[u8]) -> bool {
+        matches!(token, b"" | b"null" | b"None" | b"nan" | b"NaN")
     }
 
     /// The cell that a token of its own stands for.
     pub fn cell_of_token(&self, token: &[u8]) -> Option<u8> {
         match token {
             [character] => self.cell_of_character(*character),
-            b"" | b"-1" | b"null" | b"None" => Some(BLANK),
+            _ if token == b"-1" || Notation::is_missing_value(token) => Some(BLANK),
             b".." | b"__" if self.has_numbers() => Some(BLANK),
             [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] if self.has_numbers() => {
                 let digit = usize::from((tens - b'0') * 10 + (ones - b'0'));

@@ -63,7 +63,7 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
                 stream,
                 notation,
                 &settings,
-                |_, records| records,
+                |line, records| records.into_iter().map(|it| Record { line: line + it.line, ..it }).collect(),
                 move |blocks| stated.filter(|_| !blocks.is_numbered()),
             )
         }

@@ -1,7 +1,7 @@
 //! What a line of prose holds of a grid. Cells form a run for as long as no word stands between them.
 
+use super::cells::Plain;
 use super::notation::Notation;
-use super::scan;
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::source::lines;
 
@@ -158,7 +158,10 @@ impl<'a> Scanner<'a> {
     pub fn classify(&mut self, line: &[u8], rows: usize, is_last: bool) -> Line {
         let size = self.size;
         self.best.cells.clear();
-        if scan::add_spaced_row(line, self.notation, &mut self.best.cells).is_some() {
+        if line.len() + 1 == 2 * size
+            && let Some(row) = Plain::read(line, self.notation)
+        {
+            self.best.cells.extend(row.cells());
             return Line::Row(false);
         }
         let may_be_cell = |&&byte: &&u8| {

@@ -1,10 +1,10 @@
 //! What a line is, in a file whose grids span lines.
 
+use super::cells::{self, Cells, Plain};
 use super::line;
 use super::notation::Notation;
-use super::scan::{self, Cells};
-use crate::puzzles::sudoku::cell::{BLANK, is_filled};
-use crate::source::lines;
+use crate::puzzles::sudoku::cell::BLANK;
+use crate::source::{lines, titles};
 
 /// How a grid's cells run over its lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub enum RowText<'a> {
     Title,
     /// Nothing but a row's worth of separators: a row of blanks, or a spreadsheet's blank line.
     Separators,
+    Row(Plain),
+    /// A row that is written some other way, a damaged one, or numbers in a flow.
     Cells(Cells),
     /// The line is meant as a record of its own.
     Record(&'a [u8]),
@@ -42,28 +44,19 @@ impl Section {
     }
 }
 
-/// A whole row before a remark such as the rating `ED=8.4/8.4/3.4`.
-fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
-    let starts_remark = |three: &[u8]| {
-        let is_word = three[1..].iter().all(|&it| it.is_ascii_alphabetic() && notation.cell_of_character(it).is_none());
-        let is_key = matches!(three[1..], [b'(', _] | [b'[', b'A'..=b'Z'] | [b'A'..=b'Z', b'=']);
-        three[0].is_ascii_whitespace() && (is_word || is_key)
-    };
-    let bare_rating = || text.iter().rposition(u8::is_ascii_whitespace).filter(|&at| text[at..].contains(&b'/'));
-    let (row, remark) = text.split_at(text.windows(3).position(starts_remark).or_else(bare_rating)?);
-    let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() < 20;
-    Some(scan::cells(row, notation)).filter(|cells| is_short && cells.holds_exactly(notation.shape.size()))
+#[inline]
+pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'a> {
+    let raw = cells::without_dashes(raw);
+    match (flow == Flow::Rows).then(|| Plain::read(raw, notation)).flatten() {
+        Some(row) if row.cells().len() == notation.shape.size() => RowText::Row(row),
+        Some(_) => RowText::Record(lines::trim(raw)),
+        None => classify_other(raw, notation, flow),
+    }
 }
 
-pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'a> {
+fn classify_other<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'a> {
     let line = lines::trim(raw);
     let shape = notation.shape;
-    let is_nine_cells = line.len() == 9 && line.iter().all(|&byte| byte.is_ascii_digit() || byte == BLANK);
-    if is_nine_cells && notation.is_plain() && flow == Flow::Rows {
-        let cells = line.to_vec();
-        let has_written_blank = !line.iter().all(|&cell| is_filled(cell));
-        return RowText::Cells(Cells { cells, has_written_blank, are_touching: true, ..Cells::default() });
-    }
     if lines::has_only_separators(line) {
         let separators = raw.iter().filter(|byte| b",;\t".contains(byte)).count();
         return if separators + 1 >= shape.size() && flow == Flow::Rows { RowText::Separators } else { RowText::Blank };
@@ -71,49 +64,79 @@ pub fn classify<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText<'
     if line.starts_with(b"#") || lines::is_fence(line) {
         return RowText::Comment;
     }
-    // Tabs at either end may stand for blanks.
     let behind_slashes = line.strip_prefix(b"//");
+    let not_cells = if behind_slashes.is_some() || line.starts_with(b";") { RowText::Comment } else { RowText::Title };
+    if is_short_title(line, notation) {
+        return not_cells;
+    }
+    // Tabs at either end may stand for blanks.
     let text = behind_slashes.unwrap_or(if raw.contains(&b'\t') { raw } else { line });
-    let note = [memchr::memchr(b'#', text), memchr::memmem::find(text, b"//")].into_iter().flatten().min();
+    let note = memchr::memchr2_iter(b'#', b'/', text).find(|&at| matches!(text[at..], [b'#', ..] | [_, b'/', ..]));
     let text = &text[..note.unwrap_or(text.len())];
     let line = lines::trim(text);
     if line.is_empty() {
         return RowText::Comment;
     }
-    if !scan::is_frame(line) && (line::grid_tokens(line, notation).next().is_some() || line::is_library_line(line)) {
-        return if behind_slashes.is_some() { RowText::Comment } else { RowText::Record(line) };
-    }
-    if scan::is_frame(line) || line.iter().all(|byte| b"[]{},; ".contains(byte)) {
+    if cells::is_frame(line) || line.iter().all(|byte| b"[]{},; ".contains(byte)) {
         return RowText::Frame;
     }
-    let cells = if flow == Flow::Rows { scan::cells(text, notation) } else { scan::spaced_cells(text, notation) };
+    if line::grid_tokens(line, notation).next().is_some() || line::is_library_line(line) {
+        return if behind_slashes.is_some() { RowText::Comment } else { RowText::Record(line) };
+    }
+    let cells = if flow == Flow::Rows { Cells::of_line(text, notation) } else { Cells::spaced(text, notation) };
     if flow == Flow::Rows
         && !cells.holds_exactly(shape.size())
         && let Some(row) = row_before_remark(text, notation)
     {
         return RowText::Cells(row);
     }
-    let is_whole_grid =
-        if flow == Flow::Rows { cells.len() * 4 > shape.cells() * 3 } else { cells.len() >= shape.cells() };
-    match looks_like_cells(line, &cells, notation) {
-        true if is_whole_grid => RowText::Record(line),
+    // No row is three quarters of a grid, however damaged, but a flow of numbers may break anywhere.
+    let least_for_a_grid = if flow == Flow::Rows { shape.cells() * 3 / 4 + 1 } else { shape.cells() };
+    match is_attempt_at_cells(line, &cells, notation) {
+        true if cells.len() >= least_for_a_grid => RowText::Record(line),
         true => RowText::Cells(cells),
-        false if behind_slashes.is_some() || line.starts_with(b";") => RowText::Comment,
-        false => RowText::Title,
+        false => not_cells,
     }
 }
 
-/// Whether a line is an attempt at cells rather than a title. A mistake either way costs a row, and passes none.
-fn looks_like_cells(line: &[u8], cells: &Cells, notation: &Notation) -> bool {
+/// Words that start with no cell and have no room for a grid, as `Grid 01` does and `nan 5 x x` does not.
+fn is_short_title(line: &[u8], notation: &Notation) -> bool {
+    let mut words = line.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    notation.is_plain()
+        && line.len() <= notation.shape.cells() / 2
+        && words.next().is_some_and(|first| !first[0].is_ascii_digit() && notation.cell_of_token(first).is_none())
+        && titles::is_words(line)
+}
+
+/// A whole row before a remark such as `ED=8.4/8.4/3.4`, but not before one with two rows' worth of cells.
+fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
+    let starts_remark = |three: &[u8]| {
+        let is_word = three[1..].iter().all(|&it| is_foreign_letter(it, notation));
+        let is_key = matches!(three[1..], [b'(', _] | [b'[', b'A'..=b'Z'] | [b'A'..=b'Z', b'=']);
+        three[0].is_ascii_whitespace() && (is_word || is_key)
+    };
+    let bare_rating = || text.iter().rposition(u8::is_ascii_whitespace).filter(|&at| text[at..].contains(&b'/'));
+    let (row, remark) = text.split_at(text.windows(3).position(starts_remark).or_else(bare_rating)?);
+    let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() < 20;
+    Some(Cells::of_line(row, notation)).filter(|cells| is_short && cells.holds_exactly(notation.shape.size()))
+}
+
+fn is_foreign_letter(byte: u8, notation: &Notation) -> bool {
+    byte.is_ascii_alphabetic() && notation.cell_of_character(byte).is_none()
+}
+
+/// Whether a line is meant as cells, as `5 3 o 0 7` is and `Day 1 2` is not. A mistake costs a row, and passes none.
+fn is_attempt_at_cells(line: &[u8], cells: &Cells, notation: &Notation) -> bool {
     let size = notation.shape.size();
     let empty_fields = line.split(|byte| b",;".contains(byte)).skip(1).filter(|field| field.is_empty()).count();
     let written = cells.len().saturating_sub(empty_fields);
     let has_letters = line.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte));
-    let is_foreign_letter = |byte: &u8| byte.is_ascii_alphabetic() && notation.cell_of_character(*byte).is_none();
-    let has_a_word = line.windows(3).any(|letters| letters.iter().all(is_foreign_letter));
+    let has_a_word = line.windows(3).any(|letters| letters.iter().all(|&it| is_foreign_letter(it, notation)));
 
-    let is_one_row = cells.len() == size
-        && (cells.bad == 0 || (cells.bad == 1 && written > 2) || (!has_letters && cells.bad < size));
-    let is_prose = (has_letters && written <= size / 2) || (has_a_word && written <= size) || lines::is_date(line);
-    is_one_row || (cells.bad * 2 < written.max(1) && !is_prose)
+    // A spreadsheet's title is a row wide too, but is only a word and perhaps a number.
+    let has_one_bad_cell = cells.bad == 1 && written > 2;
+    let has_unknown_blanks = !has_letters && cells.bad < size;
+    let is_title = (has_letters && written <= size / 2) || (has_a_word && written <= size) || lines::is_date(line);
+    (cells.len() == size && (cells.bad == 0 || has_one_bad_cell || has_unknown_blanks))
+        || (cells.bad * 2 < written.max(1) && !is_title)
 }

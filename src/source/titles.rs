@@ -1,0 +1,71 @@
+//! Which lines are plainly prose. Only these are skipped as titles, whatever the puzzle.
+
+use super::lines;
+
+/// The narrowest grid or board.
+const MIN_ROW: usize = 4;
+
+/// Whether a trimmed line is words, one number, a date or a rule.
+pub fn is_prose(line: &[u8]) -> bool {
+    !is_piece_of_json(line) && (is_words(line) || is_number(line) || lines::is_date(line) || is_rule(line))
+}
+
+/// A word and no row of cells, as `Puzzle 12 (hard, 3.4)` has and `Row 1: 5 3 . .` has not.
+pub fn is_words(line: &[u8]) -> bool {
+    let text = lines::decode(line);
+    // One letter, however often it stands, is a cell. So is one word that stands three times and alone, such as `NA`.
+    let is_word = |word: &&str| word.bytes().any(|byte| !byte.is_ascii() || byte != word.as_bytes()[0]);
+    let mut words = text.split(|it: char| !it.is_alphabetic()).filter(is_word);
+    let Some(first) = words.next() else { return false };
+    let repeats = words.try_fold(1, |count, word| (word == first).then_some(count + 1));
+    let is_cell = |it: &[u8]| matches!(it, [b'0'..=b'9' | b'.' | b'_'] | [b'0'..=b'9', b'.'] | [_, b'.', b'0'] | b"-1");
+    let is_separator = |byte: u8| !byte.is_ascii_alphanumeric() && !matches!(byte, b'.' | b'_' | b'-' | b'/' | 0x80..);
+    repeats.is_none_or(|count| count < 3) && lines::longest_run(line, is_separator, is_cell) < MIN_ROW
+}
+
+/// A number, perhaps with a letter and ornaments, as `-- 12 --`, `N = 8` and `v1.10` are and `,4,,5` is not.
+fn is_number(line: &[u8]) -> bool {
+    let text = lines::decode(line);
+    let core = text.trim_matches(|it: char| !it.is_ascii() || "-=+*~#%()[]:'\"".contains(it)).trim();
+    let core = core.strip_suffix('.').unwrap_or(core);
+    let number = core.strip_prefix(|it: char| it.is_ascii_alphabetic()).unwrap_or(core);
+    let mut parts = number.trim_start_matches([' ', '=', ':', '#', '-', 'I']).split(['.', ':', '/', '-', 'x']);
+    let is_digits = |part: &str| !part.is_empty() && part.trim().bytes().all(|byte| byte.is_ascii_hexdigit());
+    !core.is_empty() && parts.clone().count() < MIN_ROW && (parts.clone().eq([""]) || parts.all(is_digits))
+}
+
+/// Strokes, brackets or one symbol repeated, as `+---+` and `% % %` are and `> | | |` is not.
+fn is_rule(line: &[u8]) -> bool {
+    let text = lines::decode(line);
+    let is_stroke = |it: char| "-=+*~_|:; \t()[]{}".contains(it) || ('\u{2500}'..='\u{257f}').contains(&it);
+    text.chars().all(is_stroke) || text.chars().all(|it| it == ' ' || (!it.is_alphanumeric() && text.starts_with(it)))
+}
+
+/// The start of an object, as `{"id": 7, "puz` is and `{easy}` is not.
+pub fn opens_object(line: &[u8]) -> bool {
+    let inside = line.strip_prefix(b"[").unwrap_or(line).strip_prefix(b"{");
+    inside.is_some_and(|it| matches!(it.trim_ascii_start(), [b'"' | b'\'', ..]))
+}
+
+/// The middle or the end of an object, as `zle": 7}` is and `The "Monster": hard` is not.
+fn is_piece_of_json(line: &[u8]) -> bool {
+    matches!(line, [.., b'}' | b',' | b'"' | b'[' | b']']) && line.windows(2).any(|pair| pair == b"\":")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_accepts_and_refuses() {
+        let check = |rule: fn(&[u8]) -> bool, yes: &[&str], no: &[&str]| {
+            yes.iter().for_each(|line| assert!(rule(line.as_bytes()), "{line}"));
+            no.iter().for_each(|line| assert!(!rule(line.as_bytes()), "{line}"));
+        };
+        check(is_words, &["Puzzle 12 (hard, 3.4)", "第1题", "Mine,,,,"], &["Row 1: 5 3 . .", "5,NA,NA,3,NA", "5oo3"]);
+        check(is_number, &["-- 12 --", "N = 8", "v1.10", "10x10", "№ 5", "III", "3."], &[",4,,5", "> 12", "..5."]);
+        check(is_rule, &["+---+", "% % %", "...", "};"], &["> | | |", "□♛□□"]);
+        check(opens_object, &[r#"{"id": 7, "puz"#], &["{easy}"]);
+        check(is_piece_of_json, &[r#"zle": 7}"#], &[r#"The "Monster": hard"#]);
+    }
+}
