@@ -1,4 +1,4 @@
-//! Parquet. pyarrow wrote the nested fixture, and the flat files are written here.
+//! Parquet. pyarrow and DuckDB wrote the fixtures, and the flat files are written here.
 
 use std::sync::Arc;
 
@@ -143,4 +143,28 @@ fn a_count_in_a_delta_encoding_is_not_believed() {
         }
         dir.shell("ulimit -d 400000; batch sudoku d --input-format parquet --summary-only -j 2").exits(2);
     }
+}
+
+#[test]
+fn duckdb_may_put_a_row_groups_lists_in_one_page() {
+    let run = Dir::with_samples()
+        .shell("ulimit -d 1000000; batch sudoku fixtures/parquet/duckdb.parquet --group-by took -j 2");
+    run.exits(0).has("records", "122880").has("took", "P0M1DT3.5S");
+}
+
+/// The rows are a puzzle, a clash, a null, a list that is short, and a puzzle with 10 in its first cell.
+#[test]
+fn lists_of_numbers_are_grids_and_still_read_as_json() {
+    let dir = Dir::with_samples();
+    let run = |flags: &str| dir.in_pieces(&format!("sudoku fixtures/parquet/lists.parquet {flags}"));
+    for column in ["int8", "uint64", "nested", "nulls"] {
+        let run = run(&format!("--puzzle-column {column} --no-answers --echo"));
+        assert_eq!(run.column("grid")[..2], [PUZZLE, CLASH], "{column}");
+        run.statuses("valid invalid malformed malformed malformed");
+    }
+    let kept = run("--puzzle-column int8 --no-answers --keep nested,nulls,floats,nested[1][2]");
+    let starts = [("nested", "[[6,3,4,0,0,0,7,0,0],[9,"), ("nulls", "[[6,3,4,null,"), ("floats", "[6.0,3.0,4.0,null,")];
+    assert!(starts.iter().all(|(name, start)| kept.column(name)[0].starts_with(start)), "{}", kept.out);
+    kept.has("nested[1][2]", "5 5  5 5");
+    run("--puzzle-column ragged --no-answers").statuses("malformed malformed malformed malformed malformed");
 }

@@ -1,6 +1,5 @@
 //! The decoded columns of some rows.
 
-use parquet::basic::Repetition;
 use parquet::data_type::ByteArray;
 use parquet::errors::Result;
 
@@ -15,28 +14,23 @@ const NULL: Cell = Cell::Json(b"null");
 
 enum Decoded {
     Unused,
-    /// With no nulls. They lie in their pages.
-    Strings(Vec<ByteArray>),
-    SomeStrings(Vec<Option<ByteArray>>),
+    /// They lie in their pages.
+    Strings(Vec<Option<ByteArray>>),
     /// Values one after another, and where each starts.
     Json(Vec<u8>, Vec<usize>),
 }
 
 impl Decoded {
     fn of(field: &Node, leaves: &mut [Option<Leaf>], rows: usize) -> Result<Decoded> {
-        let is_flat = field.is_leaf() && field.repetition != Repetition::REPEATED;
         if !field.is_read(leaves) {
             return Ok(Decoded::Unused);
         }
-        let strings = leaves[field.leaves.start].take_if(|leaf| is_flat && matches!(leaf.values, Values::Text(_)));
+        let strings =
+            leaves[field.leaves.start].take_if(|leaf| field.is_flat() && matches!(leaf.values, Values::Text(_)));
         if let Some(Leaf { values: Values::Text(values), definitions, .. }) = strings {
-            if values.len() == rows {
-                return Ok(Decoded::Strings(values));
-            }
             let mut values = values.into_iter();
-            return Ok(Decoded::SomeStrings(
-                definitions.iter().map(|&level| if level == 1 { values.next() } else { None }).collect(),
-            ));
+            let next = |row: usize| if definitions.get(row).is_none_or(|&it| it == 1) { values.next() } else { None };
+            return Ok(Decoded::Strings((0..rows).map(next).collect()));
         }
         let mut text = Vec::new();
         let mut starts = vec![0];
@@ -52,10 +46,7 @@ impl Decoded {
     fn cell(&self, row: usize) -> Cell<'_> {
         match self {
             Decoded::Unused => NULL,
-            Decoded::Strings(values) => Cell::Text(values[row].data()),
-            Decoded::SomeStrings(values) => {
-                values.get(row).and_then(Option::as_ref).map_or(NULL, |it| Cell::Text(it.data()))
-            }
+            Decoded::Strings(values) => values[row].as_ref().map_or(NULL, |it| Cell::Text(it.data())),
             Decoded::Json(text, starts) => Cell::Json(&text[starts[row]..starts[row + 1]]),
         }
     }

@@ -3,7 +3,7 @@
 use parquet::basic::Encoding;
 use parquet::column::page::Page;
 
-fn take_number(bytes: &mut &[u8]) -> Option<usize> {
+pub fn take_number(bytes: &mut &[u8]) -> Option<usize> {
     let digits = bytes.split_off(..bytes.iter().take(10).position(|&byte| byte < 0x80)? + 1)?;
     Some(digits.iter().rev().fold(0, |sum, &byte| sum << 7 | usize::from(byte & 0x7f)))
 }

@@ -24,9 +24,9 @@ use crate::sync::lock;
 
 /// Several pages of each column, so that few are shared by two workers.
 const SLICE_BYTES: usize = 8 << 20;
-const MOST_ROWS: usize = 1 << 16;
+const MAX_ROWS: usize = 1 << 16;
 /// A dictionary can make nested rows far larger than they are stored.
-const MOST_NESTED_ROWS: usize = 1 << 8;
+const MAX_NESTED_ROWS: usize = 1 << 8;
 const FOOTER_LIMIT: u32 = 64 << 20;
 
 struct Shared {
@@ -69,21 +69,12 @@ fn read_footer(file: &File) -> Result<ParquetMetaData> {
     };
     let footer_len = u32::from_le_bytes(footer_len);
     let start = len.checked_sub(8 + u64::from(footer_len)).filter(|_| footer_len <= FOOTER_LIMIT);
-    let footer = read_at(
-        file,
-        start.ok_or_else(|| damage("its footer is larger than the file or than 64 MiB"))?,
-        footer_len as usize,
-    )?;
-    let metadata = ParquetMetaDataReader::decode_metadata(&footer)?;
-    let rows = metadata
-        .row_groups()
-        .iter()
-        .try_fold(0i64, |sum, group| sum.checked_add(group.num_rows()).filter(|&it| it >= sum));
-    if rows == Some(metadata.file_metadata().num_rows()) {
-        Ok(metadata)
-    } else {
-        Err(damage("its row groups do not add up"))
-    }
+    let start = start.ok_or_else(|| damage("its footer is larger than the file or than 64 MiB"))?;
+    let metadata = ParquetMetaDataReader::decode_metadata(&read_at(file, start, footer_len as usize)?)?;
+    let mut groups = metadata.row_groups().iter();
+    let rows = groups.try_fold(0i64, |sum, group| sum.checked_add(group.num_rows()).filter(|&it| it >= sum));
+    let adds_up = rows == Some(metadata.file_metadata().num_rows());
+    adds_up.then_some(metadata).ok_or_else(|| damage("its row groups do not add up"))
 }
 
 impl Parquet {
@@ -109,10 +100,8 @@ impl Parquet {
             row: 0,
             line: 1,
         };
-        wanted
-            .columns()
-            .chain(wanted.only_usual.unwrap_or_default().iter().copied())
-            .for_each(|name| parquet.read_also(name));
+        let usual = wanted.only_usual.unwrap_or_default();
+        wanted.columns().chain(usual.iter().copied()).for_each(|name| parquet.read_also(name));
         if let Some(path) = &wanted.records {
             let root = if let Some(Step::Key(key)) = path.0.first() { Some(key.as_str()) } else { None };
             parquet.read_under(root.as_slice());
@@ -169,15 +158,10 @@ impl Parquet {
         let bytes: f64 = columns().map(|it| it.uncompressed_size() as f64 + 48.0 * it.num_values() as f64).sum();
         let is_flat = !self.is_nested && columns().all(|it| it.column_descr().path().parts().len() == 1);
         // The first is small, since the columns are chosen from it before any other worker starts.
-        let most = if is_flat && self.line > 1 { MOST_ROWS } else { MOST_NESTED_ROWS };
+        let most = if is_flat && self.line > 1 { MAX_ROWS } else { MAX_NESTED_ROWS };
         let len = ((self.slice_bytes as f64 * all as f64 / bytes) as usize).clamp(1, most).min(all - self.row);
-        let slice = Slice {
-            shared: self.shared.clone(),
-            group: self.group,
-            rows: self.row..self.row + len,
-            first_line: self.line,
-            leaves,
-        };
+        let (shared, rows) = (self.shared.clone(), self.row..self.row + len);
+        let slice = Slice { shared, group: self.group, rows, first_line: self.line, leaves };
         self.row += len;
         self.line += len as u64;
         Some(slice)
@@ -220,12 +204,12 @@ impl Slice {
             let mut idle = lock(&self.shared.idle);
             idle.retain(|((group, _), _)| *group >= self.group);
             let usable =
-                (0..idle.len()).filter(|&index| idle[index].0 == place && idle[index].1.row <= self.rows.start);
-            usable.max_by_key(|&index| idle[index].1.row).map(|index| idle.swap_remove(index).1)
+                (0..idle.len()).filter(|&index| idle[index].0 == place && idle[index].1.row() <= self.rows.start);
+            usable.max_by_key(|&index| idle[index].1.row()).map(|index| idle.swap_remove(index).1)
         };
         let mut reader = nearest.map_or_else(|| LeafReader::open(&self.shared.file, group.column(leaf), all), Ok)?;
-        let values = reader.read(self.rows.clone(), all)?;
-        lock(&self.shared.idle).extend((reader.row < all).then_some((place, reader)));
+        let values = reader.read(self.rows.clone())?;
+        lock(&self.shared.idle).extend((reader.row() < all).then_some((place, reader)));
         Ok(values)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -10,11 +11,11 @@ use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader}
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::record::Field;
+use parquet::record::Field::{self, Bool, Byte, Int, Short, UByte, UInt, ULong, UShort};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::guard::damage;
-use super::pages::Pages;
+use super::pages::{MAX_VALUES, Pages};
 use crate::source::table::json_text;
 
 pub enum Values {
@@ -25,6 +26,7 @@ pub enum Values {
 /// Values with their levels, which say where the nulls are and where lists start.
 pub struct Leaf {
     pub values: Values,
+    len: usize,
     pub definitions: Vec<i16>,
     repetitions: Vec<i16>,
     /// How many levels and values have been written.
@@ -47,11 +49,7 @@ impl Leaf {
 
     /// Whether every level and value has been written, and no more.
     pub fn is_used_up(&self) -> bool {
-        let values = match &self.values {
-            Values::Text(values) => values.len(),
-            Values::Other(values) => values.len(),
-        };
-        self.value == values && self.level == self.definitions.len().max(values)
+        self.value == self.len && self.level == self.definitions.len().max(self.len)
     }
 
     pub fn write_json(&mut self, out: &mut Vec<u8>) -> Result<()> {
@@ -62,6 +60,7 @@ impl Leaf {
                 Field::Long(number) => out.extend_from_slice(itoa::Buffer::new().format(*number).as_bytes()),
                 Field::Float(number) => serde_json::to_writer(out, number).map_err(std::io::Error::from)?,
                 Field::Double(number) => serde_json::to_writer(out, number).map_err(std::io::Error::from)?,
+                Field::Str(text) => json_text::write_string(text.as_bytes(), out),
                 Field::Bytes(bytes) if bytes.data().is_ascii() => json_text::write_string(bytes.data(), out),
                 Field::Bytes(bytes) => {
                     write!(out, "\"{}\"", bytes.data().iter().map(|byte| format!("{byte:02x}")).collect::<String>())?
@@ -70,14 +69,8 @@ impl Leaf {
                 Field::Date(days) if days.unsigned_abs() > 1 << 26 => write!(out, "{days}")?,
                 Field::TimestampMillis(time) if time.unsigned_abs() > 1 << 52 => write!(out, "{time}")?,
                 Field::TimestampMicros(time) if time.unsigned_abs() > 1 << 62 => write!(out, "{time}")?,
-                plain @ (Field::Bool(_)
-                | Field::Byte(_)
-                | Field::Short(_)
-                | Field::Int(_)
-                | Field::UByte(_)
-                | Field::UShort(_)
-                | Field::UInt(_)
-                | Field::ULong(_)) => write!(out, "{plain}")?,
+                plain @ (Bool(_) | Byte(_) | Short(_) | Int(_)) => write!(out, "{plain}")?,
+                plain @ (UByte(_) | UShort(_) | UInt(_) | ULong(_)) => write!(out, "{plain}")?,
                 other => json_text::write_string(other.to_string().trim_end_matches('.').as_bytes(), out),
             },
         }
@@ -87,80 +80,96 @@ impl Leaf {
     }
 }
 
+/// Months, days and milliseconds, as ISO 8601 writes them.
+fn interval(bytes: &[u8]) -> Result<Field> {
+    let (&[months, days, time], []) = bytes.as_chunks() else { return Err(damage("an interval is not 12 bytes long")) };
+    let [months, days, time] = [months, days, time].map(u32::from_le_bytes);
+    Ok(Field::Str(format!("P{months}M{days}DT{}S", f64::from(time) / 1000.0)))
+}
+
 pub struct LeafReader {
     reader: ColumnReader,
-    description: ColumnDescPtr,
+    place: Place,
+}
+
+/// How far a column's reader has come.
+struct Place {
+    about: ColumnDescPtr,
     listed: Arc<AtomicUsize>,
-    /// The row of its group that it stands before.
-    pub row: usize,
+    row: usize,
+    group_rows: usize,
 }
 
-/// Which rows to read, and whether they are the column's last.
-#[derive(Clone, Copy)]
-struct Span {
-    skipped: usize,
-    rows: usize,
-    is_last: bool,
-}
-
-fn read<T: DataType>(reader: &mut ColumnReaderImpl<T>, span: Span, leaf: &mut Leaf) -> Result<Vec<T::T>> {
-    let mut values = Vec::with_capacity(span.rows);
-    let skipped = reader.skip_records(span.skipped)?;
-    let (rows, ..) =
-        reader.read_records(span.rows, Some(&mut leaf.definitions), Some(&mut leaf.repetitions), &mut values)?;
-    if (skipped, rows) != (span.skipped, span.rows) || (span.is_last && reader.skip_records(1)? > 0) {
-        return Err(damage("a column has more or fewer rows than the footer states"));
+impl Place {
+    fn read<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        rows: Range<usize>,
+        convert: impl FnOnce(Vec<T::T>, &ColumnDescPtr) -> Result<Values>,
+    ) -> Result<Leaf> {
+        // Lists that are skipped take no memory, and so must not add up.
+        let step = if self.about.max_rep_level() > 0 { rows.len() } else { usize::MAX };
+        while let skipped @ 1.. = reader.skip_records(step.min(rows.start - self.row))? {
+            self.row += skipped;
+            self.listed.store(0, Relaxed);
+        }
+        let (mut definitions, mut repetitions, mut values) = (Vec::new(), Vec::new(), Vec::with_capacity(rows.len()));
+        self.row += reader.read_records(rows.len(), Some(&mut definitions), Some(&mut repetitions), &mut values)?.0;
+        self.listed.store(0, Relaxed);
+        if self.row != rows.end || (rows.end == self.group_rows && reader.skip_records(1)? > 0) {
+            return Err(damage("a column has more or fewer rows than the footer states"));
+        } else if definitions.len() > MAX_VALUES {
+            return Err(damage("some lists hold over 8 million values"));
+        }
+        Ok(Leaf {
+            len: values.len(),
+            values: convert(values, &self.about)?,
+            definitions,
+            repetitions,
+            level: 0,
+            value: 0,
+        })
     }
-    Ok(values)
+}
+
+fn each<T>(convert: impl Fn(&ColumnDescPtr, T) -> Field) -> impl FnOnce(Vec<T>, &ColumnDescPtr) -> Result<Values> {
+    move |values, about| Ok(Values::Other(values.into_iter().map(|value| convert(about, value)).collect()))
+}
+
+fn of_bytes<T: Into<ByteArray>>(values: Vec<T>, about: &ColumnDescPtr) -> Result<Values> {
+    let convert = |value: T| match about.converted_type() {
+        ConvertedType::INTERVAL => interval(value.into().data()),
+        _ => Field::convert_byte_array(about, value.into()),
+    };
+    values.into_iter().map(convert).collect::<Result<_>>().map(Values::Other)
 }
 
 impl LeafReader {
-    pub fn open(file: &Arc<File>, column: &ColumnChunkMetaData, rows: usize) -> Result<LeafReader> {
-        let listed = Arc::<AtomicUsize>::default();
-        let pages = Pages::open(file, column, rows, listed.clone())?;
-        let description = column.column_descr_ptr();
-        Ok(LeafReader { reader: get_column_reader(description.clone(), Box::new(pages)), description, listed, row: 0 })
+    pub fn open(file: &Arc<File>, column: &ColumnChunkMetaData, group_rows: usize) -> Result<LeafReader> {
+        let (pages, listed) = Pages::open(file, column, group_rows)?;
+        let reader = get_column_reader(column.column_descr_ptr(), Box::new(pages));
+        Ok(LeafReader { reader, place: Place { about: column.column_descr_ptr(), listed, row: 0, group_rows } })
     }
 
-    /// Reads some rows of a group that has `all`.
-    pub fn read(&mut self, rows: std::ops::Range<usize>, all: usize) -> Result<Leaf> {
-        let mut leaf = Leaf {
-            values: Values::Other(Vec::new()),
-            definitions: Vec::new(),
-            repetitions: Vec::new(),
-            level: 0,
-            value: 0,
-        };
-        // Lists that are skipped take no memory, and so must not add up.
-        while self.row + rows.len() < rows.start && self.description.max_rep_level() > 0 {
-            self.read(self.row..self.row + rows.len(), all)?;
+    /// The row of its group that it stands before.
+    pub fn row(&self) -> usize {
+        self.place.row
+    }
+
+    pub fn read(&mut self, rows: Range<usize>) -> Result<Leaf> {
+        let place = &mut self.place;
+        match &mut self.reader {
+            ColumnReader::ByteArrayColumnReader(it) if place.about.converted_type() != ConvertedType::DECIMAL => {
+                place.read(it, rows, |values, _| Ok(Values::Text(values)))
+            }
+            ColumnReader::ByteArrayColumnReader(it) => place.read(it, rows, of_bytes),
+            ColumnReader::FixedLenByteArrayColumnReader(it) => place.read(it, rows, of_bytes),
+            ColumnReader::BoolColumnReader(it) => place.read(it, rows, each(Field::convert_bool)),
+            ColumnReader::Int32ColumnReader(it) => place.read(it, rows, each(Field::convert_int32)),
+            ColumnReader::Int64ColumnReader(it) => place.read(it, rows, each(Field::convert_int64)),
+            ColumnReader::Int96ColumnReader(it) => place.read(it, rows, each(Field::convert_int96)),
+            ColumnReader::FloatColumnReader(it) => place.read(it, rows, each(Field::convert_float)),
+            ColumnReader::DoubleColumnReader(it) => place.read(it, rows, each(Field::convert_double)),
         }
-        self.listed.store(0, Relaxed);
-        let span = Span { skipped: rows.start - self.row, rows: rows.len(), is_last: rows.end == all };
-        self.row = rows.end;
-        let about = &self.description;
-        macro_rules! converted {
-            ($reader:ident, $convert:expr) => {
-                Values::Other(read($reader, span, &mut leaf)?.into_iter().map($convert).collect::<Result<_>>()?)
-            };
-        }
-        leaf.values = match &mut self.reader {
-            ColumnReader::ByteArrayColumnReader(reader) if about.converted_type() != ConvertedType::DECIMAL => {
-                Values::Text(read(reader, span, &mut leaf)?)
-            }
-            ColumnReader::ByteArrayColumnReader(reader) => {
-                converted!(reader, |it| Field::convert_byte_array(about, it))
-            }
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                converted!(reader, |it| Field::convert_byte_array(about, it.into()))
-            }
-            ColumnReader::BoolColumnReader(reader) => converted!(reader, |it| Ok(Field::Bool(it))),
-            ColumnReader::Int32ColumnReader(reader) => converted!(reader, |it| Ok(Field::convert_int32(about, it))),
-            ColumnReader::Int64ColumnReader(reader) => converted!(reader, |it| Ok(Field::convert_int64(about, it))),
-            ColumnReader::Int96ColumnReader(reader) => converted!(reader, |it| Ok(Field::convert_int96(about, it))),
-            ColumnReader::FloatColumnReader(reader) => converted!(reader, |it| Ok(Field::Float(it))),
-            ColumnReader::DoubleColumnReader(reader) => converted!(reader, |it| Ok(Field::Double(it))),
-        };
-        Ok(leaf)
     }
 }

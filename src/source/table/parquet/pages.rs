@@ -7,18 +7,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytes::Bytes;
+use parquet::basic::Type;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::ColumnDescPtr;
 
-use super::deltas::states_no_more_than;
+use super::deltas::{states_no_more_than, take_number};
 use super::guard::damage;
 
 const PAGE_LIMIT: u64 = 256 << 20;
 /// The most values in the lists of one slice, or in a dictionary.
-const MOST_VALUES: usize = 1 << 23;
+pub const MAX_VALUES: usize = 1 << 23;
+/// DuckDB puts all lists of a row group in one page. Its values take up to this much if one slice has them all.
+const MAX_LIST_BYTES: usize = 512 << 20;
 
 pub fn read_at(file: &File, start: u64, len: usize) -> Result<Bytes> {
     if len as u64 > PAGE_LIMIT || start.saturating_add(len as u64) > file.metadata()?.len() {
@@ -41,8 +45,7 @@ struct At {
 /// A page's header starts with its type and its size, as Thrift writes two small fields.
 fn stated_size(header: &[u8]) -> Option<u64> {
     let [0x15, 0..0x80, 0x15, size @ ..] = header else { return None };
-    let len = size.iter().take(5).position(|&byte| byte < 0x80)? + 1;
-    Some(size[..len].iter().rev().fold(0, |sum, &byte| sum << 7 | u64::from(byte & 0x7f)) / 2)
+    take_number(&mut { size }).map(|size| size as u64 / 2)
 }
 
 impl Read for At {
@@ -78,25 +81,19 @@ impl ChunkReader for At {
 
 pub struct Pages {
     inner: SerializedPageReader<At>,
+    column: ColumnDescPtr,
     /// For a column of lists, the values in the pages that were read for this slice.
-    listed: Option<Arc<AtomicUsize>>,
-    /// How many kinds of level its pages have.
-    levels: usize,
+    listed: Arc<AtomicUsize>,
 }
 
 impl Pages {
-    pub fn open(
-        file: &Arc<File>,
-        column: &ColumnChunkMetaData,
-        rows: usize,
-        listed: Arc<AtomicUsize>,
-    ) -> Result<Pages> {
-        let page_limit = Some(PAGE_LIMIT.min(column.uncompressed_size().unsigned_abs()));
-        let inner =
-            SerializedPageReader::new(Arc::new(At { file: file.clone(), offset: 0, page_limit }), column, rows, None)?;
-        let [repeats, has_nulls] =
-            [column.column_descr().max_rep_level(), column.column_descr().max_def_level()].map(|level| level > 0);
-        Ok(Pages { inner, listed: repeats.then_some(listed), levels: usize::from(repeats) + usize::from(has_nulls) })
+    /// Also gives the count of listed values, which each slice starts anew.
+    pub fn open(file: &Arc<File>, chunk: &ColumnChunkMetaData, rows: usize) -> Result<(Pages, Arc<AtomicUsize>)> {
+        let page_limit = Some(PAGE_LIMIT.min(chunk.uncompressed_size().unsigned_abs()));
+        let (file, listed) =
+            (Arc::new(At { file: file.clone(), offset: 0, page_limit }), Arc::<AtomicUsize>::default());
+        let inner = SerializedPageReader::new(file, chunk, rows, None)?;
+        Ok((Pages { inner, column: chunk.column_descr_ptr(), listed: listed.clone() }, listed))
     }
 }
 
@@ -104,25 +101,20 @@ impl PageReader for Pages {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
         let Some(page) = self.inner.get_next_page()? else { return Ok(None) };
         let values = page.num_values() as usize;
-        let held = match &self.listed {
-            _ if page.is_dictionary_page() => {
-                if values > page.buffer().len() * 8 {
-                    usize::MAX
-                } else {
-                    values
-                }
+        let [repeats, has_nulls] = [self.column.max_rep_level() > 0, self.column.max_def_level() > 0];
+        let is_bytes = matches!(self.column.physical_type(), Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY);
+        let max_listed = MAX_LIST_BYTES / if is_bytes { 36 } else { 12 };
+        let levels = usize::from(repeats) + usize::from(has_nulls);
+        Err(damage(match page.is_dictionary_page() {
+            true if values > MAX_VALUES.min(page.buffer().len() * 8) => "a dictionary states too many values",
+            false if repeats && self.listed.fetch_add(values, Relaxed) + values > max_listed => {
+                "a page's lists are larger than the limit of 512 MiB"
             }
-            Some(listed) => listed.fetch_add(values, Relaxed) + values,
-            None => 0,
-        };
-        if !page.is_dictionary_page() && !states_no_more_than(&page, self.levels, values.min(MOST_VALUES)) {
-            return Err(damage("a page's lengths are more than its values"));
-        }
-        if held > MOST_VALUES {
-            Err(damage("a dictionary or some lists hold over 8 million values"))
-        } else {
-            Ok(Some(page))
-        }
+            false if !states_no_more_than(&page, levels, values.min(max_listed)) => {
+                "a page's lengths are more than its values"
+            }
+            _ => return Ok(Some(page)),
+        }))
     }
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {

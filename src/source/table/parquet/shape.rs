@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use parquet::basic::{ConvertedType, Repetition};
 use parquet::errors::Result;
-use parquet::schema::types::Type;
+use parquet::schema::types::{Type, TypePtr};
 
 use super::guard::damage;
 use super::leaf::Leaf;
@@ -15,12 +15,12 @@ use crate::source::DEPTH_LIMIT;
 use crate::source::table::json_text;
 
 /// The most JSON that the rows of one slice may become.
-const MOST_BYTES: usize = 128 << 20;
+const MAX_BYTES: usize = 128 << 20;
 
 pub struct Node {
     pub name: String,
     kind: Kind,
-    pub repetition: Repetition,
+    repetition: Repetition,
     /// The levels at which it is there, and at which it goes on.
     defined: i16,
     repeated: i16,
@@ -40,11 +40,8 @@ enum Kind {
 /// The fields of a schema, and for each leaf the keys that lead to it.
 pub fn fields_of(schema: &Type) -> Result<(Vec<Node>, Vec<Vec<String>>)> {
     let mut keys = Vec::new();
-    let fields = schema
-        .get_fields()
-        .iter()
-        .map(|field| Node::of(field, ConvertedType::NONE, [0; 3], &[field.name().to_owned()], &mut keys));
-    Ok((fields.collect::<Result<_>>()?, keys))
+    let node = |it: &TypePtr| Node::of(it, ConvertedType::NONE, [0; 3], &[it.name().to_owned()], &mut keys);
+    Ok((schema.get_fields().iter().map(node).collect::<Result<_>>()?, keys))
 }
 
 impl Node {
@@ -74,34 +71,21 @@ impl Node {
         };
         let first = keys.len();
         keys.extend((kind == Kind::Leaf).then(|| path.to_vec()));
-        let child = |child: &parquet::schema::types::TypePtr| {
-            let key = (kind == Kind::Struct).then(|| child.name().to_owned());
-            Node::of(
-                child,
-                about.converted_type(),
-                [defined, repeated, depth + 1],
-                &[path, key.as_slice()].concat(),
-                keys,
-            )
+        let child = |child: &TypePtr| {
+            let path = [path, (kind == Kind::Struct).then(|| child.name().to_owned()).as_slice()].concat();
+            Node::of(child, about.converted_type(), [defined, repeated, depth + 1], &path, keys)
         };
         let children = fields.iter().map(child).collect::<Result<_>>()?;
         if kind == Kind::MapEntry {
             // A map is read whole, since a path's next key is one of its values.
             keys[first..].fill(path.to_vec());
         }
-        Ok(Node {
-            name: field.name().to_owned(),
-            kind,
-            repetition,
-            defined,
-            repeated,
-            children,
-            leaves: first..keys.len(),
-        })
+        let (name, leaves) = (field.name().to_owned(), first..keys.len());
+        Ok(Node { name, kind, repetition, defined, repeated, children, leaves })
     }
 
-    pub fn is_leaf(&self) -> bool {
-        self.kind == Kind::Leaf
+    pub fn is_flat(&self) -> bool {
+        self.kind == Kind::Leaf && self.repetition != Repetition::REPEATED
     }
 
     fn first<'a>(&self, leaves: &'a [Option<Leaf>]) -> Option<&'a Leaf> {
@@ -136,17 +120,13 @@ impl Node {
 
     fn write_one(&self, leaves: &mut [Option<Leaf>], out: &mut Vec<u8>) -> Result<()> {
         match self.kind {
-            _ if out.len() > MOST_BYTES => Err(damage("some nested rows are larger than the limit of 128 MiB")),
+            _ if out.len() > MAX_BYTES => Err(damage("some nested rows are larger than the limit of 128 MiB")),
             Kind::Leaf => leaves[self.leaves.start].as_mut().map_or(Ok(()), |leaf| leaf.write_json(out)),
             Kind::Wrapper => self.children[0].write(leaves, out),
             Kind::MapEntry => {
                 let mut key = Vec::new();
                 self.children[0].write(leaves, &mut key)?;
-                if key.starts_with(b"\"") {
-                    out.extend(key)
-                } else {
-                    json_text::write_string(&key, out)
-                }
+                json_text::write_string(&json_text::unescaped(&key), out);
                 out.push(b':');
                 self.children[1].write(leaves, out)
             }
