@@ -2,11 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
+use quick_xml::events::Event;
 
 use super::error::{Fault, InputError};
+use super::lines::BOM;
 
 pub type Reader = Box<dyn Read + Send>;
 
@@ -19,7 +21,7 @@ const INPUT_BUFFER: usize = 128 << 10;
 pub enum Layer {
     Gzip,
     Zstd,
-    Utf16(&'static Encoding),
+    Encoded(&'static Encoding),
 }
 
 pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {
@@ -27,14 +29,22 @@ pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {
         [0x1f, 0x8b, ..] => Layer::Gzip,
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Layer::Zstd,
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(Fault::Unsupported("UTF-32")),
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Layer::Utf16(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Layer::Utf16(UTF_16BE),
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Layer::Encoded(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Layer::Encoded(UTF_16BE),
         [b'P', b'K', 3, 4, ..] => return Err(Fault::Unsupported("a zip archive or an Excel workbook")),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => return Err(Fault::Unsupported("an Excel workbook")),
         [0xfd, b'7', b'z', b'X', b'Z', ..] => return Err(Fault::Unsupported("an xz archive")),
         [b'B', b'Z', b'h', _, b'1', b'A', ..] => return Err(Fault::Unsupported("a bzip2 archive")),
-        _ => return Ok(None),
+        _ => return Ok(declared_encoding(head).map(Layer::Encoded)),
     }))
+}
+
+/// The encoding that XML declares, unless that is UTF-8. A declaration that reads as ASCII is not in UTF-16.
+fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let xml = Some(head.trim_ascii_start()).filter(|text| text.starts_with(b"<?xml"))?;
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(xml).read_event() else { return None };
+    let encoding = Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())?.output_encoding();
+    (encoding != UTF_8).then_some(encoding)
 }
 
 /// Reads `head`, then `rest`, through a layer.
@@ -49,8 +59,10 @@ pub fn unwrap(layer: Layer, head: Vec<u8>, rest: Reader) -> Result<Reader, Input
             Box::new(Decompressed { format: "zstd", inner })
         }
         // The decoder loses the end of its last character if a read is too small to hold it.
-        Layer::Utf16(encoding) => {
-            Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)))
+        Layer::Encoded(encoding) => {
+            let decoded = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole);
+            // The mark keeps a declaration from being obeyed again.
+            Box::new(BOM.chain(BufReader::new(decoded)))
         }
     })
 }

@@ -10,7 +10,7 @@ use super::lines;
 use super::text::Text;
 
 /// So many take about a record's limit in memory.
-const MOST_CHILDREN: usize = 1 << 17;
+const MAX_CHILDREN: usize = 1 << 17;
 
 /// Names are in lower case.
 pub struct Schema {
@@ -153,7 +153,7 @@ impl Xml {
         while let depth @ 1.. = open.len() - self.open.len() {
             let node = next_node(ahead)?;
             nest(&mut open, &node, ahead)?;
-            if element.children.len() > MOST_CHILDREN {
+            if element.children.len() > MAX_CHILDREN {
                 return Err(InputError::at(ahead.line, Fault::TooLong).into());
             }
             match (node, element.children.last_mut()) {
