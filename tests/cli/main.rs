@@ -4,6 +4,7 @@ mod checkpoints;
 mod collections;
 mod docs;
 mod faults;
+mod frames;
 mod generating;
 mod grading;
 mod inputs;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
@@ -18,12 +19,39 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?-u){strings}|{others}")).expect("the pattern is valid")
 });
 
-static SURROGATE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i-u)\\ud[89a-f][0-9a-f]{2}").expect("the pattern is valid"));
+/// In a string: a pair of surrogates, any other escape, or a character that JSON must escape.
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    let pair = r"\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})";
+    let others = r#"\\(?:u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|x[[:xdigit:]]{2}|[0-7]{1,3}|.)|["\x00-\x1f]"#;
+    Regex::new(&format!("(?-u){pair}|{others}")).expect("the pattern is valid")
+});
+
+/// The inside of a string, with the escapes of JSON or of Python, as a JSON string.
+fn strict_string(inside: &[u8]) -> Vec<u8> {
+    let code = |digits: &[u8], radix: u32| u32::from_str_radix(&lines::decode(digits), radix).ok();
+    let rewritten = |escape: &Captures| {
+        let character = match &escape[0] {
+            pair if pair.len() == 12 => return pair.to_vec(),
+            // A broken `\u`, `\U` or `\x` stays, and so fails.
+            same @ [_, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' | b'u' | b'U' | b'x'] => {
+                return same.to_vec();
+            }
+            [_, b'u' | b'U' | b'x', digits @ ..] => code(digits, 16),
+            octal @ [_, b'0'..=b'7', ..] => code(&octal[1..], 8),
+            br"\a" => Some(0x07),
+            br"\v" => Some(0x0b),
+            &[byte] | &[_, byte @ b'\''] => Some(byte.into()),
+            // Python keeps the backslash of any other.
+            other => return [br"\", other].concat(),
+        };
+        let character = character.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+        character.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| format!("\\u{unit:04x}").into_bytes()).collect()
+    };
+    [b"\"", &*ESCAPE.replace_all(inside, rewritten), b"\""].concat()
+}
 
 /// Strict JSON for other quotes, tuples, `None`, `nan`, no-break spaces and a comma too many.
 pub fn strict(text: &[u8]) -> Vec<u8> {
-    let string = |quoted: &str| json5::from_str::<String>(quoted).ok().and_then(|it| serde_json::to_vec(&it).ok());
     let rewritten = |token: &Captures| match &token[0] {
         b"(" => b"[".into(),
         b")" => b"]".into(),
@@ -31,12 +59,9 @@ pub fn strict(text: &[u8]) -> Vec<u8> {
         b"\xc2\xa0" => b" ".into(),
         word @ (b"True" | b"False") => word.to_ascii_lowercase(),
         [b'N' | b'n' | b'I' | b'i' | b'-', ..] => b"null".into(),
-        [0xe2, _, _, inside @ .., _, _, _] => {
-            string(&format!("\"{}\"", lines::decode(inside).replace('"', "\\\""))).unwrap_or_default()
-        }
-        other => string(&lines::decode(other)).unwrap_or_else(|| {
-            SURROGATE.replace_all(other, br"\ufffd").iter().map(|&it| if it == b'\'' { b'"' } else { it }).collect()
-        }),
+        [0xe2, _, _, inside @ .., _, _, _] | [b'"' | b'\'', inside @ .., _] => strict_string(inside),
+        b"'" => b"\"".into(),
+        other => other.into(),
     };
     TOKEN.replace_all(lines::decode(text).as_bytes(), rewritten).into_owned()
 }
@@ -160,10 +185,31 @@ pub fn fault(error: serde_json::Error) -> Fault {
     Fault::Json(error.to_string().split(" at line ").next().unwrap_or_default().to_owned())
 }
 
-/// The length of the strict value that `text` starts with.
+/// The length of the value that `text` starts with. It is known to be strict, so only quotes and brackets are looked at.
+#[inline]
 pub fn value_len(text: &[u8]) -> Option<usize> {
-    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
-    values.next()?.ok().map(|_| values.byte_offset())
+    let is_escaped = |at: usize| text[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    let (opening, closing) = match text.first()? {
+        b'"' => return memchr::memchr_iter(b'"', &text[1..]).find(|at| !is_escaped(at + 1)).map(|at| at + 2),
+        b'[' => (b'[', b']'),
+        b'{' => (b'{', b'}'),
+        _ => return text.iter().position(|byte| b",]} \t\r\n".contains(byte)).filter(|&len| len > 0),
+    };
+    let (mut depth, mut is_in_string) = (0, false);
+    let end = memchr::memchr3_iter(b'"', opening, closing, text).find(|&at| {
+        match text[at] {
+            b'"' => is_in_string ^= !is_escaped(at),
+            _ if is_in_string => {}
+            bracket => depth += if bracket == opening { 1 } else { -1i64 },
+        }
+        depth == 0
+    });
+    end.map(|at| at + 1)
+}
+
+pub fn range_in(text: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// A member's key, which is empty for an element, and its value.
@@ -173,7 +219,7 @@ pub type Child<'a> = (Cow<'a, [u8]>, &'a [u8]);
 pub fn next_child<'a>(parent: &'a [u8], at: &mut usize) -> Option<Child<'a>> {
     let mut next_value = || {
         *at += parent.get(*at..)?.iter().take_while(|byte| b", \t\r\n:".contains(byte)).count();
-        let value = &parent[*at..][..value_len(parent.get(*at..).filter(|rest| rest.len() > 1)?)?];
+        let value = &parent[*at..][..value_len(&parent[*at..])?];
         *at += value.len();
         Some(value)
     };
@@ -204,7 +250,7 @@ mod tests {
     #[test]
     fn python_and_typography_become_json_outside_strings_only() {
         let text = "{'a': (nan, None,), “b”: 'it\\'s \"None\"\\xa0', 'c':\u{a0}[True, -inf], }";
-        let json = "{\"a\": [null, null], \"b\": \"it's \\\"None\\\"\u{a0}\", \"c\": [true, null] }";
+        let json = r#"{"a": [null, null], "b": "it\u0027s \u0022None\u0022\u00a0", "c": [true, null] }"#;
         assert_eq!(String::from_utf8(strict(text.as_bytes())).unwrap(), json);
     }
 

@@ -4,6 +4,7 @@ mod columns;
 mod container;
 mod delimited;
 mod documents;
+mod frame;
 mod json;
 mod json_text;
 pub mod names;

@@ -48,6 +48,30 @@ impl Path {
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None })
     }
+
+    /// Whether some text is a path whose first key is `name`, in any case.
+    pub fn starts_at(text: &str, name: &str) -> bool {
+        Path::parse(text).is_ok_and(|path| path.keys().next().is_some_and(|it| it.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn name(&self) -> &str {
+        self.keys().last().unwrap_or_default()
+    }
+
+    /// The steps up to the innermost list.
+    pub fn list(&self) -> &[Step] {
+        &self.0[..self.0.iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
+    }
+
+    pub fn shared_with(&self, other: &Path) -> Path {
+        Path(self.0.iter().zip(&other.0).take_while(|(a, b)| a == b).map(|(step, _)| step.clone()).collect())
+    }
+
+    /// The path from the records of a list. Of any other list, as of a chat's messages, it takes the last.
+    pub fn column_in(&self, list: &[Step]) -> Path {
+        let steps = &self.0[if list.starts_with(self.list()) { self.list().len() } else { list.len() }..];
+        Path(steps.iter().map(|step| if *step == Step::Each { Step::Index(-1) } else { step.clone() }).collect())
+    }
 }
 
 impl fmt::Display for Path {

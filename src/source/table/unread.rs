@@ -5,7 +5,7 @@ use super::row::{Cell, Row};
 use super::{json_text, names};
 use crate::source::{DEPTH_LIMIT, Fault, InputError, lines};
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 /// A field that was not chosen.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn visit(&mut self, field: Unchosen, depth: usize, path: &dyn Fn() -> String) {
-        if self.found.len() >= MOST_LISTED
+        if self.found.len() >= MAX_LISTED
             || depth > DEPTH_LIMIT
             || (!self.chosen.is_empty() && self.chosen.contains(&path()))
         {

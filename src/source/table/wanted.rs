@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::columns::ColumnFlags;
 use super::path::Path;
-use super::wrapped::Survey;
-use crate::source::{Cues, Extract};
+use crate::source::Extract;
 
 /// What `--input-format` can say of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,20 +37,12 @@ impl Wanted {
 
     /// Whether a flag names a header's column, or a path into it.
     pub(super) fn names(&self, name: &str) -> bool {
-        let is_root = |column: &str| {
-            Path::parse(column).is_ok_and(|path| path.keys().next().is_some_and(|it| it.eq_ignore_ascii_case(name)))
-        };
-        name.parse::<u64>().is_err()
-            && self.columns().any(|column| column.eq_ignore_ascii_case(name) || is_root(column))
+        let is_it = |column: &str| column.eq_ignore_ascii_case(name) || Path::starts_at(column, name);
+        name.parse::<u64>().is_err() && self.columns().any(is_it)
     }
 
-    pub(super) fn survey<'a>(&'a self, cues: &'a dyn Cues) -> Survey<'a> {
-        let lone_answer = self.given[1].as_deref().filter(|_| self.flags.lone_record == self.flags.answer);
-        Survey {
-            cues,
-            record_column: self.given[0].as_deref().or(lone_answer),
-            extract: self.extract,
-            flags: self.flags,
-        }
+    /// The column that a flag names for the record. A board that stands alone is named as an answer.
+    pub(super) fn record_column(&self) -> Option<&str> {
+        self.given[0].as_deref().or(self.given[1].as_deref().filter(|_| self.flags.lone_record == self.flags.answer))
     }
 }
