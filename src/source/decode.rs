@@ -95,13 +95,10 @@ struct Decompressed<R> {
 
 impl<R: Read> Read for Decompressed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None if error.get_ref().is_some_and(|cause| cause.is::<Fault>()) => error,
-            None => io::Error::other(Fault::Compression(format!(
-                "the {} stream is damaged or cut short: {error}",
-                self.format
-            ))),
+        self.inner.read(buffer).map_err(|error| {
+            let is_named = error.raw_os_error().is_some() || error.get_ref().is_some_and(|cause| cause.is::<Fault>());
+            let fault = Fault::Compression(format!("the {} stream is damaged or cut short: {error}", self.format));
+            if is_named { error } else { io::Error::other(fault) }
         })
     }
 }

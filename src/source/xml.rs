@@ -49,10 +49,8 @@ pub fn is_next(text: &mut Text) -> Result<bool, InputError> {
 }
 
 enum Node {
-    Open {
-        element: Element,
-        is_empty: bool,
-    },
+    /// With whether the tag closes itself.
+    Open(Element, bool),
     Close(String),
     /// Up to a tag or the end of a line.
     Text(String),
@@ -73,10 +71,7 @@ fn open(tag: &BytesStart, is_empty: bool) -> quick_xml::Result<Node> {
     let attributes =
         tag.attributes().map(|it| it.map(|it| (it.key.as_ref().to_ascii_lowercase(), unescaped(&it.value))));
     let name = tag.local_name().as_ref().to_ascii_lowercase();
-    Ok(Node::Open {
-        element: Element { name, attributes: attributes.collect::<Result<_, _>>()?, children: Vec::new() },
-        is_empty,
-    })
+    Ok(Node::Open(Element { name, attributes: attributes.collect::<Result<_, _>>()?, children: Vec::new() }, is_empty))
 }
 
 /// The markup that `bytes` start with, and its length.
@@ -125,13 +120,11 @@ fn next_node(ahead: &mut Ahead) -> Result<Node, Stop> {
 /// Follows a tag in the names of the open elements.
 fn nest(open: &mut Vec<String>, node: &Node, ahead: &Ahead) -> Result<(), Stop> {
     match node {
-        Node::Open { .. } if open.len() == DEPTH_LIMIT => return Err(InputError::at(ahead.line, Fault::TooDeep).into()),
-        Node::Open { element, is_empty: false } => open.push(element.name.clone()),
+        Node::Open(..) if open.len() == DEPTH_LIMIT => return Err(InputError::at(ahead.line, Fault::TooDeep).into()),
+        Node::Open(element, false) => open.push(element.name.clone()),
         Node::Close(name) if open.pop_if(|last| last == name).is_none() => {
-            return Err(invalid(
-                ahead,
-                format!("the end tag {} closes no such element", lines::excerpt(name.as_bytes())),
-            ));
+            let name = lines::excerpt(name.as_bytes());
+            return Err(invalid(ahead, format!("the end tag {name} closes no such element")));
         }
         _ => {}
     }
@@ -157,7 +150,7 @@ impl Xml {
                 return Err(InputError::at(ahead.line, Fault::TooLong).into());
             }
             match (node, element.children.last_mut()) {
-                (Node::Open { element: child, .. }, _) => element.children.push((child.name, String::new())),
+                (Node::Open(child, _), _) => element.children.push((child.name, String::new())),
                 (Node::Text(text), Some((_, inside))) if depth > 1 => *inside += &text,
                 (Node::Text(text), _) if !lines::trim(text.as_bytes()).is_empty() => {
                     element.children.push((String::new(), text))
@@ -175,7 +168,7 @@ impl Layout for Xml {
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<Element>, Stop> {
         let Schema { record, container, marks } = *self.schema;
         let node = match next_node(ahead)? {
-            Node::Open { mut element, is_empty } if element.name == record => {
+            Node::Open(mut element, is_empty) if element.name == record => {
                 if !is_empty {
                     self.read_children(&mut element, ahead)?;
                 }
@@ -194,7 +187,7 @@ impl Layout for Xml {
             // A time stamp.
             Node::Text(_) if !holds_records && text.len() < 16 && lines::number(text).is_some() => Claim::Comment,
             Node::Text(_) if holds_records && !text.is_empty() => Claim::Failure(Fault::stray_in_xml(text, record)),
-            Node::Open { element, .. } if element.name != container && is_marked(&element) => {
+            Node::Open(element, _) if element.name != container && is_marked(&element) => {
                 Claim::Failure(Fault::stray_in_xml(text, record))
             }
             _ => Claim::Structure,

@@ -80,7 +80,8 @@ pub enum End {
 pub fn strict_end(text: &[u8]) -> Option<End> {
     let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
     match values.next()? {
-        Ok(_) if values.byte_offset() < text.len() => Some(End::At(values.byte_offset())),
+        // Only a number or a word could go on.
+        Ok(_) if values.byte_offset() < text.len() || b"[{\"".contains(&text[0]) => Some(End::At(values.byte_offset())),
         Err(error) if !error.is_eof() => None,
         _ => Some(End::Open),
     }
@@ -121,13 +122,15 @@ pub fn loose_end(text: &[u8]) -> End {
 
 pub fn is_too_deep(value: &[u8]) -> bool {
     // Brackets in strings seldom add up to that, so the close look is rare.
-    let mut depths = value.iter().scan(0usize, |depth, byte| {
-        *depth = (*depth + usize::from(byte | 0x20 == b'{')).saturating_sub(usize::from(byte | 0x20 == b'}'));
-        Some(*depth)
-    });
-    memchr::memchr2_iter(b'[', b'{', value).nth(DEPTH_LIMIT).is_some()
-        && depths.any(|depth| depth > DEPTH_LIMIT)
-        && loose_end(value) == End::TooDeep
+    let count =
+        |block: &[u8], bracket: u8| usize::from(block.iter().map(|it| u8::from(it | 0x20 == bracket)).sum::<u8>());
+    let mut depth = 0;
+    let may_be_too_deep = |block: &[u8]| {
+        let peak = depth + count(block, b'{');
+        depth = peak.saturating_sub(count(block, b'}'));
+        peak > DEPTH_LIMIT
+    };
+    value.chunks(64).any(may_be_too_deep) && loose_end(value) == End::TooDeep
 }
 
 /// A string's bytes, which are borrowed unless it has escapes.
@@ -144,7 +147,19 @@ pub fn unescaped(string: &[u8]) -> Cow<'_, [u8]> {
 
 #[inline(never)]
 fn with_escapes(string: &[u8]) -> Cow<'_, [u8]> {
-    serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0)
+    let [b'"', inside @ .., b'"'] = string else { return string.into() };
+    let (mut text, mut from) = (Vec::with_capacity(inside.len()), 0);
+    // Most strings have no other escape than line ends, for which the parser is slow.
+    for at in memchr::memchr_iter(b'\\', inside) {
+        if inside.get(at + 1) != Some(&b'n') {
+            return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0);
+        }
+        text.extend_from_slice(&inside[from..at]);
+        text.push(b'\n');
+        from = at + 2;
+    }
+    text.extend_from_slice(&inside[from..]);
+    text.into()
 }
 
 /// Gives `take` each key and value of an object.
@@ -195,13 +210,17 @@ pub fn value_len(text: &[u8]) -> Option<usize> {
         b'{' => (b'{', b'}'),
         _ => return text.iter().position(|byte| b",]} \t\r\n".contains(byte)).filter(|&len| len > 0),
     };
-    let (mut depth, mut is_in_string) = (0, false);
-    let end = memchr::memchr3_iter(b'"', opening, closing, text).find(|&at| {
-        match text[at] {
-            b'"' => is_in_string ^= !is_escaped(at),
-            _ if is_in_string => {}
-            bracket => depth += if bracket == opening { 1 } else { -1i64 },
-        }
+    let (mut depth, mut is_in_string, mut from) = (0i64, false, 0);
+    let end = memchr::memchr2_iter(opening, closing, text).find(|&at| {
+        // This compiles to vector code. A quote after a backslash is rare, and gets a closer look.
+        let pairs = text[from..at].iter().zip(&text[from + 1..]);
+        let (is_odd, is_unsure) = pairs.fold((false, false), |(is_odd, is_unsure), (&before, &byte)| {
+            (is_odd ^ (byte == b'"'), is_unsure | ((byte == b'"') & (before == b'\\')))
+        });
+        let quotes = || (from..at).filter(|&at| text[at] == b'"' && !is_escaped(at)).count();
+        is_in_string ^= if is_unsure { quotes() % 2 == 1 } else { is_odd };
+        depth += i64::from(!is_in_string) * if text[at] == opening { 1 } else { -1 };
+        from = at;
         depth == 0
     });
     end.map(|at| at + 1)

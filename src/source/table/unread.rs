@@ -1,8 +1,9 @@
 //! Finding answers in the fields that were not chosen, so that none goes unread.
 
 use super::columns::{Column, Header};
+use super::json_text;
+use super::names::{self, Number};
 use super::row::{Cell, Row};
-use super::{json_text, names};
 use crate::source::{DEPTH_LIMIT, Fault, InputError, lines};
 
 const MAX_LISTED: usize = 8;
@@ -43,30 +44,21 @@ impl Unread {
                 && !matches!(cell.written(), [b'[' | b'{', ..] | [_, b'[' | b'{', ..]))
                 || self.chosen.iter().any(|it| matches!(it, Some(Column::Index(chosen)) if *chosen == index))
         };
-        if !self.may_have_answer_names && row.cells.iter().enumerate().all(is_plain) {
-            Ok(())
-        } else {
-            self.search(row, &is_answer)
-        }
+        let are_all_plain = !self.may_have_answer_names && row.cells.iter().enumerate().all(is_plain);
+        if are_all_plain { Ok(()) } else { self.search(row, &is_answer) }
     }
 
     fn search(&self, row: &Row, is_answer: &dyn Fn(Unchosen) -> bool) -> Result<(), InputError> {
         let positions = self.chosen.each_ref().map(|column| row.position(column.as_ref()?));
-        let mut search = Search { is_answer, chosen: Vec::new(), found: Vec::new() };
-        for column in self.chosen.iter().flatten() {
-            search.chosen.extend(if let Column::Path(nested) = column { Some(nested.path.to_string()) } else { None });
-        }
+        let path = |it: &Column| if let Column::Path(nested) = it { Some(nested.path.to_string()) } else { None };
+        let chosen = self.chosen.iter().flatten().filter_map(path).collect();
+        let mut search = Search { is_answer, chosen, found: Vec::new() };
         // What is around several records is looked at once, and the lists in it hold other records.
         for position in 0..if row.is_first_in_scope { row.visible() } else { row.own() } {
-            let field = Unchosen {
-                name: row.name(position, &self.header),
-                cell: row.cells[position],
-                is_own: position < row.own(),
-            };
-            if !positions.contains(&Some(position)) && (field.is_own || !matches!(field.cell, Cell::Json([b'[', ..]))) {
-                search.visit(field, 0, &|| {
-                    if field.name.is_empty() { (position + 1).to_string() } else { field.name.to_owned() }
-                });
+            let (name, cell, is_own) = (row.name(position, &self.header), row.cells[position], position < row.own());
+            if !positions.contains(&Some(position)) && (is_own || !matches!(cell, Cell::Json([b'[', ..]))) {
+                let path = || if name.is_empty() { (position + 1).to_string() } else { name.to_owned() };
+                search.visit(Unchosen { name, cell, is_own }, 0, &path);
             }
         }
         if search.found.is_empty() {
@@ -86,16 +78,13 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn visit(&mut self, field: Unchosen, depth: usize, path: &dyn Fn() -> String) {
-        if self.found.len() >= MAX_LISTED
-            || depth > DEPTH_LIMIT
-            || (!self.chosen.is_empty() && self.chosen.contains(&path()))
-        {
+        let is_chosen = || !self.chosen.is_empty() && self.chosen.contains(&path());
+        if self.found.len() >= MAX_LISTED || depth > DEPTH_LIMIT || is_chosen() {
             return;
         }
-        let is_named = names::model_answer(field.name).is_some_and(|number| match field.cell {
-            Cell::Json(b"null") => false,
-            cell => !number.is_count(cell.written()),
-        });
+        let is_filled =
+            |number: Number| !matches!(field.cell, Cell::Json(b"null")) && !number.is_count(field.cell.written());
+        let is_named = names::model_answer(field.name).is_some_and(is_filled);
         if is_named || (self.is_answer)(field) {
             return self.found.push(lines::excerpt(path().as_bytes()));
         }

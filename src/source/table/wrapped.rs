@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::json_text::{self, children};
+use super::json_text::children;
 use super::names;
 use super::path::{Path, Step};
 use super::row::Cell;

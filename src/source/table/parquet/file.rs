@@ -203,9 +203,9 @@ impl Slice {
         let nearest = {
             let mut idle = lock(&self.shared.idle);
             idle.retain(|((group, _), _)| *group >= self.group);
-            let usable =
-                (0..idle.len()).filter(|&index| idle[index].0 == place && idle[index].1.row() <= self.rows.start);
-            usable.max_by_key(|&index| idle[index].1.row()).map(|index| idle.swap_remove(index).1)
+            let is_usable = |&index: &usize| idle[index].0 == place && idle[index].1.row() <= self.rows.start;
+            let nearest = (0..idle.len()).filter(is_usable).max_by_key(|&index| idle[index].1.row());
+            nearest.map(|index| idle.swap_remove(index).1)
         };
         let mut reader = nearest.map_or_else(|| LeafReader::open(&self.shared.file, group.column(leaf), all), Ok)?;
         let values = reader.read(self.rows.clone())?;

@@ -11,7 +11,7 @@ use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader}
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::Result;
 use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::record::Field::{self, Bool, Byte, Int, Short, UByte, UInt, ULong, UShort};
+use parquet::record::Field;
 use parquet::schema::types::ColumnDescPtr;
 
 use super::guard::damage;
@@ -69,8 +69,7 @@ impl Leaf {
                 Field::Date(days) if days.unsigned_abs() > 1 << 26 => write!(out, "{days}")?,
                 Field::TimestampMillis(time) if time.unsigned_abs() > 1 << 52 => write!(out, "{time}")?,
                 Field::TimestampMicros(time) if time.unsigned_abs() > 1 << 62 => write!(out, "{time}")?,
-                plain @ (Bool(_) | Byte(_) | Short(_) | Int(_)) => write!(out, "{plain}")?,
-                plain @ (UByte(_) | UShort(_) | UInt(_) | ULong(_)) => write!(out, "{plain}")?,
+                plain @ (Field::Bool(_) | Field::ULong(_)) => write!(out, "{plain}")?,
                 other => json_text::write_string(other.to_string().trim_end_matches('.').as_bytes(), out),
             },
         }
@@ -121,19 +120,22 @@ impl Place {
         } else if definitions.len() > MAX_VALUES {
             return Err(damage("some lists hold over 8 million values"));
         }
-        Ok(Leaf {
-            len: values.len(),
-            values: convert(values, &self.about)?,
-            definitions,
-            repetitions,
-            level: 0,
-            value: 0,
-        })
+        let (len, values) = (values.len(), convert(values, &self.about)?);
+        Ok(Leaf { values, len, definitions, repetitions, level: 0, value: 0 })
     }
 }
 
 fn each<T>(convert: impl Fn(&ColumnDescPtr, T) -> Field) -> impl FnOnce(Vec<T>, &ColumnDescPtr) -> Result<Values> {
     move |values, about| Ok(Values::Other(values.into_iter().map(|value| convert(about, value)).collect()))
+}
+
+/// Integers of every width become one kind of field.
+fn of_int32(about: &ColumnDescPtr, value: i32) -> Field {
+    match about.converted_type() {
+        ConvertedType::DATE | ConvertedType::TIME_MILLIS | ConvertedType::DECIMAL => Field::convert_int32(about, value),
+        ConvertedType::UINT_32 => Field::Long(value.cast_unsigned().into()),
+        _ => Field::Long(value.into()),
+    }
 }
 
 fn of_bytes<T: Into<ByteArray>>(values: Vec<T>, about: &ColumnDescPtr) -> Result<Values> {
@@ -165,7 +167,7 @@ impl LeafReader {
             ColumnReader::ByteArrayColumnReader(it) => place.read(it, rows, of_bytes),
             ColumnReader::FixedLenByteArrayColumnReader(it) => place.read(it, rows, of_bytes),
             ColumnReader::BoolColumnReader(it) => place.read(it, rows, each(Field::convert_bool)),
-            ColumnReader::Int32ColumnReader(it) => place.read(it, rows, each(Field::convert_int32)),
+            ColumnReader::Int32ColumnReader(it) => place.read(it, rows, each(of_int32)),
             ColumnReader::Int64ColumnReader(it) => place.read(it, rows, each(Field::convert_int64)),
             ColumnReader::Int96ColumnReader(it) => place.read(it, rows, each(Field::convert_int96)),
             ColumnReader::FloatColumnReader(it) => place.read(it, rows, each(Field::convert_float)),
