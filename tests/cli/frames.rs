@@ -46,6 +46,10 @@ fn every_orient_gives_the_rows_of_the_table() {
     for text in orients(&["level", "moves"], &levels) {
         batch("sokoban", text).statuses("solved illegal solved");
     }
+    let rows = CORRIDOR.lines().collect::<Vec<_>>();
+    for text in orients(&["level", "moves"], &table(json!([[rows, "R"], [rows, "L"]]))) {
+        batch("sokoban", text).statuses("solved illegal");
+    }
     // The ids and the sizes each read as a board.
     let boards = table(json!([[1, 4, [2, 4, 1, 3]], [2, 4, [1, 2, 3, 4]], [3, 4, "3 1 4 2"], [4, 4, [3, 1, 4, 2]]]));
     for (name, flags) in [("columns", ""), ("a", "--answer-column a"), ("a", "--puzzle-column n --answer-column a")] {
@@ -53,6 +57,15 @@ fn every_orient_gives_the_rows_of_the_table() {
             let run = batch(&format!("nqueens --check --keep id {flags}"), text);
             run.statuses("solved invalid solved solved").has("id", "1 2 3 4");
         }
+    }
+}
+
+#[test]
+fn missing_puzzles_at_the_start_do_not_hide_a_frame() {
+    let mut rows = vec![vec![json!(1), Value::Null]; 9];
+    rows.push(vec![json!(2), json!(PUZZLE)]);
+    for text in orients(&["id", "puzzle"], &rows) {
+        batch("sudoku --expect 10", text).exits(1).says("9 malformed");
     }
 }
 
@@ -69,6 +82,8 @@ fn a_list_that_is_one_record_is_no_column() {
     batch("sudoku --no-answers", json!({"puzzle": rows(PUZZLE, ""), "tries": nine}).to_string()).statuses("valid");
     batch("sudoku", json!({"puzzle": rows(PUZZLE, ""), "answer": rows(SOLUTION, "")}).to_string()).statuses("correct");
     batch("sokoban", json!({"level": ["#####", "#@$.#", "#####"], "moves": ["R"]}).to_string()).statuses("solved");
+    let squares: Vec<Vec<char>> = CORRIDOR.lines().map(|row| row.chars().collect()).collect();
+    batch("sokoban", json!({"level": squares, "moves": ["R", "L", "R"]}).to_string()).statuses("solved");
     batch("nqueens --check", json!({"board": [2, 4, 1, 3], "seen": vec!["1 2 3 4"; 4]}).to_string()).statuses("solved");
     batch("sudoku", json!({"items": [{"puzzle": PUZZLE}], "tags": ["a", "b"]}).to_string()).statuses("valid");
     batch("sudoku", json!({"puzzle": {"text": PUZZLE}, "by": {"name": "A"}}).to_string()).says("puzzle.text");

@@ -38,8 +38,13 @@ impl Survey<'_> {
     fn is_column_of_records(&self, (name, value): &Member) -> bool {
         let is_named = self.is_record_name(name);
         let reads_prose = is_named || self.wanted.extract.is_some();
+        // A cell may list its rows, while a level that is a list of lists has single squares.
+        let rows =
+            |cell| serde_json::from_slice::<Vec<String>>(cell).ok().filter(|it| it.iter().all(|it| it.len() > 1));
+        let is_drawn = |cell| is_named && rows(cell).is_some_and(|it| self.cues.is_record(it.join("\n").as_bytes()));
         let mut cells = children(value).take(if is_named { usize::MAX } else { SAMPLED });
-        cells.any(|(_, cell)| self.is_record(cell, reads_prose)) && !self.is_record(value, false)
+        cells.any(|(label, cell)| (is_named && *label == *b"0") || self.is_record(cell, reads_prose) || is_drawn(cell))
+            && !self.is_record(value, false)
     }
 
     /// Whether each member is an object with a frame's labels, as in `{"q": {"0": GRID}}` but not `{"q": {"text": GRID}}`.
@@ -51,11 +56,11 @@ impl Survey<'_> {
     }
 
     /// Whether a member is a record itself. Numbers that count the rows are a column, though they read as a board.
-    fn stays_one_value(&self, member @ (name, value): &Member, lead: &[u8]) -> bool {
+    fn stays_one_value(&self, member @ (name, value): &Member, rows: (usize, u64)) -> bool {
         let are_numbers = first_byte_inside(value).is_some_and(|byte| byte.is_ascii_digit());
         let may_be_column =
             (are_numbers && self.cues.known(name) != Some(Known::Record)) || !self.is_record(value, false);
-        self.is_own_record(member) && !(may_be_column && labels(value) == labels(lead))
+        self.is_own_record(member) && !(may_be_column && labels(value) == rows)
     }
 }
 
@@ -92,19 +97,19 @@ impl<'a> Frame<'a> {
         if is_labelled && !survey.are_labelled_alike(members, lead) {
             return None;
         }
-        let is_named = |name: &str| survey.has_meaning(name);
+        let rows = labels(lead.1);
         let (columns, others): (Vec<&Member>, Vec<&Member>) = members.iter().partition(|(name, value)| {
             let first = first_byte_inside(value);
-            value[0] == lead.1[0] && first != Some(b'{') && (first != Some(b']') || is_named(name))
+            value[0] == lead.1[0] && first != Some(b'{') && (first != Some(b']') || survey.has_meaning(name))
         });
         // One list alone, or several of nothing but records, as `train` and `test` are, are no table.
-        let is_table =
-            columns.len() > 1 && columns.iter().any(|it| is_named(&it.0) || !survey.is_column_of_records(it));
+        let is_telling = |it: &&Member| survey.has_meaning(&it.0) || !survey.is_column_of_records(it);
+        let is_table = columns.len() > 1 && columns.iter().any(is_telling);
         let has_more = |(name, value): &&Member| {
             json_text::has_children(value) && (names::is_any_answer(name) || survey.finds_anything(value))
         };
         let is_frame = (is_table || is_labelled || wanted.names(&lead.0))
-            && !members.iter().any(|it| !std::ptr::eq(it, lead) && survey.stays_one_value(it, lead.1))
+            && !members.iter().any(|it| !std::ptr::eq(it, lead) && survey.stays_one_value(it, rows))
             && columns.contains(&lead)
             && !others.iter().any(has_more);
         is_frame.then_some(Frame { lead, columns, others, split_names: None })

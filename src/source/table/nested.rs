@@ -25,7 +25,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn of(members: Members) -> Scope {
+    pub fn of(mut members: Members) -> Scope {
+        members.truncate(MAX_MEMBERS);
         Scope { members, way_in: None, outer: None }
     }
 }

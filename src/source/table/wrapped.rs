@@ -124,7 +124,7 @@ impl Survey<'_> {
             && (self.wanted.record_column().is_some() || records.iter().any(|it| is_shallow(&it.path)))
             && (self.wanted.extract.is_some() || !finds.iter().any(|it| it.path.list() == list && is_prose(it)));
         match finds.iter().find(|it| it.path.keys().any(names::is_any_answer) && is_out_of_reach(&it.path, list)) {
-            _ if !is_plain => Err(Fault::Wrapped(self.advice(&finds).unwrap_or_default())),
+            _ if !is_plain => Err(Fault::Wrapped(self.advice(&finds).unwrap_or("--records".to_owned()))),
             Some(Find { path, .. }) if self.wanted.given[1].is_none() => {
                 Err(Fault::UnreadAnswers(format!("{path}, apart from the records; choose with --records")))
             }
@@ -172,7 +172,8 @@ impl Survey<'_> {
     /// Objects that are alike are records under their names: `{"a": {"grid": GRID}}`, but not under `input`.
     fn are_keyed_records(&self, all: &[Member]) -> bool {
         let first_key = |object| children(object).next().map(|(key, _)| key);
-        let is_record = |object: &[u8]| members(object).iter().any(|member| self.is_own_record(member));
+        let is_missing = |(name, value): &Member| *value == b"null" && self.is_record_name(name);
+        let is_record = |object: &[u8]| members(object).iter().any(|it| self.is_own_record(it) || is_missing(it));
         let sample = || all.iter().take(SAMPLED).map(|member| member.1);
         let are_alike = |record| sample().all(|it| first_key(it) == first_key(record) || is_record(it));
         sample().all(|it| it[0] == b'{')
