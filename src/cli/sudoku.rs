@@ -72,6 +72,9 @@ pub struct Flags {
     /// The grids' size; mixed lets each row of a table have its own [default: detected for each file]
     #[arg(long, value_parser = ["4", "6", "9", "16", "25", "mixed"])]
     size: Option<String>,
+    /// The rows and columns of a 6x6 grid's boxes [default: 2x3]
+    #[arg(long, value_parser = ["2x3", "3x2"], value_name = "SHAPE")]
+    box_shape: Option<String>,
     /// The digits' symbols in order, such as 0123456789ABCDEF
     #[arg(long, value_parser = Notation::from_symbols)]
     symbols: Option<Notation>,
@@ -105,10 +108,13 @@ impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let shape = self.size.as_ref().and_then(|size| Shape::of_size(size.parse().ok()?));
         let is_mixed = self.size.as_deref() == Some("mixed");
+        let six = self.box_shape.as_ref().map(|it| if it == "3x2" { Shape::TALL_SIX } else { Shape::SIX });
+        let named_shape = shape.or(self.symbols.map(|symbols| symbols.shape));
+        ensure!(six.is_none() || named_shape.is_none_or(|it| it == Shape::SIX), "--box-shape is for grids of --size 6");
         if self.generating.is_used() {
             let is_checking = self.checking.is_used() || self.input_format != InputFormat::Auto || is_mixed;
             ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
-            return self.generating.run(session, shape.unwrap_or(Shape::NINE), self.rate, self.max_steps);
+            return self.generating.run(session, six.or(shape).unwrap_or(Shape::NINE), self.rate, self.max_steps);
         }
         let sameness = self.checking.comparing.same.unwrap_or(Sameness::Symmetric);
         let is_compared = self.checking.comparing.is_used();
@@ -141,6 +147,7 @@ impl Flags {
             ),
             layout: self.input_format.layout(),
             shape,
+            six,
             is_mixed,
             notation: self.symbols,
             no_answers: self.no_answers,

@@ -81,6 +81,14 @@ pub fn is_comment(line: &[u8]) -> bool {
     (line.starts_with(b"#") && !is_error()) || line.starts_with(b"//") || is_fence(line)
 }
 
+/// What follows the id in a row such as `#7,…` or `# 7;…`. An id is shorter than the smallest grid, and `# a,` has none.
+#[inline]
+pub fn after_row_id(line: &[u8]) -> Option<&[u8]> {
+    let ([b'#', b' ', b'0'..=b'9', rest @ ..] | [b'#', b'!'..=b'~', rest @ ..]) = line else { return None };
+    let end = rest.iter().take(14).position(|byte| !byte.is_ascii_alphanumeric() && !b"-_".contains(byte))?;
+    b",;\t".contains(&rest[end]).then(|| &rest[end + 1..])
+}
+
 /// Whether a trimmed line is empty, or is a spreadsheet's empty row with any separator.
 pub fn has_only_separators(line: &[u8]) -> bool {
     line.iter().all(|byte| b",;\t \"\xc2\xa0".contains(byte))

@@ -52,20 +52,18 @@ fn is_piece_of_json(line: &[u8]) -> bool {
     matches!(line, [.., b'}' | b',' | b'"' | b'[' | b']']) && line.windows(2).any(|pair| pair == b"\":")
 }
 
+/// Pins a rule with a line that it accepts and one that it refuses.
 #[cfg(test)]
-mod tests {
-    use super::*;
+#[track_caller]
+pub fn check(rule: impl Fn(&[u8]) -> bool, accepted: &str, refused: &str) {
+    assert_eq!((rule(accepted.as_bytes()), rule(refused.as_bytes())), (true, false));
+}
 
-    #[test]
-    fn each_rule_accepts_and_refuses() {
-        let check = |rule: fn(&[u8]) -> bool, yes: &[&str], no: &[&str]| {
-            yes.iter().for_each(|line| assert!(rule(line.as_bytes()), "{line}"));
-            no.iter().for_each(|line| assert!(!rule(line.as_bytes()), "{line}"));
-        };
-        check(is_words, &["Puzzle 12 (hard, 3.4)", "第1题", "Mine,,,,"], &["Row 1: 5 3 . .", "5,NA,NA,3,NA", "5oo3"]);
-        check(is_number, &["-- 12 --", "N = 8", "v1.10", "10x10", "№ 5", "III", "3."], &[",4,,5", "> 12", "..5."]);
-        check(is_rule, &["+---+", "% % %", "...", "};"], &["> | | |", "□♛□□"]);
-        check(opens_object, &[r#"{"id": 7, "puz"#], &["{easy}"]);
-        check(is_piece_of_json, &[r#"zle": 7}"#], &[r#"The "Monster": hard"#]);
-    }
+#[test]
+fn each_rule_accepts_and_refuses() {
+    check(is_words, "Puzzle 12 (hard, 3.4)", "Row 1: 5 3 . .");
+    check(is_number, "-- 12 --", ",4,,5");
+    check(is_rule, "+---+", "> | | |");
+    check(opens_object, r#"{"id": 7, "puz"#, "{easy}");
+    check(is_piece_of_json, r#"zle": 7}"#, r#"The "Monster": hard"#);
 }

@@ -258,9 +258,20 @@ fn a_nul_or_a_conflict_fails_even_in_a_note() {
 fn only_plain_prose_is_skipped() {
     let object = format!("id,puzzle\n1,{PUZZLE}");
     for good in [PUZZLE, &object, &lines(rows(PUZZLE, " "))] {
-        for title in
-            ["Grid 01", "Puzzle 12 (hard, 3.4)", "=== Solution 1 ===", "Судоку № 5", "第1题", "4.3.2025", "***"]
-        {
+        for title in [
+            "Grid 01",
+            "Puzzle 12 (hard, 3.4)",
+            "=== Solution 1 ===",
+            "Судоку № 5",
+            "第1题",
+            "4.3.2025",
+            "N = 9",
+            "v1.1",
+            "III",
+            "% % %",
+            "Made 2025-03-04 12:30:45, seed 1234567890",
+            "***",
+        ] {
             batch("sudoku", lines([title, good])).exits(0);
         }
         for other in [",4,,5", "> | 5 |", "Row 1: 5 3 . .", "5,NA,NA,3,NA", "zle\": 7}"] {

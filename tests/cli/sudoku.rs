@@ -175,3 +175,38 @@ fn the_step_limit() {
     batch("sudoku --solve --max-steps 3", ".".repeat(625)).exits(1).statuses("gave_up").has("solutions", "");
     batch("sudoku --solve", ".".repeat(625)).statuses("multiple");
 }
+
+#[test]
+fn boxes_of_three_rows_of_two() {
+    let full: String = pattern(3, 2).concat().iter().map(usize::to_string).collect();
+    let clash = format!("1{}1{}", ".".repeat(12), ".".repeat(22));
+    batch("sudoku", &full).statuses("invalid");
+    batch("sudoku --box-shape 3x2 --solve", lines([&format!(".{}", &full[1..]), &clash]))
+        .statuses("unique invalid")
+        .detail(1, "box 1: r1c1 and r3c2");
+    batch("sudoku --box-shape 3x2 --size mixed", format!("id,puzzle\n1,{full}\n2,{PUZZLE}")).statuses("solved valid");
+    batch("sudoku --box-shape 3x2 --symbols abcdef", full.bytes().map(|it| it - b'1' + b'a').collect::<Vec<u8>>())
+        .statuses("solved");
+    let framed = rows(&full, "").into_iter().map(|row| format!("{}|{}|{}", &row[..2], &row[2..4], &row[4..]));
+    let drawn = batch("sudoku --box-shape 3x2 --echo --format pretty", lines(framed)).exits(0).out;
+    assert!(drawn.contains("1  2 | 3  4 | 5  6"), "{drawn}");
+    // Rows 1 and 3 share a band only where boxes are tall, and columns 1 and 3 a stack only where they are wide.
+    let pair = |first: usize, second: usize| {
+        (0..36)
+            .map(|cell| {
+                if cell == first {
+                    '1'
+                } else if cell == second {
+                    '2'
+                } else {
+                    '.'
+                }
+            })
+            .collect::<String>()
+    };
+    batch("sudoku --box-shape 3x2 --duplicates", lines([pair(0, 6), pair(0, 12), pair(0, 1), pair(0, 2)]))
+        .statuses("valid duplicate valid valid");
+    let made = batch("sudoku --generate 20 --seed 1 --box-shape 3x2", "").exits(0).out;
+    batch("sudoku --box-shape 3x2 --minimal", made).exits(0).statuses(&["unique"; 20].join(" "));
+    batch("sudoku --box-shape 3x2 --size 9", PUZZLE).exits(2).says("--size 6");
+}

@@ -204,9 +204,9 @@ fn delimited<'a>(text: &'a [u8], separator: u8, notation: &Notation) -> Vec<&'a 
     }
     // Empty fields at the end are blanks only as far as the row needs them.
     let used = found.iter().rposition(|token| !token.is_empty()).map_or(0, |last| last + 1);
-    let ends_in_bracket = matches!(lines::trim_end(text), [.., b']' | b'}', b',' | b';']);
+    let is_from_a_list = text.iter().any(|it| b"[]{}".contains(it)) && lines::trim_end(text).ends_with(&[separator]);
     let needed = if found.len() >= cells { cells } else { size };
-    found.truncate(if writes_blanks || ends_in_bracket { used } else { used.max(needed) });
+    found.truncate(if writes_blanks || is_from_a_list { used } else { used.max(needed) });
     found
 }
 

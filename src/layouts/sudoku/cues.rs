@@ -1,11 +1,13 @@
 //! What a Sudoku record looks like, and the names of its columns.
 
-use super::cells::Cells;
+use super::cells::{Cells, Plain};
 use super::notation::Notation;
 use super::{field, line, scan};
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
 use crate::source::{Cues, Known, Opening, lines};
+
+const MAX_ROW: usize = Shape::TWENTY_FIVE.size();
 
 /// Best first. `clue` is last because it is a number as often as a grid.
 const PUZZLE_NAMES: [&str; 11] =
@@ -16,7 +18,7 @@ pub fn puzzle_rank(name: &str) -> Option<usize> {
     names::find(&PUZZLE_NAMES, name).map(|(rank, _)| rank)
 }
 
-/// Whether a trimmed line is the header of a single column, or one of qqwing's statistics.
+/// Whether a trimmed line is the header of a single column, or one of qqwing's statistics. `Result: none` is not.
 pub fn is_structure(line: &[u8], is_above_records: bool) -> bool {
     let is_count =
         |rest: &[u8]| rest.rsplit(|&byte| byte == b':').next().and_then(|it| lines::number(lines::trim(it))).is_some();
@@ -62,11 +64,9 @@ fn is_large_grid_or_row(line: &[u8]) -> bool {
 
 /// A row of a 4x4 or 6x6, as `1 1 . .` is and the header `0,1,2,3` is not.
 fn is_small_row(line: &[u8]) -> bool {
-    let count = |symbols: &[u8]| line.iter().filter(|byte| symbols.contains(byte)).count();
-    line.iter().all(|byte| matches!(byte, b'0'..=b'6' | b'.' | b'_' | b' ' | b'|' | b','))
-        && [4, 6].contains(&count(b"0123456._"))
-        && count(b"0123456") > 1
-        && (count(b"._") > 1 || count(b" ") > 0)
+    [Shape::FOUR, Shape::SIX].iter().any(|&shape| Plain::read(line, &Notation::usual(shape)).is_some())
+        && (line.contains(&b' ') || line.iter().filter(|byte| b"._".contains(byte)).count() > 1)
+        && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 1
 }
 
 /// A row's worth of cells and little else, as `> 530070000` is. Beside letters it takes two, unlike `ID: 1234567890`.
@@ -89,7 +89,7 @@ impl Cues for GridCues {
         holds_grid(line, &self.usual)
             || holds_unknown_blanks(line, self.usual.shape)
             || is_large_grid_or_row(line)
-            || is_small_row(line)
+            || (!line.iter().any(u8::is_ascii_alphabetic) && is_small_row(line))
             || (is_mostly_cells(line, self.usual.shape.size()) && !is_header())
     }
 
@@ -112,46 +112,50 @@ impl Cues for GridCues {
         records > 1 || line.contains(&b'"')
     }
 
-    /// An array is one board if it holds cells, rows of cells, or rows as strings.
     fn is_list(&self, Opening { depth, inside }: Opening) -> bool {
-        let elements = inside.split(|&byte| byte == b',');
-        let length =
-            |element: &[u8]| element.iter().filter(|byte| byte.is_ascii_graphic() && !b"\"'".contains(byte)).count();
-        let longest = elements.clone().map(length).max().unwrap_or(0);
-        let count = elements.count();
-        let are_rows_of_16 = count == 16 && inside.iter().any(|it| it.is_ascii_alphanumeric() && *it > b'4');
-        depth > 2 || longest > 25 || (longest == 16 && !are_rows_of_16) || (depth == 2 && (count > 25 || longest > 4))
+        depth > 2 || are_grids(inside) || (depth == 2 && !is_one_row(inside))
     }
 
-    /// Rows that are printed as a list each, or by NumPy without commas.
     fn is_drawn_row(&self, line: &[u8]) -> bool {
-        line.len() < 200
-            && self.candidates.iter().any(|it| Cells::of_line(line, it).holds_exactly(it.shape.size()))
-            && !(line.contains(&b',') && (line.starts_with(b"[[") || !line.ends_with(b"]")))
+        self.candidates.iter().any(|notation| is_printed_row(line, notation))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::layouts::sudoku::Settings;
+/// The lengths of a list's elements, without their quotes.
+fn lengths(list: &[u8]) -> impl Iterator<Item = usize> {
+    let is_counted = |byte: &&u8| byte.is_ascii_graphic() && !b"\"'".contains(byte);
+    list.split(|&byte| byte == b',').map(move |element| element.iter().filter(is_counted).count())
+}
 
-    #[test]
-    fn titles_are_told_from_records() {
-        let cues = GridCues { usual: Settings::default().usual(), candidates: Vec::new() };
-        let grid = "53··7····".repeat(9);
-        for line in [&grid, "1 1 . .", &format!("Puzzle #1 {}", grid.replace('·', "."))] {
-            assert!(cues.resembles_record(line.as_bytes()), "{line}");
-        }
-        for line in [
-            "Grid 01",
-            "2025-03-04",
-            "Made 2025-03-04 12:30:45, seed 1234567890",
-            "----- 12 -----",
-            "v1.10",
-            "+---+---+",
-        ] {
-            assert!(!cues.resembles_record(line.as_bytes()), "{line}");
-        }
-    }
+/// Elements that are no rows, as `"1234341221434321"` is, unless there are sixteen and some symbol is above 4.
+fn are_grids(list: &[u8]) -> bool {
+    let are_rows = || lengths(list).count() == 16 && list.iter().any(|it| it.is_ascii_alphanumeric() && *it > b'4');
+    lengths(list).max().is_some_and(|longest| longest > MAX_ROW || (longest == 16 && !are_rows()))
+}
+
+/// A row's worth of cells at most, as `5, null, 3` is and `"530070000", "600195000"` is not.
+fn is_one_row(list: &[u8]) -> bool {
+    lengths(list).count() <= MAX_ROW && lengths(list).all(|len| len <= "null".len())
+}
+
+/// A row that is printed by itself, as `[1, 2, 3, 4]` and NumPy's `[[1 2 3 4]` are and `[[1, 2, 3, 4],` is not.
+fn is_printed_row(line: &[u8], notation: &Notation) -> bool {
+    let is_json = line.contains(&b',') && (line.starts_with(b"[[") || !line.ends_with(b"]"));
+    let size = notation.shape.size();
+    !is_json && line.len() < MAX_ROW * "'null', ".len() && Cells::of_line(line, notation).holds_exactly(size)
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    use crate::source::titles::check;
+    let (grid, nine) = ("53..7....".repeat(9), &Notation::usual(Shape::NINE));
+    check(|it| is_structure(it, false), "Number of Givens: 32", "Result: none");
+    check(|it| holds_grid(it, nine), &format!("Puzzle #1 {grid}"), "Sudoku #123456789");
+    check(|it| holds_unknown_blanks(it, Shape::NINE), &grid.replace('.', "·"), &"0a1b2c3d".repeat(8));
+    check(is_large_grid_or_row, "A..B..C1....D..E", "my_hard.sudoku16");
+    check(is_small_row, "1 1 . .", "0,1,2,3");
+    check(|it| is_mostly_cells(it, 9), "> 530070000", "ID: 1234567890");
+    check(are_grids, "'1234341221434321'", &["'1234341221434325'"; 16].join(","));
+    check(is_one_row, "5, null, 3", "'530070000', '600195000'");
+    check(|it| is_printed_row(it, &Notation::usual(Shape::FOUR)), "[[1 2 3 4]", "[[1, 2, 3, 4],");
 }

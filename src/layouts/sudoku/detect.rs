@@ -14,14 +14,14 @@ use crate::puzzles::sudoku::shape::Shape;
 use crate::source::{Ahead, Cues, InputError, RECORD_LIMIT, Stop, Text, lines};
 
 /// The search ends after this many lines that are not blank or comments.
-const MOST_LINES: usize = 100_000;
+const MAX_LINES: usize = 100_000;
 
 pub enum Found {
     Lines(GridLines),
     Blocks { notation: Notation, flow: Flow, has_sections: bool },
 }
 
-/// A short number alone at the top of a file.
+/// A number alone at the top of a file, if it is too short to be a row of nine cells.
 #[derive(Clone, Copy)]
 pub struct StatedCount {
     pub line: u64,
@@ -46,21 +46,11 @@ pub fn stated_count(text: &mut Text) -> Result<Option<StatedCount>, InputError> 
     })
 }
 
-/// A notation, and the lines so far that fit it.
+/// A notation, and the consecutive rows so far that fit it, with their text.
 struct Candidate {
     notation: Notation,
-    /// Consecutive rows of the right width, and their text.
     rows: usize,
     text: Vec<u8>,
-}
-
-/// Consecutive lines of numbers.
-#[derive(Default)]
-struct Numbers {
-    cells: usize,
-    lines: usize,
-    /// How many of the lines have a row's width.
-    rows: usize,
 }
 
 /// It also drops a `count` that turns out to be cells.
@@ -72,123 +62,102 @@ pub fn detect(
 ) -> Result<Found, InputError> {
     let usual = settings.usual();
     let allows = |layout: TextLayout| settings.layout.is_none_or(|named| named == layout);
+    let blocks = |notation: Notation, flow: Flow| Ok(Found::Blocks { notation, flow, has_sections: false });
     let candidate = |notation: Notation| Candidate { notation, rows: 0, text: Vec::new() };
     let mut candidates: Vec<Candidate> = settings.candidates().into_iter().map(candidate).collect();
-    let mut numbers = Numbers::default();
-    let mut first_record = None;
-    let mut row_like_lines = 0;
-    let mut lines_seen = 0;
-    let mut next = 0;
+    // The widths of the consecutive lines of numbers so far.
+    let mut widths: Vec<usize> = Vec::new();
+    let (mut first_record, mut row_like_lines, mut lines_seen, mut next) = (u64::MAX, 0, 0, 0);
     for number in 1.. {
-        let Some(range) = text.line_at(next)?.filter(|_| next < RECORD_LIMIT && lines_seen < MOST_LINES) else { break };
+        let Some(range) = text.line_at(next)?.filter(|_| next < RECORD_LIMIT && lines_seen < MAX_LINES) else { break };
         next = range.end + 1;
         let raw = text.bytes()[range.clone()].to_vec();
         let line = lines::trim(&raw);
         if settings.layout == Some(TextLayout::Sdk) || (settings.layout.is_none() && Section::of(line).is_some()) {
             return Ok(Found::Blocks { notation: usual, flow: Flow::Rows, has_sections: true });
         }
-        let is_text = !line.is_empty() && !line::is_comment(line, &usual);
         let is_count = count.is_some_and(|count| count.line == number);
-        if is_text && !is_count && first_record.is_none() && cues.resembles_record(line) {
-            first_record = Some(number);
+        if !line.is_empty() && !line::is_comment(line, &usual) {
+            lines_seen += 1;
+            if !is_count && first_record > number && cues.resembles_record(line) {
+                first_record = number;
+            }
+            let found = text.look(range.start, |ahead| whole_record(*ahead, &mut candidates, settings))?;
+            if let Some((notation, kind)) = found {
+                let (has_pairs, first_record) = (kind == OneLine::Pair, first_record.min(number));
+                return match !allows(TextLayout::Lines) || (kind == OneLine::Spaced && allows(TextLayout::Blocks)) {
+                    true => blocks(notation, Flow::Rows),
+                    false => Ok(Found::Lines(GridLines { notation, has_pairs, first_record })),
+                };
+            }
         }
-        if is_text
-            && let Some((notation, read)) =
-                text.look(range.start, |ahead| whole_record(*ahead, &mut candidates, settings))?
-        {
-            let has_pairs = read == OneLine::Pair;
-            return Ok(match !allows(TextLayout::Lines) || (read == OneLine::Spaced && allows(TextLayout::Blocks)) {
-                true => Found::Blocks { notation, flow: Flow::Rows, has_sections: false },
-                false => Found::Lines(GridLines { notation, has_pairs, first_record: first_record.unwrap_or(number) }),
-            });
-        }
-        lines_seen += usize::from(is_text);
         if !allows(TextLayout::Blocks) {
             continue;
         }
         let mut is_row_like = false;
-        for (index, candidate) in candidates.iter_mut().enumerate() {
+        for candidate in &mut candidates {
             let size = candidate.notation.shape.size();
-            let cells = candidate.add(&raw);
-            is_row_like |= cells == Some(size) || (index == 0 && cells.is_some_and(|cells| cells > size / 2));
-            if candidate.rows >= size && !candidate.text.is_empty() {
-                let Some(notation) = settle(candidate.notation, &std::mem::take(&mut candidate.text), settings)? else {
-                    continue;
-                };
+            is_row_like |= candidate.add(&raw, &usual);
+            if candidate.rows >= size
+                && !candidate.text.is_empty()
+                && let Some(notation) = settle(candidate.notation, &std::mem::take(&mut candidate.text), settings)?
+            {
+                // A number that is a row wide, or lacks one cell, is a row.
                 count.take_if(|count| count.digits + 1 >= size);
-                return Ok(Found::Blocks { notation, flow: Flow::Rows, has_sections: false });
+                return blocks(notation, Flow::Rows);
             }
         }
         row_like_lines += usize::from(is_row_like);
+        // A number above lines of several cells is their count.
+        if is_count && text.line_at(next)?.is_some_and(|next| lines::trim(&text.bytes()[next]).len() > "25".len()) {
+            continue;
+        }
         let first = candidates[0].notation;
-        // A number above longer lines is their count.
-        if !(is_count && text.line_at(next)?.is_some_and(|next| lines::trim(&text.bytes()[next]).len() > 2))
-            && numbers.add(&raw, &first)
-        {
-            count.take_if(|_| numbers.lines == lines_seen);
-            return Ok(Found::Blocks { notation: first, flow: Flow::Numbers, has_sections: false });
+        match classify(&raw, &first, Flow::Numbers) {
+            _ if widths.iter().sum::<usize>() >= first.shape.cells() => widths.clear(),
+            RowText::Cells(row) if row.bad == 0 && !row.are_touching => widths.push(row.len().max(1)),
+            RowText::Blank | RowText::Comment => {}
+            _ => widths.clear(),
+        }
+        if is_flow_of_numbers(&widths, first.shape) {
+            count.take_if(|_| widths.len() == lines_seen);
+            return blocks(first, Flow::Numbers);
         }
     }
-    Ok(match settings.layout == Some(TextLayout::Blocks) || row_like_lines > 1 {
-        true => Found::Blocks { notation: usual, flow: Flow::Rows, has_sections: false },
-        false => Found::Lines(GridLines {
-            notation: usual,
-            has_pairs: false,
-            first_record: first_record.unwrap_or(u64::MAX),
-        }),
-    })
+    match settings.layout == Some(TextLayout::Blocks) || row_like_lines > 1 {
+        true => blocks(usual, Flow::Rows),
+        false => Ok(Found::Lines(GridLines { notation: usual, has_pairs: false, first_record })),
+    }
 }
 
 impl Candidate {
-    /// Counts a line towards a grid of rows, and gives its number of cells if it is an attempt at a row.
-    fn add(&mut self, raw: &[u8]) -> Option<usize> {
-        let size = self.notation.shape.size();
+    /// Counts a line towards a grid of rows, and says whether it is a row, or most of one in the usual notation.
+    fn add(&mut self, raw: &[u8], usual: &Notation) -> bool {
+        let (size, is_usual) = (self.notation.shape.size(), self.notation.shape == usual.shape);
         // Most lines are too short for most sizes, which needs no closer look.
-        let kind = if raw.len() + 1 < size && self.rows == 0 && size != 9 {
-            RowText::Title
-        } else {
-            classify(raw, &self.notation, Flow::Rows)
+        if raw.len() + 1 < size && self.rows == 0 && !is_usual {
+            return false;
+        }
+        let is_damaged_row = match classify(raw, &self.notation, Flow::Rows) {
+            RowText::Blank | RowText::Frame | RowText::Comment => return false,
+            RowText::Title | RowText::Record(_) => false,
+            RowText::Cells(row) if !row.holds_exactly(size) => is_usual && row.len() > size / 2,
+            kind => {
+                let is_written = !matches!(kind, RowText::Separators);
+                self.rows += 1;
+                self.text.extend(if is_written { raw.split(|&byte| byte == b'#').next().unwrap_or(raw) } else { &[] });
+                return is_written;
+            }
         };
-        match &kind {
-            RowText::Cells(row) if row.holds_exactly(size) => {
-                self.rows += 1;
-                self.text.extend(line::before_note(raw));
-            }
-            RowText::Row(_) => {
-                self.rows += 1;
-                self.text.extend(raw);
-                return Some(size);
-            }
-            RowText::Separators => self.rows += 1,
-            RowText::Blank | RowText::Frame | RowText::Comment => {}
-            _ => {
-                self.rows = 0;
-                self.text.clear();
-            }
-        }
-        if let RowText::Cells(row) = kind {
-            Some(row.len()).filter(|&len| len != size || row.bad == 0 || size == 9)
-        } else {
-            None
-        }
+        (self.rows, self.text) = (0, Vec::new());
+        is_damaged_row
     }
 }
 
-impl Numbers {
-    /// Counts a line towards a grid of numbers, and says whether that is whole.
-    fn add(&mut self, raw: &[u8], notation: &Notation) -> bool {
-        let shape = notation.shape;
-        match classify(raw, notation, Flow::Numbers) {
-            RowText::Cells(row) if row.bad == 0 && !row.are_touching && self.cells < shape.cells() => {
-                self.cells += row.len();
-                self.lines += 1;
-                self.rows += usize::from(row.len() == shape.size());
-            }
-            RowText::Blank | RowText::Comment if self.cells < shape.cells() => {}
-            _ => *self = Numbers::default(),
-        }
-        self.cells == shape.cells() && self.rows * 2 < self.lines
-    }
+/// Lines that add up to a grid, as 27, 27 and 27 cells do. If half are a row wide, they are damaged rows instead.
+fn is_flow_of_numbers(widths: &[usize], shape: Shape) -> bool {
+    let rows = widths.iter().filter(|&&width| width == shape.size()).count();
+    widths.iter().sum::<usize>() == shape.cells() && rows * 2 < widths.len()
 }
 
 fn settle(candidate: Notation, text: &[u8], settings: &Settings) -> Result<Option<Notation>, InputError> {
@@ -211,78 +180,100 @@ fn whole_record(
 ) -> Result<Option<(Notation, OneLine)>, Stop> {
     let line = lines::trim(ahead.peek_line()?.unwrap_or_default());
     for index in 0..candidates.len() {
-        let candidate = candidates[index].notation;
-        let Some(read) = (line.len() >= candidate.shape.cells())
-            .then(|| line::read(line, &candidate))
-            .filter(|it| it.puzzle.is_ok())
-        else {
-            continue;
-        };
-        let grids: Vec<&[u8]> = line::grid_tokens(line, &candidate).map(|(token, _)| token).collect();
+        let notation = candidates[index].notation;
+        let read = (line.len() >= notation.shape.cells()).then(|| line::read(line, &notation));
+        let Some(read) = read.filter(|it| it.puzzle.is_ok()) else { continue };
+        let grids: Vec<&[u8]> = line::grid_tokens(line, &notation).map(|(token, _)| token).collect();
         let kind = match read.answer.is_some() && !read.is_counted {
             _ if grids.is_empty() && !line.starts_with(b":") => OneLine::Spaced,
             true => OneLine::Pair,
             false => OneLine::Grid,
         };
-        if candidate.shape.size() < 9 && candidates.len() > 1 {
-            match small_grid(ahead, &candidate, kind == OneLine::Spaced, candidates, settings)? {
-                Small::Grid => {}
-                Small::Other => continue,
-                Small::RowOfSixteen => {
-                    candidates.remove(index);
-                    return Ok(None);
+        if notation.shape.size() < 9 && candidates.len() > 1 {
+            let may_be_rows =
+                notation.shape == Shape::FOUR && settings.layout.is_none_or(|it| it == TextLayout::Blocks);
+            let sample = Sample::of(ahead, &notation, may_be_rows)?;
+            let is_inside_sixteen = candidates.iter().any(|it| it.notation.shape == Shape::SIXTEEN && it.rows > 1);
+            if sample.holds_nine(kind == OneLine::Spaced) {
+                continue;
+            } else if sample.lines == 16 && sample.may_be_rows {
+                if sample.are_all_puzzles(kind == OneLine::Spaced) {
+                    return Err(InputError::new(Ambiguity::Size).into());
                 }
+                candidates.remove(index);
+                return Ok(None);
+            } else if sample.small_grids * 2 < sample.lines || is_inside_sixteen {
+                continue;
             }
         }
         let symbols = if grids.is_empty() { line.to_vec() } else { grids.concat() };
-        if let Some(notation) = settle(candidate, &symbols, settings)? {
+        if let Some(notation) = settle(notation, &symbols, settings)? {
             return Ok(Some((notation, kind)));
         }
     }
     Ok(None)
 }
 
-enum Small {
-    Grid,
-    RowOfSixteen,
-    Other,
+/// The lines from one that reads as a 4x4 or 6x6 grid, which may also be a cut 9x9 line or a row of a 16x16.
+#[derive(Default)]
+struct Sample {
+    lines: usize,
+    small_grids: usize,
+    empty_grids: usize,
+    may_be_rows: bool,
+    has_nine: bool,
+    /// Their cells add up to 81 at the end of some line.
+    add_up_to_nine: bool,
 }
 
-/// What a line is that reads as a 4x4 or 6x6 grid, going by those after it. It may also be a cut 9x9 line.
-fn small_grid(
-    mut ahead: Ahead,
-    small: &Notation,
-    is_spaced: bool,
-    candidates: &[Candidate],
-    settings: &Settings,
-) -> Result<Small, Stop> {
-    let usual = settings.usual();
-    let sixteens = || candidates.iter().filter(|it| it.notation.shape == Shape::SIXTEEN);
-    let mut may_be_rows = small.shape == Shape::FOUR && settings.layout.is_none_or(|it| it == TextLayout::Blocks);
-    let [mut rows, mut small_grids, mut empty_grids, mut spaced_cells] = [0; 4];
-    while (rows < 3 || (may_be_rows && rows < 16))
-        && let Some(line) = ahead.next_line()?.map(lines::trim)
-    {
-        if line.is_empty() || lines::is_comment(line) || (cells::is_frame(line) && line.len() != small.shape.cells()) {
-            continue;
+impl Sample {
+    /// Three lines are enough for a majority. Sixteen are read while they may be the rows of one grid.
+    fn of(mut ahead: Ahead, small: &Notation, may_be_rows: bool) -> Result<Sample, Stop> {
+        let (nine, sixteen) = (Notation::usual(Shape::NINE), Notation::usual(Shape::SIXTEEN));
+        let (mut sample, mut cells) = (Sample { may_be_rows, ..Sample::default() }, 0);
+        while sample.lines < if sample.may_be_rows { 16 } else { 3 }
+            && !sample.has_nine
+            && let Some(line) = ahead.next_line()?.map(lines::trim)
+        {
+            if line.is_empty()
+                || lines::is_comment(line)
+                || (cells::is_frame(line) && line.len() != small.shape.cells())
+            {
+                continue;
+            }
+            cells += Cells::spaced(line, &nine).len();
+            sample.add_up_to_nine |= cells == 81;
+            sample.has_nine = line::read(line, &nine).puzzle.is_ok();
+            if let Ok(grid) = line::read(line, small).puzzle {
+                // A repeated digit is no row's, but once a line has shown a digit above 4, it is only a mistake.
+                let repeats = (b'1'..=b'4').any(|digit| grid.cells().iter().filter(|&&it| it == digit).count() > 1);
+                sample.may_be_rows &= !repeats || sample.small_grids < sample.lines;
+                sample.may_be_rows &= Cells::of_line(line, &sixteen).holds_exactly(16);
+                sample.small_grids += 1;
+                sample.empty_grids += usize::from(grid.clues() == 0);
+            }
+            sample.lines += 1;
         }
-        spaced_cells += Cells::spaced(line, &usual).len();
-        if line::read(line, &usual).puzzle.is_ok() || (is_spaced && spaced_cells == 81) {
-            return Ok(Small::Other);
-        }
-        if let Ok(grid) = line::read(line, small).puzzle {
-            let repeats = (b'1'..=b'4').any(|digit| grid.cells().iter().filter(|&&it| it == digit).count() > 1);
-            may_be_rows &= (!repeats || small_grids < rows)
-                && sixteens().any(|it| Cells::of_line(line, &it.notation).holds_exactly(16));
-            small_grids += 1;
-            empty_grids += usize::from(grid.clues() == 0);
-        }
-        rows += 1;
+        Ok(sample)
     }
-    Ok(match (may_be_rows && rows >= 16, small_grids == rows && !(is_spaced && empty_grids > 3)) {
-        (true, true) => return Err(InputError::new(Ambiguity::Size).into()),
-        (true, false) => Small::RowOfSixteen,
-        (false, _) if small_grids * 2 >= rows && sixteens().all(|it| it.rows < 2) => Small::Grid,
-        (false, _) => Small::Other,
-    })
+
+    /// A 9x9 line, or 81 numbers in a flow, as five lines of sixteen and one more are.
+    fn holds_nine(&self, is_spaced: bool) -> bool {
+        self.has_nine || (is_spaced && self.add_up_to_nine)
+    }
+
+    /// Each line is a small grid. Spaced ones of which a band's worth are empty are rather a sparse 16x16.
+    fn are_all_puzzles(&self, is_spaced: bool) -> bool {
+        self.small_grids == self.lines && !(is_spaced && self.empty_grids >= Shape::SIXTEEN.box_height())
+    }
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    use crate::source::titles::check;
+    let sample = |text: &[u8]| Sample::of(Ahead::new(text, 1, true), &Notation::usual(Shape::FOUR), true).ok().unwrap();
+    let [one, empty] = ["1", "0"].map(|first| format!("{first}{}\n", " 0".repeat(15)));
+    check(|it| sample(it).holds_nine(true), &(one.repeat(5) + "0\n"), &one.repeat(6));
+    check(|it| sample(it).are_all_puzzles(true), &one.repeat(16), &(one.repeat(12) + &empty.repeat(4)));
+    assert!(is_flow_of_numbers(&[27; 3], Shape::NINE) && !is_flow_of_numbers(&[4, 3, 5, 4], Shape::FOUR));
 }

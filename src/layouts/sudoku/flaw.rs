@@ -17,6 +17,8 @@ pub enum Flaw {
     Rounded(String),
     #[error("found 729 characters of pencil marks; expected 81 cells")]
     PencilMarks,
+    #[error("found version {0} of OpenSudoku's export; expected 1 to 5")]
+    ExportVersion(String),
     #[error("{0}")]
     BadCell(String),
     #[error("found {found} rows; expected {}", shape.size())]

@@ -39,14 +39,16 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Whether a trimmed line is a comment. A semicolon before a grid is a table's separator.
+/// Whether a trimmed line is a comment. `;GRID` and `#7,GRID` are a table's rows.
 pub fn is_comment(line: &[u8], notation: &Notation) -> bool {
-    lines::is_comment(line) || (line.starts_with(b";") && grid_tokens(line, notation).next().is_none())
+    let is_row = || matches!(line, [b';' | b'#', ..]) && grid_tokens(line, notation).next().is_some();
+    (lines::is_comment(line) || line.starts_with(b";")) && !is_row()
 }
 
-/// What stands before any `#`.
+/// What stands before any `#`, and after an id such as `#7,`.
 #[inline]
 pub fn before_note(line: &[u8]) -> &[u8] {
+    let line = lines::after_row_id(line).unwrap_or(line);
     &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
 }
 

@@ -64,6 +64,11 @@ impl Notation {
         Notation::characters(shape, FROM_ONE, true)
     }
 
+    /// With the boxes of another shape, if that has its size.
+    pub fn with_boxes(self, other: Option<Shape>) -> Notation {
+        Notation { shape: other.filter(|it| it.size() == self.shape.size()).unwrap_or(self.shape), ..self }
+    }
+
     /// The notations to try on a file, in order.
     pub fn candidates(shape: Option<Shape>, named: Option<Notation>) -> Vec<Notation> {
         let of_shape = |shape: Shape| match shape.size() {

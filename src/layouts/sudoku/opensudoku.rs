@@ -4,8 +4,9 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use super::record::Record;
 use super::scan;
-use crate::source::Fault;
+use crate::puzzles::sudoku::grid::Grid;
 use crate::source::xml::{Element, Schema};
+use crate::source::{Fault, lines};
 
 pub const SCHEMA: Schema = Schema { record: "game", container: "folder", marks: &["data"] };
 
@@ -15,18 +16,29 @@ pub fn read(line: u64, game: &Element, notation: &Notation) -> Record<'static> {
         return Record::new(line, Err(Flaw::Input(Fault::stray_in_xml(found.trim().as_bytes(), SCHEMA.record))));
     }
     let data = game.attribute("data").unwrap_or_default();
-    let cells = data.strip_prefix("version:").map_or_else(|| data.to_owned(), clues_of_export);
-    Record::new(line, scan::grid(cells.as_bytes(), notation)).into_owned()
+    let grid = match data.strip_prefix("version:") {
+        Some(export) => {
+            clues_of_export(export).and_then(|it| scan::grid(it.as_bytes(), notation).map(Grid::into_owned))
+        }
+        None => scan::grid(data.as_bytes(), notation).map(Grid::into_owned),
+    };
+    Record::new(line, grid)
 }
 
-/// The app's own export has a value, notes and an editable flag for each cell. The clues are those not editable.
-fn clues_of_export(data: &str) -> String {
-    let cells = data.trim_start().trim_start_matches(|it: char| it.is_ascii_digit()).trim();
-    let fields: Vec<&str> = cells.split_terminator('|').collect();
-    let clue = |cell: &[&str]| match cell {
-        [value, _, "0"] if value.len() == 1 => value.to_string(),
-        [_, _, "1"] => "0".to_owned(),
-        _ => "!".to_owned(),
+/// In the app's export, a cell is its value, its marks and colour, and whether it is editable. Clues are not.
+fn clues_of_export(export: &str) -> Result<String, Flaw> {
+    let (version, cells) = export.trim().split_once(char::is_whitespace).unwrap_or_default();
+    let fields_per_cell = match version {
+        "1" | "2" | "3" => 3,
+        "4" => 4,
+        "5" => 5,
+        _ => return Err(Flaw::ExportVersion(lines::excerpt(version.as_bytes()))),
     };
-    fields.chunks(3).map(clue).collect()
+    let fields: Vec<&str> = cells.trim().split_terminator('|').collect();
+    let clue = |cell: &[&str]| match (cell[0].as_bytes(), cell.get(fields_per_cell - 1)) {
+        (&[value], Some(&"0")) => char::from(value),
+        (_, Some(&"1")) => '0',
+        _ => '!',
+    };
+    Ok(fields.chunks(fields_per_cell).map(clue).collect())
 }

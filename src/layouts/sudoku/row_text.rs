@@ -6,6 +6,9 @@ use super::notation::Notation;
 use crate::puzzles::sudoku::cell::BLANK;
 use crate::source::{lines, titles};
 
+/// The digits and points of three ratings, such as `11.9/11.9/11.3`, with room for a number beside them.
+const MAX_IN_REMARK: usize = 19;
+
 /// How a grid's cells run over its lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -62,7 +65,7 @@ fn classify_other<'a>(raw: &'a [u8], notation: &Notation, flow: Flow) -> RowText
         return if separators + 1 >= shape.size() && flow == Flow::Rows { RowText::Separators } else { RowText::Blank };
     }
     if line.starts_with(b"#") || lines::is_fence(line) {
-        return RowText::Comment;
+        return if line::is_comment(line, notation) { RowText::Comment } else { RowText::Record(line) };
     }
     let behind_slashes = line.strip_prefix(b"//");
     let not_cells = if behind_slashes.is_some() || line.starts_with(b";") { RowText::Comment } else { RowText::Title };
@@ -108,7 +111,7 @@ fn is_short_title(line: &[u8], notation: &Notation) -> bool {
         && titles::is_words(line)
 }
 
-/// A whole row before a remark such as `ED=8.4/8.4/3.4`, but not before one with two rows' worth of cells.
+/// A whole row before a remark such as `ED=8.4/8.4/3.4`, but not before the rest of a grid.
 fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
     let starts_remark = |three: &[u8]| {
         let is_word = three[1..].iter().all(|&it| is_foreign_letter(it, notation));
@@ -117,7 +120,7 @@ fn row_before_remark(text: &[u8], notation: &Notation) -> Option<Cells> {
     };
     let bare_rating = || text.iter().rposition(u8::is_ascii_whitespace).filter(|&at| text[at..].contains(&b'/'));
     let (row, remark) = text.split_at(text.windows(3).position(starts_remark).or_else(bare_rating)?);
-    let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() < 20;
+    let is_short = remark.iter().filter(|&&byte| byte.is_ascii_digit() || byte == BLANK).count() <= MAX_IN_REMARK;
     Some(Cells::of_line(row, notation)).filter(|cells| is_short && cells.holds_exactly(notation.shape.size()))
 }
 
@@ -139,4 +142,13 @@ fn is_attempt_at_cells(line: &[u8], cells: &Cells, notation: &Notation) -> bool 
     let is_title = (has_letters && written <= size / 2) || (has_a_word && written <= size) || lines::is_date(line);
     (cells.len() == size && (cells.bad == 0 || has_one_bad_cell || has_unknown_blanks))
         || (cells.bad * 2 < written.max(1) && !is_title)
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    let nine = &Notation::usual(crate::puzzles::sudoku::shape::Shape::NINE);
+    titles::check(|it| is_short_title(it, nine), "Grid 01", "nan 5 x x");
+    let run_on = "530070000 and 600195000 098000060 800060003";
+    titles::check(|it| row_before_remark(it, nine).is_some(), "530070000 ED=8.4/8.4/3.4", run_on);
+    titles::check(|it| is_attempt_at_cells(it, &Cells::of_line(it, nine), nine), "5 3 o 0 7", "Day 1 2");
 }

@@ -22,6 +22,8 @@ pub struct Settings {
     pub shared: Shared,
     pub layout: Option<TextLayout>,
     pub shape: Option<Shape>,
+    /// The shape of 6x6 grids, if the user named their boxes.
+    pub six: Option<Shape>,
     /// Each record of a table has its own size.
     pub is_mixed: bool,
     /// The symbols that the user named.
@@ -41,12 +43,12 @@ impl Settings {
 
     /// The notations to try on a file, in order.
     pub fn candidates(&self) -> Vec<Notation> {
-        Notation::candidates(self.shape, self.notation)
+        Notation::candidates(self.shape, self.notation).into_iter().map(|it| it.with_boxes(self.six)).collect()
     }
 
     /// The notation of a file that does not show its own.
     pub fn usual(&self) -> Notation {
-        self.notation.unwrap_or(Notation::usual(self.shape.unwrap_or(Shape::NINE)))
+        self.notation.unwrap_or(Notation::usual(self.shape.unwrap_or(Shape::NINE))).with_boxes(self.six)
     }
 
     /// How many bytes of input make a chunk of reasonable length to judge.

@@ -21,6 +21,7 @@ pub enum Unit {
 impl Shape {
     pub const FOUR: Shape = Shape { box_height: 2, box_width: 2 };
     pub const SIX: Shape = Shape { box_height: 2, box_width: 3 };
+    pub const TALL_SIX: Shape = Shape { box_height: 3, box_width: 2 };
     pub const NINE: Shape = Shape { box_height: 3, box_width: 3 };
     pub const SIXTEEN: Shape = Shape { box_height: 4, box_width: 4 };
     pub const TWENTY_FIVE: Shape = Shape { box_height: 5, box_width: 5 };

@@ -3,7 +3,6 @@
 //! Lines are looked at one by one up to the first that resembles a record, so the choice never depends on how the
 //! bytes arrive.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::columns::Header;
@@ -15,7 +14,9 @@ use super::wanted::{TableFormat, Wanted};
 use crate::simd::Simd;
 use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
 
-const MOST_LINES: u64 = 100_000;
+const MAX_LINES: u64 = 100_000;
+/// A longer line is not split into names, which would take many times its size.
+const MAX_HEADER: usize = 4 << 20;
 
 pub enum Start {
     Delimited(Delimited, Header),
@@ -24,9 +25,9 @@ pub enum Start {
 }
 
 /// A line that may be the header.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Candidate {
-    lines: Range<u64>,
+    line: u64,
     separator: u8,
     /// With the empty ones at the end.
     names: Vec<String>,
@@ -35,8 +36,33 @@ struct Candidate {
     known: usize,
     /// The file is a table whatever its rows look like.
     is_certain: bool,
-    /// It holds a number, as a row does and a header does not.
-    is_like_a_row: bool,
+}
+
+impl Candidate {
+    /// It holds a number, as `7,easy` does. pandas' own header `,0,1` is no row.
+    fn is_like_a_row(&self) -> bool {
+        let mut names = self.names[..self.width].iter().skip_while(|name| name.is_empty());
+        let counts_from_zero = names.clone().zip(0u64..).all(|(name, index)| name.parse() == Ok(index));
+        !counts_from_zero && names.any(|name| name.parse::<f64>().is_ok())
+    }
+
+    /// It is a header even in a comment or between spaces, as `puzzle answer` is. In `my puzzle`, the word is chance.
+    fn has_only_known_names(&self) -> bool {
+        self.known == self.width && self.width > 1 && (self.is_certain || self.separator != b' ')
+    }
+
+    /// It stays the header above a later line, as `id,p` does above the damaged row `a,ERROR` but not `id,puzzle`.
+    fn outranks(&self, later: &Candidate, has_gap_between: bool) -> bool {
+        let strength = |it: &Candidate| if it.width > 1 || it.is_certain { it.known } else { 0 };
+        let is_its_row = (later.separator, later.width) == (self.separator, self.width) && later.width > 1;
+        let may_be_row = later.is_like_a_row() || !(has_gap_between || self.is_like_a_row());
+        strength(self) > strength(later) || (strength(later) == 0 && is_its_row && may_be_row)
+    }
+}
+
+/// The end of a JSON object whose start is lost, as `"id": 7}` is and `7,{}` is not. The next line may be whole.
+fn is_damaged_object(line: &[u8]) -> bool {
+    line.ends_with(b"}") && line.windows(2).any(|pair| pair == b"\":")
 }
 
 struct Search<'a> {
@@ -46,7 +72,6 @@ struct Search<'a> {
     must_be_table: bool,
     separators: Vec<u8>,
     header: Option<Candidate>,
-    follows_a_gap: bool,
 }
 
 /// `None` if the file is no table. Nothing is consumed.
@@ -56,50 +81,42 @@ pub fn search(text: &mut Text, wanted: &Wanted, cues: &Arc<dyn Cues>) -> Result<
     }
     let separators = if wanted.format == Some(TableFormat::Tsv) { b"\t".to_vec() } else { b",;\t".to_vec() };
     let must_be_table = wanted.format.is_some() || wanted.columns().next().is_some();
-    let mut search = Search {
-        wanted,
-        simd: text.reading().simd,
-        cues,
-        must_be_table,
-        separators,
-        header: None,
-        follows_a_gap: false,
-    };
-    let mut offset = 0;
-    let mut number = 1;
-    while offset < RECORD_LIMIT && number < MOST_LINES {
-        let may_be_json = wanted.format.is_none_or(|format| format == TableFormat::Json);
-        if may_be_json && text.look(offset, |ahead| json::opens(*ahead, &**cues))? {
-            return text.look(offset, |ahead| Json::new(*ahead, cues.clone())).map(|json| Some(Start::Json(json)));
+    let mut search = Search { wanted, simd: text.reading().simd, cues, must_be_table, separators, header: None };
+    let (mut offset, mut follows_a_gap) = (0, false);
+    let mut is_json = wanted.format == Some(TableFormat::Json);
+    for number in 1..MAX_LINES {
+        if (is_json || wanted.format.is_none()) && text.look(offset, |ahead| json::opens(*ahead, &**cues))? {
+            is_json = true;
+            break;
         }
-        let Some(range) = text.line_at(offset)? else { break };
+        let Some(range) = text.line_at(offset)?.filter(|_| offset < RECORD_LIMIT) else { break };
         let raw = text.bytes()[range.clone()].to_vec();
         let line = lines::trim(&raw);
-        let is_comment = cues.is_comment(line);
-        let is_damaged_object = line.ends_with(b"}") && line.windows(2).any(|pair| pair == b"\":");
-        let resembles_record = !is_comment && !is_damaged_object && cues.resembles_record(line);
+        let is_comment =
+            cues.is_comment(line) && !lines::after_row_id(line).is_some_and(|it| cues.resembles_record(it));
+        let resembles_record = !is_comment && !is_damaged_object(line) && cues.resembles_record(line);
         if let Some(separator) = delimited::hinted_separator(&raw) {
             search.separators = vec![separator];
-        } else if wanted.format != Some(TableFormat::Json) && !lines::has_only_separators(line) {
+        } else if !is_json && !lines::has_only_separators(line) {
             let start = text.look(offset, |ahead| search.start_at(*ahead, number, is_comment, resembles_record))?;
             if start.is_some() {
                 return Ok(start);
             }
-            let candidate = text.look(offset, |ahead| search.candidate(*ahead, number))?;
-            search.consider(candidate.filter(|_| !resembles_record));
+            let later = (!resembles_record).then(|| search.candidate(&raw, number)).flatten();
+            let is_likelier =
+                |later: &Candidate| !search.header.as_ref().is_some_and(|it| it.outranks(later, follows_a_gap));
+            search.header = later.filter(is_likelier).or(search.header);
         }
         if resembles_record {
             break;
         }
-        search.follows_a_gap = lines::has_only_separators(line);
-        offset = range.end + 1;
-        number += 1;
+        (offset, follows_a_gap) = (range.end + 1, lines::has_only_separators(line));
     }
-    if wanted.format == Some(TableFormat::Json) {
+    if is_json {
         return text.look(offset, |ahead| Json::new(*ahead, cues.clone())).map(|json| Some(Start::Json(json)));
     }
-    let is_sure = |header: &Candidate| must_be_table && (header.known > 0 || header.width > 1);
-    Ok(search.header.take().filter(is_sure).map(|header| search.under(header, false)))
+    let is_sure = |header: &&Candidate| must_be_table && (header.known > 0 || header.width > 1);
+    Ok(search.header.as_ref().filter(is_sure).map(|header| search.under(header, false)))
 }
 
 impl Search<'_> {
@@ -124,26 +141,24 @@ impl Search<'_> {
             let records = records(&row);
             let has_its_width =
                 header.width > 1 && row.filled_width() <= header.names.len() && row.cells.len() >= header.width;
-            let fits = match (header.known, header.width, row.cells.len()) {
-                (0, ..) => has_its_width,
-                (_, 1, 1) => {
-                    let is_next = header.lines.end == number;
-                    self.must_be_table
-                        || ahead.rest().starts_with(b"\"")
-                        || (is_next && self.cues.confirms_lone_header(&row.cells[0].field().text))
+            let is_name = |cell: &Cell| self.cues.known(&lines::decode(&cell.field().text)) == Some(Known::Record);
+            let is_its_row = match (header.width, &row.cells[..]) {
+                // With no record, it takes a header that is certain, and a line that is not another header.
+                _ if records.is_empty() => {
+                    let fits = has_its_width || (is_like_a_record && row.cells.len() != 1);
+                    header.is_certain && fits && !row.cells.iter().any(is_name)
                 }
-                (_, width, cells) => width > 1 && cells > 1,
+                _ if header.is_certain => true,
+                _ if header.known == 0 => has_its_width,
+                (1, [cell]) => {
+                    let is_confirmed =
+                        || header.line + 1 == number && self.cues.confirms_lone_header(&cell.field().text);
+                    self.must_be_table || ahead.rest().starts_with(b"\"") || is_confirmed()
+                }
+                (width, cells) => width > 1 && cells.len() > 1,
             };
-            if if records.is_empty() {
-                let is_header =
-                    |cell: &Cell| self.cues.known(&lines::decode(&cell.field().text)) == Some(Known::Record);
-                header.is_certain
-                    && !row.cells.iter().any(is_header)
-                    && (has_its_width || (is_like_a_record && row.cells.len() != 1))
-            } else {
-                fits || header.is_certain
-            } {
-                return Ok(Some(self.under(header.clone(), records.first() == Some(&0))));
+            if is_its_row {
+                return Ok(Some(self.under(header, records.first() == Some(&0))));
             }
         }
         let line = ahead.peek_line()?.unwrap_or_default();
@@ -179,23 +194,25 @@ impl Search<'_> {
         Start::Delimited(layout, Header::default())
     }
 
-    fn under(&self, header: Candidate, starts_with_record: bool) -> Start {
-        if header.is_like_a_row && header.known == 0 {
-            return self.bare(header.lines.start, header.separator, starts_with_record);
+    fn under(&self, header: &Candidate, starts_with_record: bool) -> Start {
+        let Candidate { line, separator, ref names, known, .. } = *header;
+        if header.is_like_a_row() && known == 0 {
+            return self.bare(line, separator, starts_with_record);
         }
-        let starts_with_record = starts_with_record || self.cues.known(&header.names[0]) == Some(Known::Record);
-        let line = header.lines.start;
-        let layout = Delimited::new(self.cues.clone(), self.simd, header.separator, header.lines, starts_with_record);
-        Start::Delimited(layout, Header { line, names: header.names })
+        let starts_with_record = starts_with_record || self.cues.known(&names[0]) == Some(Known::Record);
+        let layout = Delimited::new(self.cues.clone(), self.simd, separator, line..line + 1, starts_with_record);
+        Start::Delimited(layout, Header { line, names: names.clone() })
     }
 
-    /// Reads the line here as a header, with the separator that suits it best.
-    fn candidate(&self, ahead: Ahead, number: u64) -> Result<Option<Candidate>, Stop> {
-        let line = lines::trim(ahead.peek_line()?.unwrap_or_default());
+    /// Reads a line as a header, with the separator that suits it best.
+    fn candidate(&self, raw: &[u8], number: u64) -> Option<Candidate> {
+        let line = lines::trim(raw);
         let is_given = |name: &String| self.wanted.names(name);
         let with = |separator: u8| {
+            // A tab at the start ends the empty name of pandas' index.
+            let text = if separator == b'\t' { lines::trim_end(lines::without_marks(raw)) } else { line };
             let mut names: Vec<String> =
-                splitter::fields_of_line(line, separator).iter().map(|it| lines::decode(it).into()).collect();
+                splitter::fields_of_line(text, separator).iter().map(|it| lines::decode(it).into()).collect();
             // Some programs write their header as a comment.
             if let Some(first) = names.first_mut().filter(|first| first.len() > 1) {
                 *first = first.trim_start_matches('#').trim().to_owned();
@@ -204,39 +221,29 @@ impl Search<'_> {
             let has = |kind: Known| names.iter().any(|name| self.cues.known(name) == Some(kind));
             let known = names.iter().filter(|name| self.cues.known(name).is_some() || is_given(name)).count();
             let is_certain = (has(Known::Record) && has(Known::Companion)) || names.iter().any(is_given);
-            let named = names[..width].iter().skip_while(|name| name.is_empty());
-            let counts_from_zero = named.clone().zip(0u64..).all(|(name, index)| name.parse() == Ok(index));
-            let is_like_a_row = !counts_from_zero && named.clone().any(|name| name.parse::<f64>().is_ok());
-            // In prose, and in comments, a known word among others is chance.
             let is_prose = separator == b' ' || (self.cues.is_comment(line) && !line.starts_with(b"#,"));
-            (!is_prose || (known == width && width > 1 && (is_certain || separator != b' '))).then_some(Candidate {
-                lines: number..number + 1,
-                separator,
-                names,
-                width,
-                known,
-                is_certain,
-                is_like_a_row,
-            })
+            let candidate = Candidate { line: number, separator, names, width, known, is_certain };
+            (!is_prose || candidate.has_only_known_names()).then_some(candidate)
         };
-        let separators =
-            self.separators.iter().chain(b" ").enumerate().filter(|(index, it)| *index == 0 || line.contains(it));
-        let candidates: Vec<Candidate> =
-            separators.filter(|_| line.len() < 1 << 22).filter_map(|(_, &it)| with(it)).collect();
-        Ok(candidates.into_iter().rev().max_by_key(|candidate| (candidate.known, candidate.width)))
+        let separators = self.separators.iter().chain(b" ").filter(|&it| *it == self.separators[0] || raw.contains(it));
+        separators
+            .rev()
+            .filter(|_| raw.len() < MAX_HEADER)
+            .filter_map(|&it| with(it))
+            .max_by_key(|it| (it.known, it.width))
     }
+}
 
-    /// Keeps the likelier header of the last one and a later line, which may be a damaged row of the last.
-    fn consider(&mut self, later: Option<Candidate>) {
-        let Some(later) = later else { return };
-        let strength = |it: &Candidate| if it.width > 1 || it.is_certain { it.known } else { 0 };
-        let keeps_earlier = self.header.as_ref().is_some_and(|earlier| {
-            let is_its_row = (later.separator, later.width) == (earlier.separator, earlier.width) && later.width > 1;
-            let may_be_row = later.is_like_a_row || !(self.follows_a_gap || earlier.is_like_a_row);
-            strength(earlier) > strength(&later) || (strength(&later) == 0 && is_its_row && may_be_row)
-        });
-        if !keeps_earlier {
-            self.header = Some(later);
-        }
-    }
+#[test]
+fn each_rule_accepts_and_refuses() {
+    use crate::source::titles::check;
+    let header = |line: &[u8]| {
+        let names: Vec<String> = lines::decode(line).split(',').map(String::from).collect();
+        let known = names.iter().filter(|it| ["puzzle", "answer"].contains(&it.as_str())).count();
+        Candidate { width: names.len(), known, names, ..Candidate::default() }
+    };
+    check(|it| header(it).is_like_a_row(), "7,easy", ",0,1");
+    check(|it| header(it).has_only_known_names(), "puzzle,answer", "my,puzzle");
+    check(|it| header(b"id,p").outranks(&header(it), false), "a,ERROR", "id,puzzle");
+    check(is_damaged_object, r#""id": 7}"#, "7,{}");
 }

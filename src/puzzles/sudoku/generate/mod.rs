@@ -49,7 +49,7 @@ pub struct Puzzle {
 fn fewest_clues(shape: Shape) -> usize {
     match shape {
         Shape::FOUR => 4,
-        Shape::SIX => 8,
+        Shape::SIX | Shape::TALL_SIX => 8,
         _ => 17,
     }
 }
