@@ -134,3 +134,26 @@ fn squares_between_the_lists_of_rows_are_not_passed_over() {
     let boards = ["", r" # top\n", "[Q,Q,Q,Q,", "Q,"].map(board);
     batch("nqueens --check", lines(boards)).statuses("solved solved malformed malformed");
 }
+
+#[test]
+fn chess_squares_are_a_board() {
+    let boards =
+        ["b1 d2 a3 c4", "a2, b4, c1, d3", "Answer: Qb1 Qd2 Qa3 Qc4", "B1 D2 A3 C4", "a1 b2 d3 c4", "b1 d2 a3 e4"];
+    batch("nqueens --check", lines(boards))
+        .statuses("solved solved solved solved invalid malformed")
+        .detail(4, "r1c1 and r2c2");
+    batch("nqueens --check", lines(["b1 d2 a c4", "b1 d2 a3 c0", "b1 d2 a3 a3"]))
+        .statuses("malformed malformed incomplete");
+    batch("nqueens --check", "n,board\n4,a1 b3\n4,a2 c2\n").statuses("incomplete invalid").detail(1, "r2c1 and r2c3");
+}
+
+#[test]
+fn a_list_has_one_separator_and_no_number_wraps() {
+    let good =
+        ["2;4;1;3", "[ 2,  4,  1,  3 ],", "|1|3|0|2|", "array([1, 3, 0, 2])", "7) 2 4 1 3", "Try 2 = (02 04 01 03)"];
+    batch("nqueens --check", lines(good)).exits(0).has("n", "4 4 4 4 4 4");
+    for bad in ["2 4, 1 3", ",2,4,1,3", "2 4) 1 3 5", "2 (4 1 3", "258 4 1 3", "18446744073709551618 4 1 3", "2 4 1 -3"]
+    {
+        batch("nqueens --check", lines(["2 4 1 3", bad])).statuses("solved malformed");
+    }
+}

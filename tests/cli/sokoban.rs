@@ -223,3 +223,34 @@ fn a_heading_hides_no_record() {
     }
     replay("", CORRIDOR, "Solution\nAuthor: #####|#@$.#|#####,L\nR").statuses("malformed solved");
 }
+
+#[test]
+fn a_saved_game_may_state_the_counts_at_its_mark() {
+    for (title, script, status) in [
+        ("SaveGame 1/0", "d*RR", "solved"),
+        ("SaveGame 3/2", "d*RR", "solved"),
+        ("SaveGame 0/0", "*dRR", "solved"),
+        ("Snapshot 6/1", "2(du)d\nR*R", "solved"),
+        ("SaveGame 2/0", "d*RR", "mismatch"),
+        ("SaveGame 1/0", "dRR", "mismatch"),
+        ("Solution 1/0", "d*RR", "mismatch"),
+        ("SaveGame 1/0", "d*RRR", "illegal"),
+    ] {
+        replay("", CORNER, &format!("{title}\n{script}")).statuses(status);
+    }
+}
+
+#[test]
+fn an_action_is_a_whole_word() {
+    let run = |actions: &str, moves: &str| {
+        batch(&format!("sokoban --actions {actions}"), format!("level,moves\n######|#@$ .#|######,\"{moves}\"\n"))
+    };
+    run("words", "['rIGHT';Left\t|| right,RIGHT]").exits(0).has("moves", "4");
+    for word in ["righ", "ight", "rightt", "rightright", "r", "upp", "lefht", "dow", "8", "é"] {
+        run("words", &format!("right {word}")).statuses("malformed").detail(0, &format!("'{word}' as action 2"));
+        run("words", &format!("{word} right")).statuses("malformed").detail(0, &format!("'{word}' as action 1"));
+    }
+    run("gym", "4049").detail(0, "'9' as action 4; expected 0 to 8");
+    run("urdl", "1 11").detail(0, "'11' as action 2; expected 0 to 3");
+    run("lurd --strict-case", "[R, l, r, R]").exits(0);
+}

@@ -1,10 +1,18 @@
-//! A board from its text: a list of columns, pairs of row and column, or a drawing.
+//! A board from its text: a list of columns, pairs of row and column, chess squares, or a drawing.
 
-use super::drawing::{self, is_filler, tokens};
+use super::drawing;
+pub use super::list::read_columns;
+use super::list::{self, chess_square, is_matrix, past_label};
+use super::symbols::*;
 use crate::puzzles::queens::board::Board;
 use crate::puzzles::queens::construct::MOST_ROWS;
 use crate::puzzles::square::Square;
 use crate::source::{Fault, NoAnswer, lines};
+
+/// No drawing within the limit of a record has this many lines, rules included.
+const MAX_DRAWN_LINES: usize = 3 * 4096;
+/// A few queens in a row are enough to show the fault.
+const MAX_QUEENS_IN_ROW: usize = 64;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Flaw {
@@ -34,46 +42,24 @@ fn not_a_board(text: &[u8]) -> Flaw {
     Flaw::Text(lines::excerpt(text))
 }
 
-/// The board after a label such as `Solution 1:`, `queens =` or `3.`.
-pub fn past_label(line: &[u8]) -> Option<&[u8]> {
-    let end = line.iter().take(40).position(|byte| b":=.)[".contains(byte))?;
-    let label = lines::trim(&line[..end]);
-    let rest = lines::trim(&line[end + usize::from(line[end] != b'[')..]);
-    let numbers = |text: &[u8]| tokens(text).filter(|token| lines::number(token).is_some()).count();
-    let is_named = ["solution", "board", "queens", "answer", "columns"]
-        .iter()
-        .any(|word| lines::after(label, word).is_some_and(|rest| !rest.iter().any(u8::is_ascii_alphabetic)));
-    let is_one_word = rest.len() > 3 && rest.iter().all(|byte| byte.is_ascii_digit() || b"Qq./".contains(byte));
-    let is_board = match line[end] {
-        _ if lines::number(label).is_some() => {
-            line[end + 1..].starts_with(b" ") && numbers(rest) > 3 && !is_matrix(line)
-        }
-        _ if is_named => is_one_word || numbers(rest) * 2 > tokens(rest).count().max(2),
-        b':' | b'=' => label.first()?.is_ascii_alphabetic() && numbers(label) < 3 && numbers(rest) > 2,
-        _ => false,
-    };
-    is_board.then_some(rest)
-}
-
-/// Whether some numbers are the squares of a matrix and not the columns of its queens.
-pub fn is_matrix(text: &[u8]) -> bool {
-    text.iter().all(|&byte| b"01/".contains(&byte) || is_filler(byte))
-        && text.iter().filter(|it| b"01".contains(it)).count() > 2
-}
-
-/// Whether a word's digits are each of 1 to n once, or of 0 to n - 1.
-pub fn is_permutation(word: &[u8]) -> bool {
-    let first = if word.contains(&b'0') { b'0' } else { b'1' };
-    (4..=10).contains(&word.len()) && (first..first + word.len() as u8).all(|digit| word.contains(&digit))
-}
-
 /// A board that may be 1x1 only if it is its file's first or has its size stated.
 pub fn read(text: &[u8], stated: Option<usize>, is_first: bool) -> Result<Board, Flaw> {
-    let text = drawing::in_ascii(text);
+    let mut board = Board::empty(0);
+    if read_columns(text, stated, &mut board) {
+        return Ok(board);
+    }
+    let text = in_ascii(text);
     let text = past_label(&text).unwrap_or(&text);
-    let has_numbers =
-        text.iter().any(u8::is_ascii_digit) && !is_matrix(text) && !text.iter().any(|it| b"Qq".contains(it));
-    let board = if has_numbers { of_numbers(text, stated)? } else { of_drawing(text, stated)? };
+    let classes = classes_of(text);
+    let board = match classes & (DIGIT | QUEEN) {
+        0 | QUEEN => of_drawing(text, classes, stated),
+        _ if tokens(text).take(2).any(|it| chess_square(it).is_some_and(|_| !has_only(it, SQUARE))) => {
+            let squares = tokens(text).map(|it| chess_square(it).ok_or_else(|| not_a_board(it)));
+            of_places(&squares.collect::<Result<Vec<_>, _>>()?, 1, stated)
+        }
+        _ if classes & QUEEN != 0 || is_matrix(text) => of_drawing(text, classes, stated),
+        _ => of_numbers(text, stated),
+    }?;
     if board.n() == 1 && stated.is_none() && !is_first { Err(Flaw::LoneSquare) } else { Ok(board) }
 }
 
@@ -100,28 +86,24 @@ pub fn of_fields(
 fn of_numbers(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
     let mut numbers: Vec<u64> =
         tokens(text).map(|it| lines::number(it).ok_or_else(|| not_a_board(it))).collect::<Result<_, _>>()?;
-    let groups = text.split(|byte| b")]}".contains(byte)).map(|group| tokens(group).count()).filter(|&count| count > 0);
-    let are_pairs = numbers.len() > 2 && groups.clone().all(|count| count == 2);
-    // An empty field would shift the rows after it, and a field of several numbers is a board beside something else.
-    let fields = text
-        .split(|byte| b",;".contains(byte))
-        .map(|field| tokens(field).count())
-        .rev()
-        .skip_while(|&count| count == 0);
-    if !are_pairs && (groups.count() > 1 || (fields.clone().nth(1).is_some() && fields.clone().any(|count| count != 1)))
-    {
+    let groups = text.split(|&byte| is(byte, CLOSER)).map(|group| tokens(group).count());
+    let are_pairs = numbers.len() > 2 && groups.into_iter().all(|count| matches!(count, 0 | 2));
+    if !are_pairs && !list::scan(text, drop) {
         return Err(not_a_board(text));
     }
-    if let Some(digits) =
-        tokens(text).next().filter(|token| numbers.len() == 1 && token.len() <= 10 && stated.is_none_or(|n| n < 10))
-    {
-        numbers = digits.iter().map(|digit| u64::from(digit - b'0')).collect();
+    // One word has a digit for each row, while a digit can name every column.
+    if numbers.len() == 1 && count(text, DIGIT) <= 10 && stated.is_none_or(|n| n < 10) {
+        numbers = tokens(text).flatten().map(|digit| u64::from(digit - b'0')).collect();
     }
     let first = u64::from(!numbers.contains(&0));
-    let queens: Vec<[u64; 2]> = match are_pairs {
-        true => numbers.as_chunks().0.to_vec(),
-        false => (first..).zip(numbers).map(|(row, column)| [row, column]).collect(),
-    };
+    match are_pairs {
+        true => of_places(numbers.as_chunks().0, first, stated),
+        false => of_places(&(first..).zip(numbers).map(Into::into).collect::<Vec<_>>(), first, stated),
+    }
+}
+
+/// From each queen's row and column, which count from `first`.
+fn of_places(queens: &[[u64; 2]], first: u64, stated: Option<usize>) -> Result<Board, Flaw> {
     let n = stated.unwrap_or(queens.len());
     if queens.len() > n {
         return Err(Flaw::Rows { found: queens.len(), n });
@@ -134,50 +116,46 @@ fn of_numbers(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
     })
 }
 
-fn of_drawing(text: &[u8], stated: Option<usize>) -> Result<Board, Flaw> {
+fn of_drawing(text: &[u8], classes: u32, stated: Option<usize>) -> Result<Board, Flaw> {
+    let list = text.strip_prefix(b"[");
+    let is_nested = list.is_some_and(|it| it.trim_ascii_start().starts_with(b"["))
+        && (text.contains(&b',') || classes & NEWLINE == 0);
+    let is_list_of_strings = list
+        .is_some_and(|it| it.iter().any(|byte| b"\"'".contains(byte)) && memchr::memchr_iter(b']', it).count() == 1);
     // Rows end at the strongest mark that the text has.
-    let is_nested = text.starts_with(b"[")
-        && text[1..].trim_ascii_start().starts_with(b"[")
-        && (text.contains(&b',') || !text.contains(&b'\n'));
-    let is_listed = text.starts_with(b"[")
-        && text.iter().any(|it| b"\"'".contains(it))
-        && text.iter().filter(|&&it| it == b']').count() == 1;
-    let ends: &[u8] = match text.iter().any(|it| b"/\n".contains(it)) {
-        _ if is_nested => b"]",
-        true if !is_listed => b"/\n",
-        _ => b",;| \n",
+    let ends = match classes & (SLASH | NEWLINE) != 0 && !is_list_of_strings {
+        true => SLASH | NEWLINE,
+        false => COMMA | BAR | SPACE | NEWLINE,
     };
-    let parts = text.split(|byte| ends.contains(byte)).map(|part| match memchr::memrchr(b'[', part) {
-        Some(opening) if is_nested => (&part[..opening], &part[opening + 1..]),
-        _ => (&[][..], part),
-    });
+    let parts = text.split(move |&byte| if is_nested { byte == b']' } else { is(byte, ends) });
+    let parts = parts
+        .map(|part| part.split_at(is_nested.then(|| memchr::memrchr(b'[', part)).flatten().map_or(0, |at| at + 1)));
     // A remark may stand between the lists of rows, but squares may not.
-    let are_squares =
-        |text: &[u8]| tokens(text).next().is_some() && tokens(text).flatten().all(|&symbol| drawing::is_square(symbol));
-    if is_nested && parts.clone().any(|(between, _)| are_squares(between)) {
+    if is_nested && parts.clone().any(|(between, _)| has_only(between, SQUARE | FILLER) && !has_only(between, FILLER)) {
         return Err(not_a_board(text));
     }
-    let lines = parts.map(|(_, row)| row);
-    let is_drawn = |line: &&[u8]| {
-        line.iter().any(|&it| !is_filler(it) || (it == b'|' && !is_nested)) && !lines::is_fence(line.trim_ascii())
-    };
-    let rows = drawing::rows(&lines.filter(is_drawn).take(3 * 4096).collect::<Vec<_>>());
-    if rows.is_empty() || !rows.iter().flat_map(|(_, squares)| squares).all(|&square| drawing::is_square(square)) {
-        return Err(not_a_board(text));
-    }
-    let n = rows.len();
-    let mut queens = Vec::new();
-    for (row, (_, squares)) in rows.iter().enumerate() {
-        if squares.len() != n {
-            return Err(Flaw::NotSquare { found: squares.len(), row: row + 1, rows: n });
+    let blank = if is_nested { FILLER } else { FILLER & !BAR };
+    let lines = parts.map(|(_, row)| row).filter(|line| !has_only(line, blank) && !lines::is_fence(line.trim_ascii()));
+    // `widths` has the first row's index and width, and those of the first row that differs from it.
+    let (mut queens, mut n, mut seen, mut widths) = (Vec::with_capacity(16), 0, 0, [(0, 0); 2]);
+    for (_, squares) in drawing::rows(lines.take(MAX_DRAWN_LINES)) {
+        let room = queens.len() + MAX_QUEENS_IN_ROW;
+        let width = squares.fold(0, |column, square| {
+            seen |= class(square);
+            if drawing::is_queen(square) && queens.len() < room {
+                queens.push(Square { row: n, column });
+            }
+            column + 1
+        });
+        if n == 0 || widths[0].1 == widths[1].1 {
+            widths[usize::from(n > 0)..].fill((n, width));
         }
-        // A few queens in a row are enough to show the fault.
-        queens.extend(
-            (0..n).filter(|&column| drawing::is_queen(squares[column])).map(|column| Square { row, column }).take(64),
-        );
+        n += 1;
     }
-    match stated {
-        Some(stated) if stated != n => Err(Flaw::Rows { found: n, n: stated }),
-        _ => Ok(Board::new(n, queens).expect("every row has n squares")),
+    match (widths.into_iter().find(|&(_, width)| width != n), stated) {
+        _ if n == 0 || seen & !(SQUARE | SPACE) != 0 => Err(not_a_board(text)),
+        (Some((row, found)), _) => Err(Flaw::NotSquare { found, row: row + 1, rows: n }),
+        (_, Some(stated)) if stated != n => Err(Flaw::Rows { found: n, n: stated }),
+        _ => Board::new(n, queens).map_err(|_| not_a_board(text)),
     }
 }

@@ -1,59 +1,89 @@
 //! What a board looks like, and the names of its columns.
 
-use super::board::{self, is_matrix};
-use super::drawing::{self, is_filler, tokens};
 use super::line::{Kind, classify};
-use super::prose;
+use super::list::{MIN_SIZE, is_matrix, is_permutation};
+use super::symbols::*;
+use super::{board, drawing, prose};
 use crate::source::{Cues, Known, Opening, lines};
 
+/// The most tokens in a row that are wanted. The marks of XML and of escapes part them too.
 fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {
-    lines::longest_run(line, |byte| is_filler(byte) || b"<>=\\".contains(&byte), is_wanted)
+    lines::longest_run(line, |byte| is(byte, FILLER) || b"<>=\\".contains(&byte), is_wanted)
 }
 
-/// Whether a line has a queen, and one unknown symbol for the other squares.
-fn is_foreign_row(line: &[u8]) -> bool {
-    let text = drawing::in_ascii(line);
-    let others: Vec<&u8> = text.iter().filter(|&&byte| !is_filler(byte) && byte != b'Q').collect();
-    text.contains(&b'Q') && others.len() > 2 && others.iter().all(|&it| it == others[0])
+/// A word of columns with one typo is no measure or size: `24x3`, but not `10x10`, `0.25` or `100%`.
+pub fn is_damaged_number(line: &[u8]) -> bool {
+    let is_size = matches!(line.split_at(line.len() / 2), (rows, [b'x', columns @ ..]) if rows == columns);
+    let is_measure = is_size || line.starts_with(b"0.") || line.ends_with(b"%");
+    let digits = count(line, DIGIT);
+    digits >= MIN_SIZE - 1 && lines::decode(line).chars().count() == digits + 1 && !is_measure
+}
+
+/// Digits that read as a board have lost their line end: `1234n,columns`, but not `1999 results`.
+pub fn starts_with_board(line: &[u8]) -> bool {
+    let digits = &line[..line.iter().take_while(|byte| byte.is_ascii_digit()).count()];
+    digits.len() >= MIN_SIZE && BoardCues.is_record(digits)
+}
+
+/// A row in unknown symbols has a queen, and one symbol for all other squares: `Qxxx`, but not `Quiz`.
+pub fn is_foreign_row(line: &[u8]) -> bool {
+    let text = in_ascii(line);
+    let others: Vec<&u8> = text.iter().filter(|&&byte| !is(byte, FILLER) && byte != b'Q').collect();
+    text.contains(&b'Q') && others.len() >= MIN_SIZE - 1 && others.iter().all(|&it| it == others[0])
+}
+
+/// Enough squares are named one after another, in at most the six characters of `r12c10`: `r1c2 r2c4 r3c1 r4c3`, but not
+/// `run1 of set2`.
+pub fn holds_named_squares(line: &[u8]) -> bool {
+    longest_run(line, |it| matches!(it, [b'a'..=b'z', .., b'0'..=b'9']) && it.len() <= 6) >= MIN_SIZE
+}
+
+/// A list may have lost one of its columns, or two if it has no words: `got 2 4 1`, `1 2 x x`, but not `rows 1, 2`.
+pub fn holds_list(line: &[u8]) -> bool {
+    let columns = longest_run(line, |token| token.len() <= 3 && has_only(token, DIGIT));
+    let has_no_words = || tokens(line).count() >= MIN_SIZE && tokens(line).all(|token| token.len() <= 2);
+    columns >= MIN_SIZE - 1 || (columns == MIN_SIZE - 2 && has_no_words())
+}
+
+/// A row stands among words, its squares apart or together: `see .Q..`, but not `Q. Why`.
+pub fn holds_row(line: &[u8]) -> bool {
+    let is_drawn = |token: &[u8]| has_only(token, SQUARE | SLASH);
+    let is_row = |token: &[u8]| token.len() >= MIN_SIZE && token.contains(&b'Q') && is_drawn(token);
+    longest_run(line, is_drawn) >= MIN_SIZE || longest_run(line, is_row) > 0
+}
+
+/// The elements of an array are whole boards: `"2 4 1 3", "3 1 4 2"` and `"2413"`, but not `".Q..", "...Q"`.
+pub fn are_boards(inside: &[u8]) -> bool {
+    let numbers = |text| tokens(text).filter(|token| has_only(token, DIGIT));
+    let has_lists = inside.split(|&byte| byte == b',').any(|element| numbers(element).count() > 1);
+    let has_boards = has_lists || numbers(inside).any(|word| word.len() >= MIN_SIZE);
+    inside.contains(&b'/') || (matches!(inside, [b'"' | b'\'', ..]) && has_boards && !is_matrix(inside))
+}
+
+/// An inner array is a row of single squares, or a pair of row and column: `0, 1, 0` and `2, 4`, but not `2, 4, 1`.
+pub fn is_part_of_board(inside: &[u8]) -> bool {
+    let elements = inside.split(|&byte| byte == b',').count();
+    (elements > 1 && tokens(inside).all(|token| token.len() == 1 && has_only(token, SQUARE)))
+        || (elements == 2 && has_only(inside, DIGIT | FILLER))
 }
 
 pub struct BoardCues;
 
 impl Cues for BoardCues {
     fn resembles_record(&self, line: &[u8]) -> bool {
-        let has_queen = line.contains(&b'Q') || line.contains(&b'q') || !line.is_ascii() || is_matrix(line);
-        let is_drawn = |token: &[u8]| token.iter().all(|&it| drawing::is_square(it) || it == b'/');
-        let is_small_number = |token: &[u8]| token.len() < 4 && lines::number(token).is_some();
-        let is_damaged_list =
-            tokens(line).count() > 3 && tokens(line).all(|it| it.len() < 3) && longest_run(line, is_small_number) > 1;
-        let digits = &line[..line.iter().take_while(|byte| byte.is_ascii_digit()).count()];
-        let strangers = line.iter().filter(|&&byte| !byte.is_ascii_digit() && !(0x80..0xc0).contains(&byte)).count();
-        let is_measure = line.starts_with(b"0.") || line.ends_with(b"%") || *line == [digits, b"x", digits].concat();
-        let is_square_name =
-            |token: &[u8]| token.len() < 7 && token[0].is_ascii_lowercase() && token[token.len() - 1].is_ascii_digit();
-        let is_damaged_number =
-            strangers == 1 && !is_measure && line.iter().filter(|byte| byte.is_ascii_digit()).count() > 2;
+        let may_have_queen = count(line, QUEEN | NOT_ASCII) > 0 || is_matrix(line);
         match classify(line) {
-            _ if is_damaged_number || (digits.len() > 3 && self.is_record(digits)) => true,
             Kind::Board => true,
-            Kind::Drawn => has_queen && !drawing::is_frame(&drawing::in_ascii(line)),
-            _ if is_foreign_row(line)
-                || tokens(line).any(board::is_permutation)
-                || longest_run(line, is_square_name) > 3 =>
-            {
-                true
-            }
-            _ if is_damaged_list || longest_run(line, is_small_number) > 2 => true,
-            _ => {
-                has_queen
-                    && (longest_run(line, is_drawn) > 3
-                        || longest_run(line, |it| it.len() > 3 && it.contains(&b'Q') && is_drawn(it)) > 0)
-            }
+            Kind::Drawn if may_have_queen && !drawing::is_frame(&in_ascii(line)) => true,
+            _ if is_damaged_number(line) || starts_with_board(line) => true,
+            Kind::Drawn => false,
+            _ if may_have_queen && (holds_row(line) || is_foreign_row(line)) => true,
+            _ => holds_list(line) || holds_named_squares(line) || tokens(line).any(is_permutation),
         }
     }
 
     fn is_record(&self, field: &[u8]) -> bool {
-        (tokens(field).nth(1).is_some() || field.contains(&b'/') || field.len() > 3)
+        (tokens(field).nth(1).is_some() || field.contains(&b'/') || field.len() >= MIN_SIZE)
             && board::read(field, None, false).is_ok()
     }
 
@@ -75,23 +105,12 @@ impl Cues for BoardCues {
 
     /// An array is one board if it holds numbers, pairs, rows as strings, or rows of single squares.
     fn is_list(&self, Opening { depth, inside }: Opening) -> bool {
-        let count = inside.split(|&byte| byte == b',').count();
-        let are_squares =
-            count > 1 && tokens(inside).all(|token| matches!(token, &[square] if drawing::is_square(square)));
-        let is_pair = count == 2 && tokens(inside).all(|token| lines::number(token).is_some());
-        let has_lists = inside
-            .split(|&byte| byte == b',')
-            .any(|it| tokens(it).filter(|it| lines::number(it).is_some()).count() > 1);
-        let are_strings = matches!(inside, [b'"' | b'\'', ..]);
-        let has_digit_boards =
-            are_strings && tokens(inside).any(|it| it.len() > 3 && lines::number(it).is_some()) && !is_matrix(inside);
-        let are_boards = inside.contains(&b'/') || has_digit_boards || (are_strings && has_lists && !is_matrix(inside));
-        depth > 2 || (depth == 2 && !are_squares && !is_pair) || are_boards
+        depth > 2 || (depth == 2 && !is_part_of_board(inside)) || are_boards(inside)
     }
 
     fn is_drawn_row(&self, line: &[u8]) -> bool {
         let has_several = line.contains(&b',') || (line.contains(&b'"') && !line.contains(&b' '));
         let is_list_of_rows = has_several && (line.starts_with(b"[[") || !line.ends_with(b"]"));
-        classify(line) == Kind::Drawn && !is_list_of_rows && drawing::squares(line, false).len() > 1
+        classify(line) == Kind::Drawn && !is_list_of_rows && drawing::squares(line, false).count() > 1
     }
 }

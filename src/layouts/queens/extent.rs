@@ -1,50 +1,44 @@
 //! Where a drawing ends.
 
 use super::cues::BoardCues;
-use super::drawing;
+use super::drawing::{self, is_frame, is_rule};
 use super::line::{Kind, classify};
+use super::symbols::in_ascii;
 use crate::source::{Ahead, Cues, Stop, lines};
 
-/// Passes the board that starts at a drawn line, unless that line is a frame or a rule.
+/// Passes the board that starts at a drawn line, unless that line is a frame or a rule. It is all the rows up to a gap, or
+/// only as many as it is wide if there are rows for two boards or it stands directly under another.
 pub fn pass_drawing(start: Ahead, is_under_drawing: bool) -> Result<Option<Ahead>, Stop> {
-    let line = lines::trim(start.peek_line()?.unwrap_or_default());
-    let is_row =
-        line.contains(&b'.') || BoardCues.resembles_record(line) || (!drawing::is_frame(line) && is_a_row(start)?);
-    is_row.then(|| pass_rows(start, is_under_drawing)).transpose()
-}
-
-/// Whether a line with no queen is a row of the drawing that it starts, and not a rule.
-fn is_a_row(mut ahead: Ahead) -> Result<bool, Stop> {
-    let mut drawn = Vec::new();
-    while drawn.len() < 12
-        && let Some(line) = ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
-    {
-        drawn.push(drawing::in_ascii(line));
+    let mut end = start;
+    let first = lines::trim(end.next_line()?.unwrap_or_default());
+    let is_sure_row = first.contains(&b'.') || BoardCues.resembles_record(first);
+    if !is_sure_row && is_frame(&in_ascii(first)) {
+        return Ok(None);
     }
-    let rows = drawing::rows(&drawn.iter().map(|line| &**line).collect::<Vec<_>>());
-    Ok(rows.len() > 1 && rows[0].0 == 0)
-}
-
-/// Passes rows with no gap between them, or only the first board where there are rows for two.
-fn pass_rows<'a>(mut ahead: Ahead<'a>, is_under_drawing: bool) -> Result<Ahead<'a>, Stop> {
     let boards = if is_under_drawing { 1 } else { 2 };
-    let mut drawn = Vec::new();
-    let mut ends = Vec::new();
-    let mut wanted = 1;
-    loop {
-        while drawn.len() < wanted
-            && let Some(line) = ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
-        {
-            drawn.push(drawing::in_ascii(line));
-            ends.push(ahead);
-        }
-        let rows = drawing::rows(&drawn.iter().map(|line| &**line).collect::<Vec<_>>());
-        let width = rows.first().map_or(1, |(_, squares)| squares.len().max(1));
-        // Only a whole board shows whether its outer bars are squares.
-        let needed = if drawn[0].contains(&b'|') { boards * width + 1 } else { boards * width };
-        if rows.len() >= needed || drawn.len() < wanted {
-            return Ok(if rows.len() >= boards * width { ends[rows[width - 1].0] } else { ahead });
-        }
-        wanted += (needed - rows.len()).max(wanted.saturating_sub(64));
+    // Outer bars may count as two squares here, so this is at least the width.
+    let width = drawing::squares(&in_ascii(start.peek_line()?.unwrap_or_default()), false).count().max(1);
+    let (mut line_count, mut sure_rows) = (1, usize::from(is_sure_row));
+    // Each row may have a rule on either side.
+    while sure_rows < boards * width
+        && line_count < 3 * boards * width
+        && let Some(line) = end.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
+    {
+        line_count += 1;
+        sure_rows += usize::from(line.is_ascii() && !is_frame(line) && !is_rule(line));
     }
+    if is_sure_row && line_count + 2 * boards < boards * width {
+        return Ok(Some(end));
+    }
+    let text = in_ascii(end.since(&start));
+    let rows: Vec<_> = drawing::rows(lines::split(&text)).map(|(at, squares)| (at, squares.count().max(1))).collect();
+    match rows[..] {
+        [] | [_] | [(1.., _), ..] if !is_sure_row => return Ok(None),
+        [(_, width), ..] if rows.len() >= boards * width => {
+            end = start;
+            (0..=rows[width - 1].0).try_for_each(|_| end.next_line().map(drop))?;
+        }
+        _ => {}
+    }
+    Ok(Some(end))
 }

@@ -5,10 +5,14 @@ mod cues;
 mod drawing;
 mod extent;
 mod line;
+mod list;
 mod open;
 mod prose;
 mod record;
+mod symbols;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use board::Flaw;

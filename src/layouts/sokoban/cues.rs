@@ -3,7 +3,7 @@
 use super::board::load;
 use super::legend::Legend;
 use super::prose;
-use super::sok_line::{self, Symbols};
+use super::sok_line::Symbols;
 use crate::simd::Simd;
 use crate::source::{Cues, Known, Opening, lines};
 
@@ -12,48 +12,49 @@ pub struct LevelCues {
     pub takes_bare_levels: bool,
 }
 
-/// Whether some text has a stretch of a board in XSB with the player or a box in it.
-fn holds_board(line: &[u8]) -> bool {
-    let stretches = line.split(|byte| !b"#@+$*.-_| pPbB0123456789()".contains(byte));
-    stretches.map(lines::trim).any(|stretch| {
+/// A stretch of XSB has two walls and the player or a box, and more symbols than counts: `see #@$.#`, but not `#1 + #2`.
+pub fn holds_board(line: &[u8]) -> bool {
+    line.split(|byte| !b"#@+$*.-_| pPbB0123456789()".contains(byte)).any(|stretch| {
         let count = |symbols: &[u8]| stretch.iter().filter(|byte| symbols.contains(byte)).count();
-        let numberings = stretch.windows(2).filter(|pair| matches!(pair, [b'#', b'0'..=b'9'])).count()
-            * usize::from(count(b"|") == 0);
-        count(b"#") >= 2 + numberings
+        let numberings = stretch.windows(2).filter(|pair| matches!(pair, [b'#', b'0'..=b'9'])).count();
+        count(b"#") >= 2 + if count(b"|") == 0 { numberings } else { 0 }
             && (count(b"@+$") > 0 || (count(b"|") > 1 && count(b"pP") > 0))
             && count(b"#@+$*.-_|pPbB") > count(b"0123456789")
     })
 }
 
-/// Whether some text has a row of a numeric map, or of reasoning-gym's spaced symbols.
-fn holds_spaced_row(line: &[u8]) -> bool {
-    let has_run = |separators: &[u8], symbols: &[u8]| {
-        lines::longest_run(
-            line,
-            |byte| separators.contains(&byte),
-            |token| matches!(token, [it] if symbols.contains(it)),
-        ) >= 5
-    };
+/// Whether single symbols stand in a row as wide as the smallest level: a player, a box and a goal between two walls.
+fn has_row_of(line: &[u8], separators: &[u8], symbols: &[u8]) -> bool {
+    let is_symbol = |token: &[u8]| matches!(token, [it] if symbols.contains(it));
+    lines::longest_run(line, |byte| separators.contains(&byte), is_symbol) >= 5
+}
+
+/// A row of a numeric map has commas and two walls: `2,1,3,4,2`, but not `1,2,3,4,5`.
+pub fn holds_numeric_row(line: &[u8]) -> bool {
     let walls = line.split(|byte| b" ,{}[]\"".contains(byte)).filter(|token| token == b"2").count();
-    (walls > 1 && line.contains(&b',') && has_run(b" ,{}[]", b"0123457"))
-        || (line.contains(&b'+') && line.iter().any(|it| b"@X$%".contains(it)) && has_run(b" \\n\"", b"+-X@$*%"))
+    walls > 1 && line.contains(&b',') && has_row_of(line, b" ,{}[]", b"0123457")
+}
+
+/// A row of reasoning-gym has a wall and a piece: `+ * @ X +`, but not `+ - + - +`.
+pub fn holds_spaced_row(line: &[u8]) -> bool {
+    line.contains(&b'+') && line.iter().any(|it| b"@X$%".contains(it)) && has_row_of(line, b" \\n\"", b"+-X@$*%")
+}
+
+/// A field with a typo is still a board if it has three walls and no word: `# #|#@x.#`, but not `# see #1 and #2`.
+pub fn is_walled(field: &[u8]) -> bool {
+    memchr::memchr_iter(b'#', field).count() > 2 && !field.windows(2).any(|it| it.iter().all(u8::is_ascii_alphabetic))
 }
 
 impl Cues for LevelCues {
     #[inline]
     fn resembles_record(&self, line: &[u8]) -> bool {
-        if line.len() > 1 && memchr::memchr3(b'#', b',', b'+', line).is_none() && self.legend == Legend::Xsb {
-            let symbols = Symbols::of(line);
-            return symbols.are_moves() || sok_line::is_sure_row(line, symbols);
-        }
-        if line.starts_with(b";") && !line.contains(&b'|') {
-            return false;
-        }
-        self.legend.is_row(line)
-            || Symbols::of(line).are_moves()
-            || memchr::memmem::find(line, b"</L>").is_some()
-            || holds_board(line)
-            || holds_spaced_row(line)
+        let is_remark = line.starts_with(b";") && !line.contains(&b'|');
+        // Every legend's rows have a wall or a comma, which spares most titles the closer look.
+        let may_hold_row = !is_remark && lines::has_any(line, [b'#', b',', b'+', b'<']);
+        Symbols::of(line).are_moves()
+            || (!is_remark && self.legend.is_row(line))
+            || (may_hold_row && memchr::memmem::find(line, b"</L>").is_some())
+            || (may_hold_row && (holds_board(line) || holds_numeric_row(line) || holds_spaced_row(line)))
     }
 
     /// A wall is a `#` too.
@@ -62,19 +63,10 @@ impl Cues for LevelCues {
         match line {
             [b'#', b'#', ..] => false,
             [b'#', b'{', ..] | [b':', b':', ..] | [b'#'] => true,
-            [b'#', ..]
-                if first_field().iter().filter(|&&byte| byte == b'#').count() > 2
-                    && !first_field().windows(2).any(|it| it.iter().all(u8::is_ascii_alphabetic)) =>
-            {
-                false
-            }
+            [b'#', ..] if is_walled(first_field()) => false,
             [b'#', b' ', ..] => !self.legend.is_row(first_field()),
-            [b'#', second, ..] => {
-                second.is_ascii_alphanumeric()
-                    && lines::is_comment(line)
-                    && !self.resembles_record(line)
-                    && !first_field().contains(&b'|')
-            }
+            [b'#', second, ..] if !second.is_ascii_alphanumeric() || first_field().contains(&b'|') => false,
+            [b'#', ..] if self.resembles_record(line) => false,
             _ => lines::is_comment(line),
         }
     }
@@ -104,10 +96,8 @@ impl Cues for LevelCues {
     }
 
     fn known(&self, name: &str) -> Option<Known> {
-        [("level", Known::Record), ("moves", Known::Companion)]
-            .into_iter()
-            .find(|it| name.eq_ignore_ascii_case(it.0))
-            .map(|it| it.1)
+        let known = [("level", Known::Record), ("moves", Known::Companion)];
+        known.into_iter().find(|it| name.eq_ignore_ascii_case(it.0)).map(|it| it.1)
     }
 
     fn starts_bare_table(&self, line: &[u8], fields: usize, _records: usize) -> bool {

@@ -18,6 +18,8 @@ mod sok_cursor;
 mod sok_line;
 mod sok_record;
 mod table;
+#[cfg(test)]
+mod tests;
 mod titles;
 
 pub use board::{load, sketch};

@@ -99,28 +99,3 @@ pub fn script(response: &[u8], extract: Extract, actions: Actions) -> Result<Vec
     }
     Err(BadScript::Prose(NoAnswer::NotFound("line that is all moves")))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_level_is_found_below_its_legend() {
-        let prompt = b"# - a wall\n@ - you\n###\nLevel:\n  ####\n###@.#\n# $  #\n######\nGo.";
-        assert_eq!(last_level(prompt, Legend::Xsb).unwrap(), b"  ####\n###@.#\n# $  #\n######");
-        assert_eq!(last_level(b"Solve #####|#@$.#|#####.", Legend::Xsb).unwrap(), b"#####|#@$.#|#####");
-    }
-
-    #[test]
-    fn later_moves_hide_a_draft() {
-        let last = |text: &str| script(text.as_bytes(), Extract::Last, Actions::Lurd).ok();
-        assert_eq!(last("RR\nNo:\n**LL**\nDone in 2 moves.").unwrap(), b"LL");
-        assert_eq!(last("RR\nSo the answer is RR.").unwrap(), b"RR");
-        assert_eq!(last("RR\n$\\boxed{LL}$").unwrap(), b"LL");
-        for later in
-            ["Final: LL", "No, it is L.", "LLLLxLLLL", "So RL solves it!", "Go R, L.", "1. Right\n2. Left", "→ ←"]
-        {
-            assert_eq!(last(&format!("RR\n{later}")), None, "{later}");
-        }
-    }
-}

@@ -1,5 +1,7 @@
 //! From a script's text to its moves.
 
+use std::sync::LazyLock;
+
 use indicatif::HumanCount;
 
 use crate::puzzles::sokoban::moves::{Direction, Move};
@@ -79,8 +81,7 @@ fn build<'a>(text: &[u8], actions: Actions, builder: &'a mut ScriptBuilder) -> R
     match actions {
         Actions::Lurd if !is_list => read_letters(text, builder)?,
         Actions::ReasoningGym => {
-            let steps =
-                text.iter().filter(|letter| letter.is_ascii_uppercase()).filter_map(|&letter| Move::of_letter(letter));
+            let steps = text.iter().filter_map(|&it| Move::of_letter(it)).filter(|step| step.is_marked_as_push());
             steps.for_each(|step| builder.push(step, 1));
         }
         _ => read_actions(text, actions, builder)?,
@@ -112,38 +113,75 @@ fn read_letters(text: &[u8], builder: &mut ScriptBuilder) -> Result<(), BadScrip
     count.map_or(Ok(()), |_| Err(BadScript::Grammar("a count with no move after it")))
 }
 
+/// What a character means in a list of actions. No character has two places in a list's words, save one that ends
+/// them, so a list is sound exactly if each character may follow the one before.
+#[derive(Clone, Copy)]
+struct Symbol {
+    bit: u32,
+    /// The bits of what may follow it.
+    next: u32,
+    /// The first character of a word stands for its step.
+    step: Move,
+    is_step: bool,
+}
+
+const SEPARATORS: &[u8] = b" \t\r\n,;|[]\"'";
+const SEPARATOR_BIT: u32 = 1;
+
+fn symbols_of(words: &str, step_of: fn(usize) -> Option<Move>) -> [Symbol; 256] {
+    let bit = |byte: &u8| 1 << (byte % 32);
+    let stranger = Symbol { bit: 0, next: 0, step: Move::new(Direction::Up, false), is_step: false };
+    let mut symbols = [stranger; 256];
+    let starts = words.split(' ').fold(SEPARATOR_BIT, |starts, word| starts | bit(&word.as_bytes()[0]));
+    SEPARATORS
+        .iter()
+        .for_each(|&it| symbols[usize::from(it)] = Symbol { bit: SEPARATOR_BIT, next: starts, ..stranger });
+    for (index, word) in words.split(' ').map(str::as_bytes).enumerate() {
+        for (at, byte) in word.iter().enumerate() {
+            let (next, step) = (word.get(at + 1).map_or(SEPARATOR_BIT, bit), step_of(index).filter(|_| at == 0));
+            let symbol = Symbol { bit: bit(byte), next, step: step.unwrap_or(stranger.step), is_step: step.is_some() };
+            // A capital comes after its small letter where the two differ.
+            (symbols[usize::from(byte.to_ascii_uppercase())], symbols[usize::from(*byte)]) = (symbol, symbol);
+        }
+    }
+    symbols
+}
+
 fn read_actions(text: &[u8], actions: Actions, builder: &mut ScriptBuilder) -> Result<(), BadScript> {
-    use Direction::*;
-    const WORDS: [(&[u8], Direction); 4] = [(b"up", Up), (b"down", Down), (b"left", Left), (b"right", Right)];
-    let tokens = text.split(|byte| b" \t\r\n,;|[]\"'".contains(byte)).filter(|token| !token.is_empty());
+    const GYM: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+    static LISTS: LazyLock<[([Symbol; 256], &str); 4]> = LazyLock::new(|| {
+        let gym = |it: usize| {
+            Some(if it > 4 { Move::walk_only(GYM[it - 5]) } else { Move::new(GYM[it.checked_sub(1)?], false) })
+        };
+        [
+            (symbols_of("l u r d L U R D", |it| Move::of_letter(b"lurdLURD"[it])), "l u r or d"),
+            (symbols_of("up down left right", |it| Move::of_letter(b"udlr"[it])), "up down left or right"),
+            (symbols_of("0 1 2 3 4 5 6 7 8", gym), "0 to 8"),
+            (symbols_of("0 1 2 3", |it| Move::of_letter(b"urdl"[it])), "0 to 3"),
+        ]
+    });
+    let (symbols, expected) = &LISTS[actions as usize];
+    let tokens = text.split(|byte| symbols[usize::from(*byte)].bit == SEPARATOR_BIT).filter(|token| !token.is_empty());
     // Digits may touch only if all do: elsewhere `10` is a mistake, not two actions.
     let do_all_touch =
         matches!(actions, Actions::Gym | Actions::Urdl) && tokens.clone().nth(1).is_none() && !text.contains(&b'[');
-    for (index, token) in tokens.flat_map(|token| token.chunks(if do_all_touch { 1 } else { token.len() })).enumerate()
-    {
-        let step = match (actions, token) {
-            (Actions::Lurd, &[letter]) => Move::of_letter(letter),
-            (Actions::Words, _) => {
-                WORDS.iter().find(|it| token.eq_ignore_ascii_case(it.0)).map(|it| Move::new(it.1, false))
-            }
-            (Actions::Gym, b"0") => continue,
-            (Actions::Gym, &[digit @ b'1'..=b'4']) => Some(Move::new(WORDS[usize::from(digit - b'1')].1, false)),
-            (Actions::Gym, &[digit @ b'5'..=b'8']) => Some(Move::walk_only(WORDS[usize::from(digit - b'5')].1)),
-            (Actions::Urdl, &[digit @ b'0'..=b'3']) => {
-                Some(Move::new([Up, Right, Down, Left][usize::from(digit - b'0')], false))
-            }
-            _ => None,
-        };
-        let expected = match actions {
-            Actions::Lurd | Actions::ReasoningGym => "l u r or d",
-            Actions::Words => "up down left or right",
-            Actions::Gym => "0 to 8",
-            Actions::Urdl => "0 to 3",
-        };
-        builder
-            .push(step.ok_or_else(|| BadScript::Action { found: lines::excerpt(token), at: index + 1, expected })?, 1);
+    let always_next = if do_all_touch { u32::MAX } else { 0 };
+    let mut read = |text: &[u8]| {
+        let (mut next, mut is_sound) = (symbols[usize::from(b' ')].next, true);
+        builder.push_chosen(text.iter().map(|&byte| {
+            let symbol = &symbols[usize::from(byte)];
+            is_sound &= symbol.bit & next != 0;
+            next = symbol.next | always_next;
+            (symbol.step, symbol.is_step)
+        }));
+        is_sound && next & SEPARATOR_BIT != 0
+    };
+    if read(text) {
+        return Ok(());
     }
-    Ok(())
+    let words = tokens.flat_map(|token| token.chunks(if do_all_touch { 1 } else { token.len() }));
+    let (at, word) = (1..).zip(words).find(|(_, word)| !read(word)).unwrap_or((1, text));
+    Err(BadScript::Action { found: lines::excerpt(word), at, expected })
 }
 
 /// The error for a character that forward play by one pusher does not have.
@@ -155,30 +193,5 @@ fn stranger(text: &[u8], at: usize) -> BadScript {
         b'[' if text.iter().all(is_sok) => BadScript::Unsupported("reverse"),
         b'{' if text.iter().all(is_sok) => BadScript::Unsupported("multi-pusher"),
         _ => BadScript::Letter { found: lines::first_character(&text[at..]), at: at + 1 },
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn letters(text: &str, actions: Actions) -> Option<String> {
-        let mut builder = ScriptBuilder::default();
-        let script = read_script(text.as_bytes(), actions, 20, &mut builder).ok()?;
-        Some(script.moves().into_iter().map(|step| char::from(step.letter())).collect())
-    }
-
-    #[test]
-    fn every_way_of_writing_gives_the_same_moves() {
-        let ways = [("2(ur) d", Actions::Lurd), ("Up,right||UP right down", Actions::Words), ("140142", Actions::Gym)];
-        assert_eq!(ways.map(|(text, actions)| letters(text, actions).unwrap()), ["ururd"; 3]);
-        assert_eq!(letters("[0, 1, 2]", Actions::Urdl).unwrap(), "urd");
-    }
-
-    #[test]
-    fn a_script_with_a_fault_gives_none_of_its_moves() {
-        for text in ["ux", "0u", "u2", "(u", "u)", "()", "(u2)", "21u", "[u]"] {
-            assert_eq!(letters(text, Actions::Lurd), None, "{text}");
-        }
     }
 }

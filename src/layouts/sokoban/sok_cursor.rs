@@ -7,7 +7,7 @@ use super::notes::{self, ScriptTitle};
 use super::script::Actions;
 use super::sok_line::{self, Symbols};
 use super::sok_record::{Content, SokRecord};
-use crate::source::{Ahead, Cues, Stop, lines};
+use crate::source::{Ahead, Cues, Stop, lines, titles};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
@@ -103,8 +103,7 @@ impl<'a> Cursor<'a> {
     /// Takes a line that has been passed as a title or a note.
     pub fn note(&mut self, text: &[u8]) {
         let cues = LevelCues { legend: Legend::Xsb, takes_bare_levels: false };
-        let opens_object = matches!(text, [b'{', b'"' | b'\'', ..] | [b'[', b'{', b'"' | b'\'', ..]);
-        self.has_stray_record |= opens_object || cues.resembles_record(text);
+        self.has_stray_record |= titles::opens_object(text) || cues.resembles_record(text);
         self.has_box_order |= lines::after(text, "boxorder").or_else(|| lines::after(text, "goalorder")).is_some();
     }
 

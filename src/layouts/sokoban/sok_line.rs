@@ -103,7 +103,7 @@ pub fn is_sure_row(line: &[u8], symbols: Symbols) -> bool {
 }
 
 /// A numbered title is one `#` and a number: `# 12.`, but not `#12#`.
-fn is_numbering(line: &[u8]) -> bool {
+pub fn is_numbering(line: &[u8]) -> bool {
     let number = lines::trim(line).strip_prefix(b"#").map(lines::trim);
     number.is_some_and(|it| lines::number(it.strip_suffix(b".").unwrap_or(it)).is_some())
 }

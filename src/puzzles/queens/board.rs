@@ -74,6 +74,23 @@ impl Board {
         Board { n, queens: Vec::new() }
     }
 
+    /// Becomes the board with a queen in each of its first rows, and keeps its memory. If one is off the board, it
+    /// becomes empty and returns false.
+    #[inline]
+    pub fn set_columns(&mut self, n: usize, columns: impl Iterator<Item = usize>) -> bool {
+        let mut fits = true;
+        self.n = n;
+        self.queens.clear();
+        self.queens.extend(columns.enumerate().map(|(row, column)| {
+            fits &= row.max(column) < n;
+            Square { row, column }
+        }));
+        if !fits {
+            self.queens.clear();
+        }
+        fits
+    }
+
     pub fn n(&self) -> usize {
         self.n
     }
@@ -86,8 +103,9 @@ impl Board {
         self.queens.binary_search(&square).is_ok()
     }
 
+    #[inline]
     pub fn verdict<Flaw>(&self) -> Verdict<Flaw> {
-        match self.first_clash() {
+        match self.may_clash().then(|| self.first_clash()).flatten() {
             Some(clash) => Verdict::Invalid(clash),
             None if self.queens.len() < self.n => Verdict::Incomplete { queens: self.queens.len(), n: self.n },
             None => Verdict::Solved,
@@ -115,10 +133,25 @@ impl Board {
         Fingerprint::of(&numbers.flat_map(u32::to_le_bytes).collect::<Vec<u8>>())
     }
 
+    /// Whether two queens share a row, or a column or diagonal modulo 64. Up to 32x32, only a clash makes them.
+    #[inline]
+    fn may_clash(&self) -> bool {
+        let (mut taken, mut shared) = ([0u64; 4], 0);
+        for &Square { row, column } in &self.queens {
+            for (taken, line) in taken.iter_mut().zip([row, column, row + column, row.wrapping_sub(column)]) {
+                shared |= *taken & 1 << (line % 64);
+                *taken |= 1 << (line % 64);
+            }
+        }
+        shared != 0
+    }
+
     /// Each queen claims its row, its column and its two diagonals, in one set of bits.
     fn first_clash(&self) -> Option<[Square; 2]> {
         let n = self.n;
-        let mut taken = vec![0u64; (6 * n).div_ceil(64)];
+        let (mut small, mut large) = ([0u64; 6], Vec::new());
+        large.resize(if n > 64 { (6 * n).div_ceil(64) } else { 0 }, 0);
+        let taken = if n > 64 { &mut large[..] } else { &mut small[..] };
         let mut claim = |line: usize| {
             let was_taken = taken[line / 64] >> (line % 64) & 1 == 1;
             taken[line / 64] |= 1 << (line % 64);
@@ -146,6 +179,14 @@ mod tests {
         for (a, b) in squares().flat_map(|a| squares().map(move |b| (a, b))).filter(|(a, b)| a < b) {
             let is_clash = Board::new(5, vec![b, a]).unwrap().verdict::<()>() == Verdict::Invalid([a, b]);
             assert_eq!(is_clash, attack(a, b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn lines_that_are_64_apart_do_not_clash() {
+        for n in [40, 64, 65, 200] {
+            assert_eq!(verdict(n, "r1c2 r32c35"), Verdict::Incomplete { queens: 2, n });
+            assert_eq!(verdict(n, "r1c2 r32c35 r33c36"), Verdict::Invalid([at("r32c35"), at("r33c36")]));
         }
     }
 

@@ -14,6 +14,13 @@ pub struct Score {
     pub metrics: Option<Metrics>,
 }
 
+impl Score {
+    /// The counts that this one states, as a replay has made them.
+    pub fn as_made_by(&self, replay: &Replay) -> Score {
+        Score { moves: replay.moves, pushes: replay.pushes, metrics: self.metrics.map(|_| replay.metrics) }
+    }
+}
+
 /// What a script's title says of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Claims {
@@ -74,8 +81,7 @@ impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {
         match (replay.solves(position), claims.score) {
             (true, None) => Verdict::Solved,
             (true, Some(stated)) => {
-                let metrics = states_metrics.then_some(replay.metrics);
-                let made = Score { moves: replay.moves, pushes: replay.pushes, metrics };
+                let made = stated.as_made_by(replay);
                 if made == stated { Verdict::Solved } else { Verdict::Mismatch { stated, made } }
             }
             (false, _) if claims.is_saved_game => Verdict::Saved { boxes_off_goals },

@@ -8,7 +8,7 @@ use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{Replay, Rules};
 use crate::puzzles::sokoban::script::{Script, ScriptBuilder};
 use crate::puzzles::sokoban::solve::{Finding, Search};
-use crate::puzzles::sokoban::verdict::{Claims, Verdict};
+use crate::puzzles::sokoban::verdict::{Claims, Score, Verdict};
 use crate::simd::Simd;
 use crate::sinks::describe::sokoban::{Facts, Played};
 
@@ -109,6 +109,12 @@ impl Replayer {
                 };
                 break 'judged;
             };
+            let mut claims = *claims;
+            if let (&Claims { is_saved_game: true, score: Some(stated) }, Ok(text)) = (claims, moves)
+                && are_counts_at_mark(stated, text, setup, &self.level, &mut self.position)
+            {
+                claims = &Claims { is_saved_game: true, score: None };
+            }
             let script = match moves {
                 Ok(text) => read_script(text, setup.settings.actions, setup.max_moves, &mut self.builder),
                 Err(flaw) => Err((*flaw).clone()),
@@ -162,4 +168,17 @@ impl Replayer {
             }
         }
     }
+}
+
+/// Whether these are the counts at the `*` that marks a saved game's position. It leaves the position at the start.
+#[cold]
+fn are_counts_at_mark(stated: Score, text: &[u8], setup: &Setup, level: &Level, position: &mut Position) -> bool {
+    let (mut builder, mut replay) = (ScriptBuilder::default(), Replay::default());
+    let Some(mark) = memchr::memchr(b'*', text) else { return false };
+    let Ok(script) = read_script(&text[..mark], setup.settings.actions, setup.max_moves, &mut builder) else {
+        return false;
+    };
+    let is_legal = replay.run(position, script, &Rules { measures: true, ..setup.rules }).is_ok();
+    position.restart(level);
+    is_legal && stated.as_made_by(&replay) == stated
 }
