@@ -86,7 +86,9 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
     let mut least = notation.shape.cells() / 2 + 1;
     std::iter::from_fn(move || {
         while !rest.is_empty() {
-            let known = if rest.first_chunk().is_some_and(is_grid) { 81 } else { 0 };
+            let is_long =
+                rest.first_chunk().is_some_and(|&[first, second]| !is_separator(first) && !is_separator(second));
+            let known = if is_long && rest.first_chunk().is_some_and(is_grid) { 81 } else { 0 };
             let end = known + rest[known..].iter().position(|&byte| is_separator(byte)).unwrap_or(rest.len() - known);
             let (token, after) = rest.split_at(end);
             rest = after.get(1..).unwrap_or_default();
@@ -107,7 +109,7 @@ pub fn longest_run_of_cells(line: &[u8]) -> usize {
 
 /// Reads a trimmed line that is not a comment.
 pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
-    if line.len() == 81
+    if (line.len() == 81 || line.starts_with(b"[["))
         && let Ok(grid) = scan::grid(line, notation)
     {
         return Line::of(Ok(grid));
@@ -116,8 +118,8 @@ pub fn read<'a>(line: &'a [u8], notation: &Notation) -> Line<'a> {
     let text = before_note(line);
     let cells = notation.shape.cells();
     if text.len() > 3 * cells - 9
-        && longest_run_of_cells(text) > cells / 2
         && grid_tokens(text, notation).next().is_some()
+        && longest_run_of_cells(text) > cells / 2
     {
         return Line::of(Err(Flaw::Text { text: lines::excerpt(line), shape: notation.shape }));
     }
