@@ -218,7 +218,13 @@ fn the_first_line_of_a_heading_is_the_title() {
 
 #[test]
 fn a_heading_hides_no_record() {
-    for heading in ["{\"level\": \"#", "Hall\nsee #####|#@$.#|#####,L", "Title: Hall\nsee #####|#@$.#|#####,L"] {
+    for heading in [
+        "<<<<<<< HEAD",
+        "Hall\0",
+        "{\"level\": \"#",
+        "Hall\nsee #####|#@$.#|#####,L",
+        "Title: Hall\nsee #####|#@$.#|#####,L",
+    ] {
         replay("", CORRIDOR, &format!("R\n\n{heading}\n{CORRIDOR}R")).statuses("solved malformed solved");
     }
     replay("", CORRIDOR, "Solution\nAuthor: #####|#@$.#|#####,L\nR").statuses("malformed solved");

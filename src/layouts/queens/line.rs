@@ -37,7 +37,8 @@ pub fn classify(raw: &[u8]) -> Kind {
 
 /// A whole drawing on a line has several words of squares: `.Q.. ...Q`, but not `. Q . .`.
 pub fn has_several_rows(line: &[u8]) -> bool {
-    tokens(line).filter(|token| token.len() > 1 && count(token, QUEEN | DOT) > 0).nth(1).is_some()
+    let has_long_word = line.iter().zip(line.iter().skip(1)).fold(false, |any, (a, b)| any | (*a.min(b) > b' '));
+    has_long_word && tokens(line).filter(|token| token.len() > 1 && count(token, QUEEN | DOT) > 0).nth(1).is_some()
 }
 
 /// A list with a typo still has more numbers than words: `2 4 x 3`, but not `Solution 1`. A date is no number.

@@ -15,14 +15,13 @@ const MAX_LABEL: usize = 40;
 #[inline]
 pub fn read_columns(text: &[u8], stated: Option<usize>, board: &mut Board) -> bool {
     let mut read = |list: &[u8], min_len: usize| {
-        let (mut columns, mut len, mut first) = ([0; MAX_QUICK_SIZE], 0, 1);
+        let (mut columns, mut len, mut bits) = ([0; MAX_QUICK_SIZE], 0, 0);
         let is_list = scan(list, |column| {
-            columns[len % MAX_QUICK_SIZE] = u8::try_from(column).unwrap_or(u8::MAX);
-            (len, first) = (len + 1, first & u8::from(column != 0));
+            columns[len % MAX_QUICK_SIZE] = column as u8;
+            (len, bits) = (len + 1, bits | column);
         });
-        let n = stated.unwrap_or(len);
-        (is_list && n <= MAX_QUICK_SIZE && (min_len..=n).contains(&len) && !is_matrix(list))
-            && board.set_columns(n, columns[..len].iter().map(|column| usize::from(column - first)))
+        (is_list && bits <= u8::MAX.into() && (min_len..=MAX_QUICK_SIZE).contains(&len) && !is_matrix(list))
+            && board.set_columns(stated.unwrap_or(len), &columns[..len])
     };
     read(text.strip_prefix(b"array(").unwrap_or(text), 2) || split_label(text).is_some_and(|it| read(it.1, MIN_SIZE))
 }

@@ -40,7 +40,7 @@ pub enum BadBoard {
 
 const XSB: &[u8; 7] = b"#-.$*@+";
 /// Boards are cut off at this many bytes, trailing spaces aside.
-const MOST_BYTES: usize = 2 * MOST_SIDE * MOST_SIDE;
+const MAX_BYTES: usize = 2 * MOST_SIDE * MOST_SIDE;
 
 impl Legend {
     /// Wall, floor, goal, box, box on goal, player, player on goal.
@@ -152,7 +152,7 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
         for (at, &byte) in line.iter().enumerate() {
             let (start, times) = match byte {
                 b'0'..=b'9' => {
-                    count = Some((count.unwrap_or(0) * 10 + usize::from(byte - b'0')).min(MOST_BYTES + 1));
+                    count = Some((count.unwrap_or(0) * 10 + usize::from(byte - b'0')).min(MAX_BYTES + 1));
                     continue;
                 }
                 b'(' if groups.len() == DEPTH_LIMIT => {
@@ -188,7 +188,7 @@ fn expand(text: &[u8]) -> Result<Vec<u8>, BadLevel> {
             if times == 0 || start == end {
                 return Err(BadLevel::Unreadable(BadBoard::RunLength(row(&plain))));
             }
-            if (end - start).saturating_mul(times) > MOST_BYTES - start.min(MOST_BYTES) {
+            if (end - start).saturating_mul(times) > MAX_BYTES - start.min(MAX_BYTES) {
                 return Err(Defect::TooLarge.into());
             }
             (1..times).for_each(|_| plain.extend_from_within(start..end));

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use indicatif::HumanCount;
 
-use crate::puzzles::sokoban::moves::{Direction, Move};
+use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::script::{BadGroup, Script, ScriptBuilder};
 use crate::source::{DEPTH_LIMIT, Fault, NoAnswer, lines};
 
@@ -82,7 +82,7 @@ fn build<'a>(text: &[u8], actions: Actions, builder: &'a mut ScriptBuilder) -> R
         Actions::Lurd if !is_list => read_letters(text, builder)?,
         Actions::ReasoningGym => {
             let steps = text.iter().filter_map(|&it| Move::of_letter(it)).filter(|step| step.is_marked_as_push());
-            steps.for_each(|step| builder.push(step, 1));
+            steps.for_each(|step| builder.push_one(step));
         }
         _ => read_actions(text, actions, builder)?,
     }
@@ -113,75 +113,68 @@ fn read_letters(text: &[u8], builder: &mut ScriptBuilder) -> Result<(), BadScrip
     count.map_or(Ok(()), |_| Err(BadScript::Grammar("a count with no move after it")))
 }
 
-/// What a character means in a list of actions. No character has two places in a list's words, save one that ends
-/// them, so a list is sound exactly if each character may follow the one before.
+/// The action that starts with some character. No two of a list start alike, so reading one takes no branch on it.
 #[derive(Clone, Copy)]
-struct Symbol {
-    bit: u32,
-    /// The bits of what may follow it.
-    next: u32,
-    /// The first character of a word stands for its step.
-    step: Move,
-    is_step: bool,
+struct Word {
+    /// Its bytes after the first in capitals, and the mask that makes them so.
+    letters: u64,
+    mask: u64,
+    /// A separator has none.
+    len: usize,
+    step: Option<Move>,
 }
 
-const SEPARATORS: &[u8] = b" \t\r\n,;|[]\"'";
-const SEPARATOR_BIT: u32 = 1;
-
-fn symbols_of(words: &str, step_of: fn(usize) -> Option<Move>) -> [Symbol; 256] {
-    let bit = |byte: &u8| 1 << (byte % 32);
-    let stranger = Symbol { bit: 0, next: 0, step: Move::new(Direction::Up, false), is_step: false };
-    let mut symbols = [stranger; 256];
-    let starts = words.split(' ').fold(SEPARATOR_BIT, |starts, word| starts | bit(&word.as_bytes()[0]));
-    SEPARATORS
-        .iter()
-        .for_each(|&it| symbols[usize::from(it)] = Symbol { bit: SEPARATOR_BIT, next: starts, ..stranger });
+fn by_first_byte(words: &str, step_of: fn(usize) -> Option<Move>) -> [Word; 256] {
+    let stranger = Word { letters: 1, mask: 0, len: 1, step: None };
+    let mut table = [stranger; 256];
+    b" \t\r\n,;|[]\"'".iter().for_each(|&separator| table[usize::from(separator)].len = 0);
     for (index, word) in words.split(' ').map(str::as_bytes).enumerate() {
-        for (at, byte) in word.iter().enumerate() {
-            let (next, step) = (word.get(at + 1).map_or(SEPARATOR_BIT, bit), step_of(index).filter(|_| at == 0));
-            let symbol = Symbol { bit: bit(byte), next, step: step.unwrap_or(stranger.step), is_step: step.is_some() };
-            // A capital comes after its small letter where the two differ.
-            (symbols[usize::from(byte.to_ascii_uppercase())], symbols[usize::from(*byte)]) = (symbol, symbol);
-        }
+        let mask = (1..word.len()).map(|at| 0xdf << (8 * at)).sum();
+        let entry = Word { letters: first_eight(word) & mask, mask, len: word.len(), step: step_of(index) };
+        (table[usize::from(word[0].to_ascii_uppercase())], table[usize::from(word[0])]) = (entry, entry);
     }
-    symbols
+    table
+}
+
+fn first_eight(text: &[u8]) -> u64 {
+    let short = || text.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+    text.first_chunk().map_or_else(short, |&bytes| u64::from_le_bytes(bytes))
 }
 
 fn read_actions(text: &[u8], actions: Actions, builder: &mut ScriptBuilder) -> Result<(), BadScript> {
-    const GYM: [Direction; 4] = [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
-    static LISTS: LazyLock<[([Symbol; 256], &str); 4]> = LazyLock::new(|| {
-        let gym = |it: usize| {
-            Some(if it > 4 { Move::walk_only(GYM[it - 5]) } else { Move::new(GYM[it.checked_sub(1)?], false) })
+    static LISTS: LazyLock<[([Word; 256], &str); 4]> = LazyLock::new(|| {
+        let gym = |it| {
+            Move::of_letter(b" udlrudlr"[it]).map(|step| if it > 4 { Move::walk_only(step.direction()) } else { step })
         };
         [
-            (symbols_of("l u r d L U R D", |it| Move::of_letter(b"lurdLURD"[it])), "l u r or d"),
-            (symbols_of("up down left right", |it| Move::of_letter(b"udlr"[it])), "up down left or right"),
-            (symbols_of("0 1 2 3 4 5 6 7 8", gym), "0 to 8"),
-            (symbols_of("0 1 2 3", |it| Move::of_letter(b"urdl"[it])), "0 to 3"),
+            (by_first_byte("l u r d L U R D", |it| Move::of_letter(b"lurdLURD"[it])), "l u r or d"),
+            (by_first_byte("up down left right", |it| Move::of_letter(b"udlr"[it])), "up down left or right"),
+            (by_first_byte("0 1 2 3 4 5 6 7 8", gym), "0 to 8"),
+            (by_first_byte("0 1 2 3", |it| Move::of_letter(b"urdl"[it])), "0 to 3"),
         ]
     });
-    let (symbols, expected) = &LISTS[actions as usize];
-    let tokens = text.split(|byte| symbols[usize::from(*byte)].bit == SEPARATOR_BIT).filter(|token| !token.is_empty());
+    let (words, expected) = &LISTS[actions as usize];
+    let is_separator = |byte: &u8| words[usize::from(*byte)].len == 0;
     // Digits may touch only if all do: elsewhere `10` is a mistake, not two actions.
-    let do_all_touch =
-        matches!(actions, Actions::Gym | Actions::Urdl) && tokens.clone().nth(1).is_none() && !text.contains(&b'[');
-    let always_next = if do_all_touch { u32::MAX } else { 0 };
-    let mut read = |text: &[u8]| {
-        let (mut next, mut is_sound) = (symbols[usize::from(b' ')].next, true);
-        builder.push_chosen(text.iter().map(|&byte| {
-            let symbol = &symbols[usize::from(byte)];
-            is_sound &= symbol.bit & next != 0;
-            next = symbol.next | always_next;
-            (symbol.step, symbol.is_step)
-        }));
-        is_sound && next & SEPARATOR_BIT != 0
-    };
-    if read(text) {
-        return Ok(());
+    let do_all_touch = matches!(actions, Actions::Gym | Actions::Urdl)
+        && text.split(is_separator).filter(|token| !token.is_empty()).nth(1).is_none()
+        && !text.contains(&b'[');
+    let (mut rest, mut at) = (text, 1);
+    while let [first, after @ ..] = rest {
+        let word = &words[usize::from(*first)];
+        if word.len == 0 {
+            rest = after;
+        } else if first_eight(rest) & word.mask == word.letters
+            && (do_all_touch || rest.get(word.len).is_none_or(is_separator))
+        {
+            word.step.into_iter().for_each(|step| builder.push_one(step));
+            (rest, at) = (&rest[word.len..], at + 1);
+        } else {
+            let found = if do_all_touch { &rest[..1] } else { rest.split(is_separator).next().unwrap_or(rest) };
+            return Err(BadScript::Action { found: lines::excerpt(found), at, expected });
+        }
     }
-    let words = tokens.flat_map(|token| token.chunks(if do_all_touch { 1 } else { token.len() }));
-    let (at, word) = (1..).zip(words).find(|(_, word)| !read(word)).unwrap_or((1, text));
-    Err(BadScript::Action { found: lines::excerpt(word), at, expected })
+    Ok(())
 }
 
 /// The error for a character that forward play by one pusher does not have.

@@ -74,19 +74,17 @@ impl Board {
         Board { n, queens: Vec::new() }
     }
 
-    /// Becomes the board with a queen in each of its first rows, and keeps its memory. If one is off the board, it
-    /// becomes empty and returns false.
+    /// Becomes the board with a queen in each of its first rows, and keeps its memory. The columns count from 0 if one
+    /// of them is 0, and else from 1. If one is off the board, it stays as it was and returns false.
     #[inline]
-    pub fn set_columns(&mut self, n: usize, columns: impl Iterator<Item = usize>) -> bool {
-        let mut fits = true;
-        self.n = n;
-        self.queens.clear();
-        self.queens.extend(columns.enumerate().map(|(row, column)| {
-            fits &= row.max(column) < n;
-            Square { row, column }
-        }));
-        if !fits {
+    pub fn set_columns(&mut self, n: usize, columns: &[u8]) -> bool {
+        let (min, max) = columns.iter().fold((1, 0), |(min, max), &column| (column.min(min), column.max(max)));
+        let fits = columns.len() <= n && usize::from(max) < n + usize::from(min);
+        if fits {
+            self.n = n;
             self.queens.clear();
+            let queen = |(row, &column): (usize, &u8)| Square { row, column: usize::from(column - min) };
+            self.queens.extend(columns.iter().enumerate().map(queen));
         }
         fits
     }
@@ -105,7 +103,7 @@ impl Board {
 
     #[inline]
     pub fn verdict<Flaw>(&self) -> Verdict<Flaw> {
-        match self.may_clash().then(|| self.first_clash()).flatten() {
+        match (!self.is_plainly_safe()).then(|| self.first_clash()).flatten() {
             Some(clash) => Verdict::Invalid(clash),
             None if self.queens.len() < self.n => Verdict::Incomplete { queens: self.queens.len(), n: self.n },
             None => Verdict::Solved,
@@ -133,17 +131,17 @@ impl Board {
         Fingerprint::of(&numbers.flat_map(u32::to_le_bytes).collect::<Vec<u8>>())
     }
 
-    /// Whether two queens share a row, or a column or diagonal modulo 64. Up to 32x32, only a clash makes them.
+    /// True only if no two queens clash. It may miss that where a row is empty, or the board is wider than 64.
     #[inline]
-    fn may_clash(&self) -> bool {
-        let (mut taken, mut shared) = ([0u64; 4], 0);
-        for &Square { row, column } in &self.queens {
-            for (taken, line) in taken.iter_mut().zip([row, column, row + column, row.wrapping_sub(column)]) {
-                shared |= *taken & 1 << (line % 64);
-                *taken |= 1 << (line % 64);
-            }
+    fn is_plainly_safe(&self) -> bool {
+        // These hold the squares of the next row that are attacked from above, from the left and from the right.
+        let (mut above, mut left, mut right, mut faults) = (0u64, 0, 0, 0);
+        for (row, queen) in self.queens.iter().enumerate() {
+            let square = 1 << (queen.column % 64);
+            faults |= (above | left | right) & square | (row ^ queen.row) as u64;
+            (above, left, right) = (above | square, (left | square) << 1, (right | square) >> 1);
         }
-        shared != 0
+        faults == 0 && self.n <= 64
     }
 
     /// Each queen claims its row, its column and its two diagonals, in one set of bits.
@@ -183,7 +181,7 @@ mod tests {
     }
 
     #[test]
-    fn lines_that_are_64_apart_do_not_clash() {
+    fn a_clash_is_found_at_any_size() {
         for n in [40, 64, 65, 200] {
             assert_eq!(verdict(n, "r1c2 r32c35"), Verdict::Incomplete { queens: 2, n });
             assert_eq!(verdict(n, "r1c2 r32c35 r33c36"), Verdict::Invalid([at("r32c35"), at("r33c36")]));

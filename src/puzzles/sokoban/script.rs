@@ -124,18 +124,10 @@ impl ScriptBuilder {
         self.moves = self.moves.saturating_add(times);
     }
 
-    /// Adds the steps that are paired with `true`. Each is written and then kept or not, so no branch depends on them.
     #[inline]
-    pub fn push_chosen(&mut self, steps: impl ExactSizeIterator<Item = (Move, bool)>) {
-        let start = self.letters.len();
-        self.letters.resize(start + steps.len(), 0);
-        let (room, mut len) = (&mut self.letters[start..], 0);
-        for (step, is_chosen) in steps {
-            room[len] = step.0;
-            len += usize::from(is_chosen);
-        }
-        self.letters.truncate(start + len);
-        self.moves = self.moves.saturating_add(len as u64);
+    pub fn push_one(&mut self, step: Move) {
+        self.letters.push(step.0);
+        self.moves = self.moves.saturating_add(1);
     }
 
     pub fn open_group(&mut self, times: u64) {
