@@ -6,39 +6,45 @@ use super::line::{Kind, classify};
 use super::symbols::in_ascii;
 use crate::source::{Ahead, Cues, Stop, lines};
 
+/// Whether a rule is a row shows within this many lines. Looking further from each rule would take quadratic time.
+const MAX_LINES_UNDER_RULE: usize = 12;
+
+fn next_drawn<'a>(ahead: &mut Ahead<'a>) -> Result<Option<&'a [u8]>, Stop> {
+    ahead.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)
+}
+
+/// Each row's line, from 0, and its width.
+fn rows_of(text: &[u8]) -> Vec<(usize, usize)> {
+    drawing::rows(lines::split(&in_ascii(text))).map(|(at, squares)| (at, squares.count().max(1))).collect()
+}
+
 /// Passes the board that starts at a drawn line, unless that line is a frame or a rule. It is all the rows up to a gap, or
 /// only as many as it is wide if there are rows for two boards or it stands directly under another.
 pub fn pass_drawing(start: Ahead, is_under_drawing: bool) -> Result<Option<Ahead>, Stop> {
-    let mut end = start;
-    let first = lines::trim(end.next_line()?.unwrap_or_default());
-    let is_sure_row = first.contains(&b'.') || BoardCues.resembles_record(first);
-    if !is_sure_row && is_frame(&in_ascii(first)) {
-        return Ok(None);
+    let (first, mut end) = (start.peek_line()?.unwrap_or_default(), start);
+    if !first.contains(&b'.') && !BoardCues.resembles_record(lines::trim(first)) {
+        (0..MAX_LINES_UNDER_RULE).try_for_each(|_| next_drawn(&mut end).map(drop))?;
+        let [(0, _), _, ..] = rows_of(end.since(&start))[..] else { return Ok(None) };
+        end = start;
     }
     let boards = if is_under_drawing { 1 } else { 2 };
     // Outer bars may count as two squares here, so this is at least the width.
-    let width = drawing::squares(&in_ascii(start.peek_line()?.unwrap_or_default()), false).count().max(1);
-    let (mut line_count, mut sure_rows) = (1, usize::from(is_sure_row));
+    let width = drawing::squares(&in_ascii(first), false).count().max(1);
+    let (mut line_count, mut sure_rows) = (0, 0);
     // Each row may have a rule on either side.
     while sure_rows < boards * width
         && line_count < 3 * boards * width
-        && let Some(line) = end.next_line_if(|line| classify(lines::trim(line)) == Kind::Drawn)?
+        && let Some(line) = next_drawn(&mut end)?
     {
         line_count += 1;
         sure_rows += usize::from(line.is_ascii() && !is_frame(line) && !is_rule(line));
     }
-    if is_sure_row && line_count + 2 * boards < boards * width {
-        return Ok(Some(end));
-    }
-    let text = in_ascii(end.since(&start));
-    let rows: Vec<_> = drawing::rows(lines::split(&text)).map(|(at, squares)| (at, squares.count().max(1))).collect();
-    match rows[..] {
-        [] | [_] | [(1.., _), ..] if !is_sure_row => return Ok(None),
-        [(_, width), ..] if rows.len() >= boards * width => {
-            end = start;
-            (0..=rows[width - 1].0).try_for_each(|_| end.next_line().map(drop))?;
-        }
-        _ => {}
+    if line_count + 2 * boards >= boards * width
+        && let rows @ [(_, width), ..] = &rows_of(end.since(&start))[..]
+        && rows.len() >= boards * width
+    {
+        end = start;
+        (0..=rows[width - 1].0).try_for_each(|_| end.next_line().map(drop))?;
     }
     Ok(Some(end))
 }
