@@ -195,7 +195,7 @@ fn a_script_may_follow_a_key_on_its_line() {
         replay("", CORNER, &format!("dRR\n\n{key}dRx")).statuses("solved malformed");
     }
     replay("", CORNER, "A*: dududuuRR").statuses("illegal");
-    for note in ["Moves: 5", "Grade: D", "Title: Dull", "path: levels/one.sok"] {
+    for note in ["Moves: 5", "Grade: D", "; Plan: D", "Title: Dull", "path: levels/one.sok"] {
         replay("", CORNER, note).statuses("missing");
     }
     replay("", CORNER, "Solution by: Rudd\ndRR").statuses("solved");

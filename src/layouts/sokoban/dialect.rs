@@ -73,13 +73,15 @@ impl Dialect {
         let is_script = match notes::titled_moves(text) {
             Some((title, _)) if title == key && self.reads_as_moves(moves) => true,
             _ if notes::has_known_key(text) || lines::number(moves).is_some() => false,
+            // A remark such as `; Plan: D` may be a level's title.
+            _ if key.starts_with(b";") && notes::script_title(key).is_none() => false,
             _ if notes::names_script(key) => {
                 self.reads_as_moves(moves)
                     || sok_line::resembles_moves(moves)
                     || sok_line::has_only_move_letters(moves)
                     || is_all_moves(moves, Actions::Words)
             }
-            _ => !key.starts_with(b";") && Symbols::of(moves).are_moves() && !sok_line::may_be_a_word(moves),
+            _ => Symbols::of(moves).are_moves() && !sok_line::may_be_a_word(moves),
         };
         // Moves before the colon are a script with a typo, and no key.
         let is_key = || !key.is_empty() && (notes::names_script(key) || !sok_line::resembles_moves(key));
