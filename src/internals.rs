@@ -67,8 +67,8 @@ fn text_of(bytes: &[u8], reading: Reading) -> Result<Text, InputError> {
     Text::open(Box::new(Cursor::new(bytes.to_vec())), reading)
 }
 
-/// Reads some bytes whole on vectors, then in tiny pieces without, and panics unless the rows are the same. It says
-/// whether they all pass.
+/// Reads some bytes at once with the fast path, then in tiny pieces without, and panics unless the rows are the same.
+/// It says whether they all pass.
 fn read_both_ways<F>(bytes: &[u8], describe: impl Fn() -> Description, open: F) -> bool
 where
     F: Fn(Text) -> Result<Tasks<Task>, InputError> + Clone + Send + 'static,
@@ -79,7 +79,10 @@ where
         ..Reading::new(Simd::Scalar)
     };
     // Clearing a buffer of the usual size would cost more than all the rest.
-    let at_once = Reading { read_bytes: bytes.len() + 1, ..Reading::new(Simd::best()) };
+    // A table's first chunk is cut before any pattern is learnt.
+    let levels: Vec<Simd> = Simd::available().filter(|it| !matches!(it, Simd::Scalar)).collect();
+    let simd = levels.get(bytes.len() % levels.len().max(1)).copied().unwrap_or(Simd::Scalar);
+    let at_once = Reading { read_bytes: bytes.len() + 1, chunk_bytes: 64 + bytes.len() / 4, ..Reading::new(simd) };
     let [whole, pieces] = [at_once, tiny].map(|reading| {
         let text = text_of(bytes, reading);
         let open = open.clone();
@@ -177,6 +180,16 @@ pub fn queens_passes(bytes: &[u8], flags: u8) -> bool {
     }));
     let reader = job.clone();
     read_both_ways(bytes, || job.description(), move |text| reader.open(text))
+}
+
+/// One of those three, for a command line that has no other flag than `--check` or `--actions words`.
+pub fn passes(command: &str, bytes: &[u8]) -> bool {
+    match command {
+        "sudoku" => sudoku_passes(bytes, b' '),
+        "sokoban" => sokoban_passes(bytes, b' '),
+        "sokoban --actions words" => sokoban_passes(bytes, 0),
+        _ => queens_passes(bytes, b' '),
+    }
 }
 
 /// Tries the bytes as they are and with a right checksum. Whatever is accepted must survive being written again.

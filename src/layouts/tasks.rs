@@ -1,6 +1,6 @@
 //! A file as tasks. One worker at a time cuts them off, and they run side by side.
 
-use crate::source::{InputError, Skipped};
+use crate::source::{InputError, Part, Skipped};
 
 /// An error ends the file there.
 pub type Tasks<Task> = Box<dyn Iterator<Item = Result<Task, InputError>> + Send>;
@@ -12,7 +12,7 @@ pub struct Notes {
     pub skipped: Skipped,
     /// For the summary, such as which columns were used.
     pub remark: Option<String>,
-    /// How many records the file says that it holds. The last task's word counts.
+    /// How many records the file says that it holds. The last task that says so counts.
     pub stated_records: Option<u64>,
 }
 
@@ -20,7 +20,7 @@ impl Notes {
     pub fn add(&mut self, later: Notes) {
         self.skipped.add(later.skipped);
         self.remark = later.remark.or(self.remark.take());
-        self.stated_records = later.stated_records;
+        self.stated_records = later.stated_records.or(self.stated_records);
     }
 }
 
@@ -34,3 +34,31 @@ impl From<Skipped> for Notes {
 pub fn cut_by<Task>(mut cut: impl FnMut() -> Result<Option<Task>, InputError> + Send + 'static) -> Tasks<Task> {
     Box::new(std::iter::from_fn(move || cut().transpose()))
 }
+
+/// Reads all that a part gives.
+pub fn each<T>(part: Part<T>, mut read: impl FnMut(T) -> TaskEnd) -> TaskEnd {
+    let mut notes = Notes::default();
+    part(&mut |found| read(found).map(|later| notes.add(later)))?;
+    Ok(notes)
+}
+
+/// Declares a puzzle's `Task`, which gives its records to a receiver, and `tasks`, which makes one of each part of a file.
+/// A generic type cannot say that the receiver may borrow for any length of time.
+macro_rules! declare_tasks {
+    ($receiver:ident) => {
+        use $crate::layouts::tasks::{TaskEnd, Tasks, each};
+
+        pub type Task = Box<dyn FnOnce(&mut dyn $receiver) -> TaskEnd + Send>;
+
+        pub fn tasks<T: 'static>(
+            parts: $crate::source::Parts<T>,
+            read: impl Fn(T, &mut dyn $receiver) -> TaskEnd + Clone + Send + 'static,
+        ) -> Tasks<Task> {
+            Box::new(parts.map(move |part| {
+                let (part, read) = (part?, read.clone());
+                Ok(Box::new(move |receiver: &mut dyn $receiver| each(part, |found| read(found, receiver))) as Task)
+            }))
+        }
+    };
+}
+pub(super) use declare_tasks;

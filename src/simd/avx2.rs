@@ -180,6 +180,12 @@ impl Bytes for Vector {
     }
 
     #[inline(always)]
+    fn store_block(self, to: &mut [u8]) {
+        // SAFETY: `self` proves the CPU's features, and the slice holds a whole block.
+        unsafe { _mm_storeu_si128(to[..16].as_mut_ptr().cast(), _mm256_castsi256_si128(self.0)) }
+    }
+
+    #[inline(always)]
     fn interleave(self, other: Self) -> (Self, Self) {
         // SAFETY: `self` proves the CPU's features.
         unsafe { (Self(_mm256_unpacklo_epi8(self.0, other.0)), Self(_mm256_unpackhi_epi8(self.0, other.0))) }

@@ -73,9 +73,30 @@ impl Simd {
         }
     }
 
+    /// Runs a small plain loop, which the compiler may then make vector code of this level.
+    #[inline]
+    pub fn widened<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(Widened(work))
+    }
+
     #[inline]
     pub fn run_words<K: WordKernel>(self, kernel: K) -> K::Output {
         self.run(OneLaneIfPlain(kernel))
+    }
+}
+
+struct Widened<Work>(Work);
+
+impl<T, Work: FnOnce() -> T> Kernel for Widened<Work> {
+    type Output = T;
+
+    fn plain(self) -> T {
+        self.0()
+    }
+
+    #[inline(always)]
+    fn vector<L: ByteLanes>(self, _: L) -> T {
+        self.0()
     }
 }
 

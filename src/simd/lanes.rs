@@ -110,6 +110,8 @@ pub trait ByteLanes: Lanes<Vector: Bytes> {
 /// A vector seen as bytes.
 pub trait Bytes: Words {
     fn store_bytes(self, to: &mut [u8]);
+    /// Stores the first block.
+    fn store_block(self, to: &mut [u8]);
     /// Looks up each byte's low four bits in this block of `self`. A byte of 128 or more gives zero.
     fn lookup(self, indices: Self) -> Self;
     /// Alternates the bytes of the low halves, and of the high halves, of each pair of blocks.

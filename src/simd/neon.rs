@@ -194,6 +194,11 @@ impl Bytes for Vector {
     }
 
     #[inline(always)]
+    fn store_block(self, to: &mut [u8]) {
+        self.store_bytes(to);
+    }
+
+    #[inline(always)]
     fn lookup(self, indices: Self) -> Self {
         let indices = indices & self.lanes().splat_byte(0x8f);
         // SAFETY: `self` proves the CPU's features.

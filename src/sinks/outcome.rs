@@ -1,17 +1,16 @@
 //! A judged record, as every sink gets it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::describe::{queens, sokoban, sudoku};
 use super::fields::{Fields, LastWord};
 use super::picture::Picture;
 use super::totals::Standing;
-use crate::layouts::sudoku::Notation;
+use crate::layouts::sokoban::{LevelRecord, ScriptRecord};
+use crate::layouts::sudoku::Group;
 use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::status::Status;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::judge::Attempt;
-use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::verdict::{Judgement, Verdict};
 use crate::source::table::Field;
 
@@ -132,45 +131,42 @@ impl Outcome<'_> {
     }
 }
 
-/// Rows of a Sokoban table on consecutive lines, whose scripts all solved their levels. Only their counts are known.
-pub struct SolvedRows<'a> {
-    pub file: &'a Arc<str>,
-    pub first_line: u64,
-    pub first_number: u64,
-    pub solutions: &'a [Solution],
+/// A script that solves its level. Only its counts are known.
+pub struct Solved<'a> {
+    pub level: &'a LevelRecord<'a>,
+    pub script: &'a ScriptRecord<'a>,
+    pub solution: Solution,
 }
 
-/// Plain 9x9 grids on consecutive lines, which all passed with no search. A sink may take them faster than one by one.
+/// Some 9x9 grids in a row, which all passed with no search. A sink may take them faster than one by one.
 pub struct Streak<'a> {
     pub file: &'a Arc<str>,
-    pub first_line: u64,
-    /// The lines, each of `stride` bytes.
-    pub text: &'a [u8],
-    pub stride: usize,
+    pub group: &'a Group<'a>,
+    /// Their places in the group.
+    pub records: Range<usize>,
     pub clues: &'a [u8],
-    pub has_answers: bool,
 }
 
 impl Streak<'_> {
     #[inline]
     pub fn verdict<Flaw>(&self, is_full: bool) -> Verdict<Flaw> {
-        match (self.has_answers, is_full) {
-            (true, _) => Verdict::Correct,
-            (false, true) => Verdict::Solved,
-            (false, false) => Verdict::Valid,
+        match (self.group.answers, is_full) {
+            (Some(_), _) => Verdict::Correct,
+            (None, true) => Verdict::Solved,
+            (None, false) => Verdict::Valid,
         }
     }
 
+    #[inline]
     pub fn with_outcome<T>(&self, index: usize, take: impl FnOnce(&Outcome) -> T) -> T {
-        let grid = |start: usize| Ok(Grid::new(Shape::NINE, &self.text[index * self.stride + start..][..81]));
-        let clues = self.clues[index].into();
+        let (clues, place) = (self.clues[index].into(), self.records.start + index);
         let facts = Facts::Sudoku(&sudoku::Facts {
-            notation: &Notation::usual(Shape::NINE),
-            attempt: &Attempt { puzzle: grid(0), answer: self.has_answers.then(|| grid(82)) },
+            notation: self.group.notation,
+            attempt: &self.group.attempt(place),
             judgement: &Judgement::plain(self.verdict(clues == 81), Some(clues)),
             appended: sudoku::Appended::default(),
         });
-        let line = self.first_line + index as u64;
+        let (line, kept) = (self.group.lines[place], self.group.kept(place));
         take(&Outcome {
             file: self.file,
             line,
@@ -178,7 +174,7 @@ impl Streak<'_> {
             standing: Standing::Passed,
             facts,
             repeat: None,
-            kept: &[],
+            kept,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::outcome::{Outcome, SolvedRows, Streak};
+use super::outcome::{Outcome, Solved, Streak};
 use super::output::WriteError;
 use super::totals::{FileTotals, Totals};
 
@@ -41,17 +41,17 @@ pub trait Part: Any + Send + Sync {
         (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
     }
 
-    /// Itself, if it needs nothing of a solved replay but its counts.
-    fn as_taker_of_counts(&mut self) -> Option<&mut dyn TakesCounts> {
-        None
+    /// Whether it needs nothing of a solved replay but its counts. Only then is it given those alone.
+    fn takes_counts(&self) -> bool {
+        false
+    }
+
+    fn add_solved(&mut self, _solved: &Solved) {
+        unreachable!("it takes no counts");
     }
 
     /// The memory that it holds.
     fn weight(&self) -> usize;
-}
-
-pub trait TakesCounts {
-    fn add_solved(&mut self, rows: &SolvedRows);
 }
 
 /// For a sink that needs only the totals.

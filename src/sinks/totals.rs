@@ -47,6 +47,8 @@ pub struct Counts {
     pub failed: u64,
     /// An answer that failed held a tag, which nobody asked to read.
     pub has_unread_tags: bool,
+    /// A 6x6 grid failed only because its boxes lie the other way.
+    pub fits_other_boxes: bool,
 }
 
 impl Counts {
@@ -73,6 +75,7 @@ impl Counts {
         self.skipped += other.skipped;
         self.failed += other.failed;
         self.has_unread_tags |= other.has_unread_tags;
+        self.fits_other_boxes |= other.fits_other_boxes;
     }
 }
 

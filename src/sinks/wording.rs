@@ -4,6 +4,50 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 
+use crate::puzzles::square::Square;
+
+/// A part of a sentence.
+pub trait Phrase {
+    fn add_to(self, sentence: &mut String);
+}
+
+impl Phrase for &str {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        sentence.push_str(self);
+    }
+}
+
+impl Phrase for usize {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        match self {
+            ..10 => sentence.push(char::from(b'0' + self as u8 % 16)),
+            _ => sentence.push_str(itoa::Buffer::new().format(self)),
+        }
+    }
+}
+
+impl Phrase for Square {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        "r".add_to(sentence);
+        (self.row + 1).add_to(sentence);
+        "c".add_to(sentence);
+        (self.column + 1).add_to(sentence);
+    }
+}
+
+/// Joins phrases. Failures are ordinary, and `format!` would take longer than finding one.
+macro_rules! sentence {
+    ($($phrase:expr),+) => {{
+        let mut sentence = String::with_capacity(112);
+        $($crate::sinks::wording::Phrase::add_to($phrase, &mut sentence);)+
+        sentence
+    }};
+}
+pub(super) use sentence;
+
 /// Such as `1 file` or `1,200 boxes`.
 pub fn counted(count: u64, noun: &str) -> String {
     let ending = match count {

@@ -13,7 +13,7 @@ use super::lines::BOM;
 pub type Reader = Box<dyn Read + Send>;
 
 /// How many bytes tell every layer apart.
-pub const MAGIC_LEN: usize = 6;
+const MAGIC_LEN: usize = 6;
 const INPUT_BUFFER: usize = 128 << 10;
 
 /// Something between the bytes and their text.
@@ -22,6 +22,13 @@ pub enum Layer {
     Gzip,
     Zstd,
     Encoded(&'static Encoding),
+}
+
+/// Whether a stream's first bytes say enough. A short line of text does, so that a pipe is not held up.
+pub fn is_enough(head: &[u8]) -> bool {
+    let is_in_declaration = head.starts_with(b"<?xml") && head.len() < 1024 && !head.contains(&b'>');
+    let is_line = head.is_ascii() && head.len() > 2 && head.ends_with(b"\n") && !head.contains(&0);
+    !is_in_declaration && (head.len() >= MAGIC_LEN || is_line)
 }
 
 pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {

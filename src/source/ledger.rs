@@ -3,22 +3,13 @@
 //! A layout only looks ahead and says what it takes the next lines to be. The ledger alone moves on, and it passes
 //! over nothing that resembles a record unless that is marked as a comment, and over no title but plain prose.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::ahead::{Ahead, Stop};
 use super::cues::Cues;
 use super::error::Fault;
-use super::layout::{Claim, Layout};
+use super::layout::{Claim, Entry, Layout};
 use super::{lines, titles};
-
-/// Something that gets a row.
-pub struct Entry<Record> {
-    pub line: u64,
-    /// Where it lies in the text that was looked at.
-    pub span: Range<usize>,
-    pub record: Result<Record, Fault>,
-}
 
 /// The lines that were passed over as comments or prose.
 #[derive(Clone, Default)]
@@ -52,11 +43,7 @@ impl Ledger {
 
     /// Moves `rest` past the next record or failure, and accounts for all before it. `None` at the end.
     #[inline(always)]
-    pub fn next<'a, L: Layout>(
-        &mut self,
-        layout: &mut L,
-        rest: &mut Ahead<'a>,
-    ) -> Result<Option<Entry<L::Record<'a>>>, Stop> {
+    pub fn next<L: Layout>(&mut self, layout: &mut L, rest: &mut Ahead) -> Result<Option<Entry<L::Record>>, Stop> {
         while !rest.rest().is_empty() {
             let (start, line) = (rest.at, rest.line);
             rest.start = start;
@@ -72,7 +59,7 @@ impl Ledger {
                     self.follows_a_failure = false;
                     return Ok(Some(Entry { line, span: start..rest.at, record: Ok(record) }));
                 }
-                Ok(Claim::Record(record)) => L::too_long(record),
+                Ok(Claim::Record(record)) => layout.too_long(record),
                 Ok(other) => match self.fault_of(other, rest) {
                     Some(fault) => Err(fault),
                     None => continue,
@@ -86,16 +73,6 @@ impl Ledger {
             return Ok(Some(Entry { line, span: start..rest.at, record }));
         }
         rest.need_more().map(|()| None)
-    }
-
-    /// The same for a layout that cannot fail on a whole chunk.
-    #[inline(always)]
-    pub fn next_in_chunk<'a, L: Layout>(
-        &mut self,
-        layout: &mut L,
-        rest: &mut Ahead<'a>,
-    ) -> Option<Entry<L::Record<'a>>> {
-        self.next(layout, rest).unwrap_or_else(|_| unreachable!("the chunk was cut by the same layout"))
     }
 
     /// Decides on text that is no record.

@@ -54,12 +54,21 @@ fn trim_both_ends(text: &[u8]) -> &[u8] {
 /// Whether text has one of some bytes. It is written so that the compiler makes it vector code, with no call.
 #[inline(always)]
 pub fn has_any<const N: usize>(text: &[u8], bytes: [u8; N]) -> bool {
-    let is_one = |byte: &u8| bytes.iter().fold(false, |any, wanted| any | (wanted == byte));
-    let in_block = |block: &[u8; 16]| block.iter().fold(false, |any, byte| any | is_one(byte));
-    match text.last_chunk() {
-        Some(last) => in_block(last) || text.as_chunks().0.iter().any(in_block),
-        None => text.iter().any(is_one),
+    #[inline(always)]
+    fn in_part<const N: usize>(part: &[u8], bytes: [u8; N]) -> bool {
+        part.iter().fold(false, |any, byte| bytes.iter().fold(any, |any, wanted| any | (wanted == byte)))
     }
+    let Some(last) = text.last_chunk::<16>() else { return in_part(text, bytes) };
+    in_part(last, bytes) || text.as_chunks::<16>().0.iter().any(|block| in_part(block, bytes))
+}
+
+/// Whether some byte and the one after it pass a test with no branches. The compiler makes each block vector code.
+#[inline(always)]
+pub fn any_pair(text: &[u8], test: impl Fn(u8, u8) -> bool) -> bool {
+    const BLOCK: usize = 32;
+    let in_part = |part: &[u8]| (1..part.len()).fold(false, |any, at| any | test(part[at - 1], part[at]));
+    let Some(last) = text.len().checked_sub(BLOCK + 1) else { return in_part(text) };
+    (0..last).step_by(BLOCK).any(|at| in_part(&text[at..][..=BLOCK])) || in_part(&text[last..][..=BLOCK])
 }
 
 /// Without the byte order marks at its start.
@@ -128,6 +137,7 @@ pub fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     (starts_alike && head.eq_ignore_ascii_case(prefix.as_bytes())).then_some(rest)
 }
 
+#[inline]
 pub fn number(text: &[u8]) -> Option<u64> {
     let push = |sum: u64, &byte: &u8| sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
     text.iter().try_fold(0, push).filter(|_| !text.is_empty())

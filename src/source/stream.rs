@@ -1,75 +1,106 @@
-//! Running a layout over a text as it arrives.
+//! Running a layout over a text as it arrives, with the fast path wherever it applies.
 
 use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::ahead::{Ahead, Stop};
+use super::ahead::Stop;
 use super::error::{Fault, InputError};
-use super::layout::Layout;
-use super::ledger::{Entry, Ledger};
+use super::layout::{Entry, Layout};
+use super::learner::{Learner, RunOf};
+use super::ledger::{Ledger, Skipped};
 use super::limits::RECORD_LIMIT;
 use super::text::{Chunk, Text};
 
-pub struct Stream<L> {
+/// Tiny records take far more memory than their text.
+const MAX_PIECES: usize = 8192;
+
+pub enum Piece<L: Layout> {
+    Entry(Entry<L::Record>),
+    Run(RunOf<L>),
+}
+
+/// Whole records, and the text in which they lie.
+pub struct Parsed<L: Layout> {
+    pub text: Arc<Chunk>,
+    pub pieces: Vec<Piece<L>>,
+    pub skipped: Skipped,
+    /// How many records the file has had before these. Stray text does not count.
+    pub records_before: u64,
+    /// As it stands after them.
+    pub layout: L,
+    /// It has no pieces, and stands for the end of the text.
+    pub is_last: bool,
+}
+
+/// Some bytes, and the line ends among them.
+type Extent = (usize, u64);
+
+pub struct Stream<L: Layout> {
     pub text: Text,
     pub layout: L,
     pub ledger: Ledger,
+    pub(super) learner: Learner<L>,
+    pub(super) records: u64,
     has_ended: bool,
 }
 
 impl<L: Layout> Stream<L> {
     pub fn new(text: Text, layout: L, ledger: Ledger) -> Self {
-        Stream { text, layout, ledger, has_ended: false }
+        Stream { learner: Learner::new(text.reading().simd), text, layout, ledger, records: 0, has_ended: false }
     }
 
-    /// Gives `take` the entries of about a chunk, or fewer if it returns false or more would mean waiting. False once
-    /// the end has been read.
-    #[inline]
-    pub fn read(&mut self, mut take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<bool, InputError> {
-        self.read_with_text(|entry, _| take(entry))
+    /// Gives `take` the pieces of about a chunk with the text that they lie in, or fewer if it returns false or more would
+    /// mean waiting. False after the end.
+    pub fn read(&mut self, take: impl FnMut(Piece<L>, &[u8]) -> bool) -> Result<bool, InputError> {
+        Ok(self.find(usize::MAX, take)?.map(|(len, lines)| self.text.advance(len, lines)).is_some())
     }
 
-    /// The same, with the text that each entry claimed.
-    #[inline]
-    pub fn read_with_text(
-        &mut self,
-        take: impl FnMut(Entry<L::Record<'_>>, &[u8]) -> bool,
-    ) -> Result<bool, InputError> {
-        Ok(self.find(take)?.map(|(len, lines)| self.text.advance(len, lines)).is_some())
+    /// The same for a layout that learns no pattern, with each entry's own text.
+    pub fn read_entries(&mut self, mut take: impl FnMut(Entry<L::Record>, &[u8]) -> bool) -> Result<bool, InputError> {
+        self.read(|piece, text| match piece {
+            Piece::Entry(entry @ Entry { span: Range { start, end }, .. }) => take(entry, &text[start..end]),
+            Piece::Run(_) => unreachable!("the layout has no pattern"),
+        })
     }
 
-    /// The same, and it gives the text in which the entries' spans lie.
-    pub fn cut(&mut self, mut take: impl FnMut(Entry<L::Record<'_>>) -> bool) -> Result<Option<Chunk>, InputError> {
-        Ok(self.find(|entry, _| take(entry))?.map(|(len, _)| self.text.take(len)))
+    /// The same for about `wanted` bytes, which are cut off for another thread.
+    pub fn cut(&mut self, wanted: usize) -> Result<Option<Parsed<L>>, InputError> {
+        let (mut pieces, records_before) = (Vec::new(), self.records);
+        let extent = self.find(wanted, collect(&mut pieces))?;
+        Ok(extent.map(|extent| self.parsed(pieces, records_before, extent)))
     }
 
-    /// Returns the bytes and the lines that were accounted for.
-    #[inline]
+    /// The same with only the text that has arrived.
+    pub(super) fn cut_held(&mut self, wanted: usize) -> Parsed<L> {
+        let (mut pieces, records_before) = (Vec::new(), self.records);
+        let (extent, _) = self.scan(wanted, collect(&mut pieces));
+        self.parsed(pieces, records_before, extent)
+    }
+
+    fn parsed(&mut self, pieces: Vec<Piece<L>>, records_before: u64, (len, lines): Extent) -> Parsed<L> {
+        let (text, skipped) = (Arc::new(self.text.take(len, lines)), std::mem::take(&mut self.ledger.skipped));
+        Parsed { text, pieces, skipped, records_before, layout: self.layout.clone(), is_last: self.has_ended }
+    }
+
     fn find(
         &mut self,
-        mut take: impl FnMut(Entry<L::Record<'_>>, &[u8]) -> bool,
-    ) -> Result<Option<(usize, usize)>, InputError> {
+        wanted: usize,
+        mut take: impl FnMut(Piece<L>, &[u8]) -> bool,
+    ) -> Result<Option<Extent>, InputError> {
         while !self.has_ended {
-            let wanted = self.text.chunk_size();
-            let mut rest = self.text.ahead();
-            let mut has_entries = false;
-            let extent = |rest: &Ahead| (rest.at, (rest.line - self.text.line()) as usize);
-            let stop = loop {
-                match self.ledger.next(&mut self.layout, &mut rest) {
-                    Ok(Some(entry)) => {
-                        has_entries = true;
-                        if !take(entry, rest.passed()) || rest.at >= wanted {
-                            return Ok(Some(extent(&rest)));
-                        }
-                    }
-                    // The next call meets the same stop.
-                    _ if has_entries => return Ok(Some(extent(&rest))),
-                    outcome => break outcome.err(),
-                }
-            };
-            let (len, lines) = extent(&rest);
+            let mut has_pieces = false;
+            let ((len, lines), stop) = self.scan(wanted.min(self.text.chunk_size()), |piece, text| {
+                has_pieces = true;
+                take(piece, text)
+            });
+            // The next call meets the same stop.
+            if has_pieces {
+                return Ok(Some((len, lines)));
+            }
             self.text.advance(len, lines);
             let line = self.text.line();
             match stop {
@@ -80,7 +111,8 @@ impl<L: Layout> Stream<L> {
                 Some(Stop::Oversize) => {
                     pass_value(&mut self.text).map_err(|_| InputError::at(line, Fault::TooLong))?;
                     self.layout.passed_oversize();
-                    take(Entry { line, span: 0..0, record: Err(Fault::TooLong) }, b"");
+                    self.records += 1;
+                    take(Piece::Entry(Entry { line, span: 0..0, record: Err(Fault::TooLong) }), &[]);
                 }
                 Some(stop) => {
                     self.text.wait(if let Stop::NeedsLine(at) = stop { Stop::NeedsLine(at - len) } else { stop })?;
@@ -90,6 +122,34 @@ impl<L: Layout> Stream<L> {
             return Ok(Some((0, 0)));
         }
         Ok(None)
+    }
+
+    /// Goes through the records that have arrived, up to the first that ends at `wanted` or later.
+    fn scan(&mut self, wanted: usize, mut take: impl FnMut(Piece<L>, &[u8]) -> bool) -> (Extent, Option<Stop>) {
+        let Stream { text, layout, ledger, learner, records, .. } = self;
+        let (mut rest, mut marks, mut stop) = (text.ahead(), Vec::new(), None);
+        while rest.at < wanted {
+            let piece = match learner.take_run(layout, ledger, &mut rest, wanted, &mut marks) {
+                Some(run) => Some(Piece::Run(run)),
+                None => ledger.next(layout, &mut rest).map_err(|it| stop = Some(it)).unwrap_or(None).map(Piece::Entry),
+            };
+            *records += match &piece {
+                Some(Piece::Run(run)) => run.len as u64,
+                Some(Piece::Entry(entry)) => u64::from(!entry.record.as_ref().is_err_and(Fault::is_stray_text)),
+                None => 0,
+            };
+            if !piece.is_some_and(|piece| take(piece, text.bytes())) {
+                break;
+            }
+        }
+        ((rest.at, rest.line - text.line()), stop)
+    }
+}
+
+fn collect<L: Layout>(pieces: &mut Vec<Piece<L>>) -> impl FnMut(Piece<L>, &[u8]) -> bool {
+    |piece, _| {
+        pieces.push(piece);
+        pieces.len() < MAX_PIECES
     }
 }
 

@@ -2,27 +2,28 @@
 //!
 //! It waits for input only when asked for bytes that it does not hold, so a slow pipe's records flow as they come.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 
 use super::ahead::{Ahead, Stop};
 use super::buffer::Buffer;
-use super::decode::{self, MAGIC_LEN, Reader};
+use super::decode::{self, Reader};
 use super::error::{Fault, InputError};
+use super::file::OpenFile;
 use super::limits::{DOCUMENT_LIMIT, RECORD_LIMIT};
 use super::line_ends;
 use super::lines::BOM;
 use crate::simd::Simd;
 
 /// An archive of an archive of UTF-16 is the most that is unwrapped.
-const MOST_LAYERS: usize = 3;
+const MAX_LAYERS: usize = 3;
 /// The kernel copies fastest to the start of a cache line.
 const ALIGNMENT: usize = 64;
 /// Chunks grow from this size, so that a short file still reaches every core.
 const FIRST_CHUNK: usize = 4 << 10;
+const LONG_LOOK: usize = 128 << 10;
+const MIN_SPLIT: usize = 64;
 
 /// How input is read and cut.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,8 @@ pub struct Reading {
     pub chunk_bytes: usize,
     /// Records are slow to judge, so the first chunks are small.
     pub is_slow_work: bool,
+    /// There are several workers, so a regular file is split among them.
+    pub is_parallel: bool,
 }
 
 impl Reading {
@@ -39,87 +42,82 @@ impl Reading {
     pub fn new(simd: Simd) -> Reading {
         let [read_bytes, chunk_bytes] = test_sizes();
         let read_bytes = read_bytes.unwrap_or(256 << 10);
-        Reading { simd, read_bytes, chunk_bytes: chunk_bytes.unwrap_or(320 << 10), is_slow_work: false }
+        let chunk_bytes = chunk_bytes.unwrap_or(320 << 10);
+        Reading { simd, read_bytes, chunk_bytes, is_slow_work: false, is_parallel: false }
     }
 }
 
 /// The tests' build takes sizes from the environment, so that input is cut in every place.
-#[cfg(feature = "test-sizes")]
 fn test_sizes() -> [Option<usize>; 2] {
-    ["BATCH_READ_BYTES", "BATCH_CHUNK_BYTES"].map(|name| std::env::var(name).ok()?.parse().ok().filter(|&it| it > 0))
+    const NAMES: Option<[&str; 2]> =
+        if cfg!(feature = "test-sizes") { Some(["BATCH_READ_BYTES", "BATCH_CHUNK_BYTES"]) } else { None };
+    [0, 1].map(|index| std::env::var(NAMES?[index]).ok()?.parse().ok().filter(|&it| it > 0))
 }
 
-#[cfg(not(feature = "test-sizes"))]
-fn test_sizes() -> [Option<usize>; 2] {
-    [None; 2]
+/// The tests' build can say how the records were found.
+#[inline]
+pub(super) fn trace(event: &str, count: usize) {
+    if cfg!(feature = "test-sizes") && std::env::var_os("BATCH_TRACE").is_some() {
+        eprintln!("{event} {count}");
+    }
 }
 
 /// Whole records.
 pub struct Chunk {
     buffer: Buffer,
     range: Range<usize>,
-    first_line: u64,
 }
 
 impl Chunk {
     pub fn of(bytes: Vec<u8>) -> Chunk {
-        Chunk { range: 0..bytes.len(), buffer: Buffer::from(bytes), first_line: 1 }
+        Chunk { range: 0..bytes.len(), buffer: Buffer::from(bytes) }
     }
 
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.range.clone()]
     }
-
-    pub fn ahead(&self) -> Ahead<'_> {
-        Ahead::new(self.bytes(), self.first_line, true)
-    }
-
-    /// The same bytes without the read buffer around them, for keeping.
-    pub fn compacted(&self) -> Chunk {
-        Chunk { buffer: Buffer::copy_of(self.bytes()), range: 0..self.range.len(), first_line: self.first_line }
-    }
 }
 
 pub struct Text {
-    /// For Parquet: the regular file whose own bytes these are, and the count of those that were read.
-    pub(super) file: Option<(Arc<File>, Arc<AtomicU64>)>,
-    /// The bytes are those of the stream, and not unwrapped from an archive.
-    pub(super) is_direct: bool,
+    /// The regular file whose own bytes these are, and not those unwrapped from an archive.
+    pub(super) file: Option<Arc<OpenFile>>,
     /// Absent at the end of the stream.
     reader: Option<Reader>,
     reading: Reading,
     buffer: Buffer,
     held: Range<usize>,
-    held_lines: usize,
     line: u64,
-    taken: u64,
+    /// The offset in the stream after the last byte that was read.
+    end: u64,
+    /// How many of the bytes held lie before a place where some were dropped.
+    before_gap: usize,
     /// The last byte read, before line ends were unified.
     last_byte: u8,
 }
 
 impl Text {
-    pub fn open(mut reader: Reader, reading: Reading) -> Result<Text, InputError> {
-        for layers in 0..=MOST_LAYERS {
-            let mut text = Text {
-                file: None,
-                is_direct: layers == 0,
-                reader: Some(reader),
-                reading,
-                buffer: Buffer::default(),
-                held: 0..0,
-                held_lines: 0,
-                line: 1,
-                taken: 0,
-                last_byte: b'\n',
-            };
-            let is_enough = |head: &[u8]| {
-                head.len() >= MAGIC_LEN
-                    || (head.is_ascii() && head.len() > 2 && head.ends_with(b"\n") && !head.contains(&0))
-            };
-            while !is_enough(text.bytes()) && text.read()? > 0 {}
+    fn new(reader: Reader, reading: Reading) -> Text {
+        let (reader, buffer) = (Some(reader), Buffer::default());
+        Text { file: None, reader, reading, buffer, held: 0..0, line: 1, end: 0, before_gap: 0, last_byte: b'\n' }
+    }
+
+    /// A regular file from some offset on.
+    pub(super) fn of_file(file: Arc<OpenFile>, offset: u64, line: u64, reading: Reading) -> Text {
+        Text { file: Some(file.clone()), end: offset, line, ..Text::new(Box::new(file.reader(offset)), reading) }
+    }
+
+    pub fn open(reader: Reader, reading: Reading) -> Result<Text, InputError> {
+        Text::new(reader, reading).unwrapped()
+    }
+
+    /// Takes off any compression and UTF-16.
+    pub(super) fn unwrapped(self) -> Result<Text, InputError> {
+        let mut text = self;
+        for _ in 0..=MAX_LAYERS {
+            while !decode::is_enough(text.bytes()) && text.read(text.reading.read_bytes)? > 0 {}
             if let Some(layer) = decode::outer_layer(text.bytes())? {
                 let rest = text.reader.take().unwrap_or_else(|| Box::new(io::empty()));
-                reader = decode::unwrap(layer, text.bytes().to_vec(), rest)?;
+                text = Text::new(decode::unwrap(layer, text.bytes().to_vec(), rest)?, text.reading);
                 continue;
             }
             while text.bytes().starts_with(BOM) {
@@ -149,7 +147,7 @@ impl Text {
 
     /// How many bytes the next chunk should hold.
     pub fn chunk_size(&self) -> usize {
-        let growing = if self.reading.is_slow_work { FIRST_CHUNK.max(self.taken as usize / 8) } else { usize::MAX };
+        let growing = if self.reading.is_slow_work { FIRST_CHUNK.max(self.offset() as usize / 8) } else { usize::MAX };
         self.reading.chunk_bytes.min(growing)
     }
 
@@ -161,6 +159,27 @@ impl Text {
     /// The number of the line that `bytes` start in.
     pub(super) fn line(&self) -> u64 {
         self.line
+    }
+
+    pub(super) fn set_line(&mut self, line: u64) {
+        self.line = line;
+    }
+
+    /// About where `bytes` start in the stream.
+    pub(super) fn offset(&self) -> u64 {
+        self.end.saturating_sub(self.held.len() as u64)
+    }
+
+    pub(super) fn exact_offset(&self) -> Option<u64> {
+        (self.before_gap == 0).then(|| self.offset())
+    }
+
+    /// The ranges of a regular file that workers may read by themselves. The last bytes are left to the stream.
+    pub(super) fn splits(&self) -> impl Iterator<Item = Range<u64>> + use<> {
+        let Reading { chunk_bytes, read_bytes, is_slow_work, is_parallel, .. } = self.reading;
+        let size = self.file.as_ref().filter(|_| is_parallel && !is_slow_work).map_or(0, |file| file.size);
+        let len = chunk_bytes.min(read_bytes).max(MIN_SPLIT);
+        (self.offset()..size.saturating_sub(2 * len as u64)).step_by(len).map(move |start| start..start + len as u64)
     }
 
     pub(super) fn ahead(&self) -> Ahead<'_> {
@@ -191,15 +210,33 @@ impl Text {
         } else {
             RECORD_LIMIT
         };
-        let had_a_line = self.held_lines > 0;
+        let had_a_line = self.bytes().contains(&b'\n');
         // A long look is made again only once the text has grown by half, so that the time stays linear.
         let enough = if self.held.len() > 1 << 20 { self.held.len() / 2 * 3 } else { 0 };
-        match stop {
-            Stop::Error(error) => return Err(*error),
-            Stop::NeedsLine(offset) => _ = self.line_at(offset)?,
-            Stop::NeedsBytes | Stop::Oversize => _ = self.fill()?,
+        let mut searched = self.held.len();
+        match (stop, &self.file) {
+            (Stop::Error(error), _) => return Err(*error),
+            (Stop::NeedsLine(offset), _) => _ = self.line_at(offset)?,
+            // A file has all its bytes at hand, so one that seems to be a single document is read at once.
+            (_, Some(file)) if searched >= LONG_LOOK && file.size > self.end => {
+                return self.read_until(
+                    file.size.min(self.offset() + (4 * searched).clamp(4 << 20, most + 3) as u64).max(self.end + 1),
+                );
+            }
+            _ => _ = self.fill()?,
         }
-        while self.held.len() < enough.min(most + 3) && (had_a_line || self.held_lines == 0) && self.fill()? {}
+        while self.held.len() < enough.min(most + 3) && (had_a_line || !self.bytes()[searched..].contains(&b'\n')) {
+            searched = self.held.len();
+            if !self.fill()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads up to an offset of a regular file, or to its end.
+    pub(super) fn read_until(&mut self, offset: u64) -> Result<(), InputError> {
+        while self.end < offset && self.fill_with((offset - self.end) as usize)? {}
         Ok(())
     }
 
@@ -209,9 +246,13 @@ impl Text {
 
     /// Reads more. False at the end of the stream.
     pub(super) fn fill(&mut self) -> Result<bool, InputError> {
+        self.fill_with(self.reading.read_bytes)
+    }
+
+    fn fill_with(&mut self, wanted: usize) -> Result<bool, InputError> {
         let before = self.held.len();
         while self.held.len() == before && self.reader.is_some() {
-            self.read()?;
+            self.read(wanted)?;
             self.admit(self.held.start + before);
         }
         Ok(self.held.len() > before)
@@ -231,6 +272,7 @@ impl Text {
                 return Ok(Some(offset..searched + found));
             }
             searched = self.held.len().min(most);
+            self.before_gap = if self.held.len() > most { most } else { self.before_gap };
             self.held.end = self.held.start + searched;
             if !self.fill()? {
                 return Ok(None);
@@ -239,46 +281,30 @@ impl Text {
     }
 
     pub(super) fn consume(&mut self, len: usize) {
-        let (front, back) = self.bytes().split_at(len);
-        let lines = if len < back.len() { line_ends::count(front) } else { self.held_lines - line_ends::count(back) };
-        self.advance(len, lines);
+        self.advance(len, line_ends::count(&self.bytes()[..len]) as u64);
     }
 
     /// Consumes `len` bytes that are known to hold `lines` line ends.
-    pub(super) fn advance(&mut self, len: usize, lines: usize) {
+    pub(super) fn advance(&mut self, len: usize, lines: u64) {
         self.held.start += len;
-        self.held_lines -= lines;
-        self.line += lines as u64;
-        self.taken += len as u64;
+        self.before_gap = self.before_gap.saturating_sub(len);
+        self.line += lines;
     }
 
-    /// Consumes `len` bytes as a chunk. Whichever is smaller is copied: the chunk, or what stays.
-    pub(super) fn take(&mut self, len: usize) -> Chunk {
-        let first_line = self.line;
+    /// The same, and it gives them as a chunk. That gets the whole buffer if it is most of what the buffer holds.
+    pub(super) fn take(&mut self, len: usize, lines: u64) -> Chunk {
         let range = self.held.start..self.held.start + len;
-        self.consume(len);
-        if len < self.held.len() {
-            return Chunk { buffer: Buffer::copy_of(&self.buffer[range]), range: 0..len, first_line };
+        self.advance(len, lines);
+        if len < self.held.len().max(self.buffer.len() / 8) {
+            return Chunk { buffer: Buffer::copy_of(&self.buffer[range]), range: 0..len };
         }
         let rest = Buffer::copy_of(self.bytes());
         self.held = 0..rest.len();
-        Chunk { buffer: std::mem::replace(&mut self.buffer, rest), range, first_line }
-    }
-
-    /// The length of about a chunk of whole lines, or `None` at the end.
-    pub(super) fn whole_lines(&mut self) -> Result<Option<usize>, InputError> {
-        let Some(first) = self.line_at(0)? else { return Ok(None) };
-        let wanted = &self.bytes()[..self.chunk_size().min(self.held.len())];
-        Ok(Some(memchr::memrchr(b'\n', wanted).unwrap_or(first.end) + 1))
-    }
-
-    pub fn take_lines(&mut self) -> Result<Option<Chunk>, InputError> {
-        Ok(self.whole_lines()?.map(|len| self.take(len)))
+        Chunk { buffer: std::mem::replace(&mut self.buffer, rest), range }
     }
 
     /// Adds the bytes of one read, and returns their number.
-    fn read(&mut self) -> Result<usize, InputError> {
-        let wanted = self.reading.read_bytes;
+    fn read(&mut self, wanted: usize) -> Result<usize, InputError> {
         if self.buffer.len() - self.held.end <= wanted {
             self.make_room(wanted + 1);
         }
@@ -286,11 +312,13 @@ impl Text {
         let len = loop {
             match reader.read(&mut self.buffer[self.held.end..][..wanted]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) if self.taken == 0 && self.held.is_empty() => return Err(error.into()),
-                outcome => break outcome.map_err(|error| InputError::at(self.line + self.held_lines as u64, error))?,
+                Err(error) if self.end == 0 => return Err(error.into()),
+                Err(error) => return Err(InputError::at(self.line + line_ends::count(self.bytes()) as u64, error)),
+                Ok(len) => break len,
             }
         };
         self.held.end += len;
+        self.end += len as u64;
         if len == 0 {
             self.reader = None;
         }
@@ -313,20 +341,21 @@ impl Text {
         self.held = start..start + len;
     }
 
-    /// Unifies and counts the line ends of the bytes from `from` on.
+    /// Unifies the line ends of the bytes from `from` on.
     fn admit(&mut self, from: usize) {
         if let Some(&last) = self.buffer[from..self.held.end].last() {
             if self.last_byte == b'\r' && self.buffer[from] == b'\n' {
                 self.buffer.copy_within(from + 1..self.held.end, from);
                 self.held.end -= 1;
+                self.before_gap = from - self.held.start;
             }
-            self.held_lines += line_ends::unify(self.reading.simd, &mut self.buffer[from..self.held.end]);
+            line_ends::unify(self.reading.simd, &mut self.buffer[from..self.held.end]);
             self.last_byte = last;
         }
         if self.reader.is_none() && !matches!(self.last_byte, b'\n' | b'\r') {
             self.buffer[self.held.end] = b'\n';
             self.held.end += 1;
-            self.held_lines += 1;
+            self.end += 1;
             self.last_byte = b'\n';
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::io::{self, Seek, SeekFrom};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use walkdir::WalkDir;
 
+use super::file::OpenFile;
 use super::{Fault, InputError, Reading, Text, lines};
 
 /// The extensions that every checking command reads in a folder.
@@ -154,36 +155,21 @@ impl Opener {
             return Err(Fault::IsOutput.into());
         }
         let is_stdin = entry.is_stdin();
-        let file = match entry.error {
+        let mut file = match entry.error {
             Some(error) => return Err(error),
             None if is_stdin => File::from(io::stdin().as_fd().try_clone_to_owned()?),
             None => File::open(&entry.path)?,
         };
         let size = entry.size.unwrap_or(0);
-        let file = Arc::new(file);
-        let mut text = Text::open(
-            Box::new(Watched { file: file.clone(), size, bytes_read: self.bytes_read.clone() }),
-            self.reading,
-        )?;
-        text.file = (entry.size.is_some() && text.is_direct).then(|| (file, self.bytes_read.clone()));
-        Ok(text)
-    }
-}
-
-struct Watched {
-    file: Arc<File>,
-    size: u64,
-    bytes_read: Arc<AtomicU64>,
-}
-
-impl Read for Watched {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = (&*self.file).read(buffer)?;
-        self.bytes_read.fetch_add(len as u64, Relaxed);
-        if len == 0 && self.size > 0 && self.file.metadata()?.len() < self.size {
-            return Err(io::Error::other(Fault::Shrank));
+        // Standard input may stand anywhere in its file, and is left at the end as if it had been read in turn.
+        let start = if is_stdin && size > 0 { file.stream_position()? } else { 0 };
+        if is_stdin && size > 0 {
+            file.seek(SeekFrom::End(0))?;
         }
-        Ok(len)
+        let file = OpenFile { file: Arc::new(file), size, bytes_read: self.bytes_read.clone(), furthest: start.into() };
+        let mut text = Text::of_file(Arc::new(file), start, 1, self.reading);
+        text.file.take_if(|_| size == 0);
+        text.unwrapped()
     }
 }
 

@@ -13,6 +13,7 @@ use super::text::Text;
 const MAX_CHILDREN: usize = 1 << 17;
 
 /// Names are in lower case.
+#[derive(PartialEq)]
 pub struct Schema {
     pub record: &'static str,
     /// Besides the root, the elements that hold records and no text.
@@ -131,6 +132,7 @@ fn nest(open: &mut Vec<String>, node: &Node, ahead: &Ahead) -> Result<(), Stop> 
     Ok(())
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Xml {
     schema: &'static Schema,
     open: Vec<String>,
@@ -163,7 +165,8 @@ impl Xml {
 }
 
 impl Layout for Xml {
-    type Record<'a> = Element;
+    type Record = Element;
+    type Plan = ();
 
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<Element>, Stop> {
         let Schema { record, container, marks } = *self.schema;

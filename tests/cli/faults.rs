@@ -91,6 +91,7 @@ fn a_signal_ends_on_a_whole_row_even_when_the_reader_is_stuck() {
     let mut list = dir.start("nqueens 18");
     list.line();
     list.line();
+    eventually("more rows", || is_readable(list.0.stdout.as_ref().unwrap()).then_some(()));
     list.signal(Signal::TERM);
     assert_eq!(list.code(), 143);
     let run = list.feed(b"");

@@ -156,7 +156,7 @@ fn xml_is_decoded_as_it_declares() {
         ("Shift_JIS", b"\x84\x48\x84\x70\x84\x7c"),
         ("UTF-16", "Зал".as_bytes()),
     ] {
-        dir.file("a.slc", levels(encoding, title)).run("sokoban a.slc").has("title", "Зал");
+        dir.file("a.slc", levels(encoding, title)).in_pieces("sokoban a.slc").has("title", "Зал");
     }
     let text = String::from_utf8(levels("windows-1251", "Зал".as_bytes())).unwrap();
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

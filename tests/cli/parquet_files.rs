@@ -157,7 +157,7 @@ fn duckdb_may_put_a_row_groups_lists_in_one_page() {
 fn lists_of_numbers_are_grids_and_still_read_as_json() {
     let dir = Dir::with_samples();
     let run = |flags: &str| dir.in_pieces(&format!("sudoku fixtures/parquet/lists.parquet {flags}"));
-    for column in ["int8", "uint64", "nested", "nulls"] {
+    for column in ["int8", "uint64", "nested", "nulls", "floats"] {
         let run = run(&format!("--puzzle-column {column} --no-answers --echo"));
         assert_eq!(run.column("grid")[..2], [PUZZLE, CLASH], "{column}");
         run.statuses("valid invalid malformed malformed malformed");

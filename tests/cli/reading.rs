@@ -280,3 +280,21 @@ fn only_plain_prose_is_skipped() {
     }
     batch("nqueens --check", "> | |Q| | |\n2 4 1 3\n").statuses("malformed solved");
 }
+
+#[test]
+fn a_hash_under_a_header_starts_a_row_unless_words_follow() {
+    let cut = &PUZZLE[..30];
+    batch("sudoku", format!("id,puzzle\n1,{PUZZLE}\n# 2,{cut}\n# checked by Ann, 2025\n")).statuses("valid malformed");
+    batch("sudoku", format!("puzzle,rating\n{PUZZLE},1\n#{cut},2\n")).statuses("valid malformed");
+    batch("sudoku", format!("puzzle\n\"{PUZZLE}\"\n#{CLASH}\n")).statuses("valid").exits(0);
+    batch("sokoban", format!("id,level,moves\n1,{LEVEL},R\n# 2,####,R\n")).statuses("solved bad_level");
+}
+
+#[test]
+fn a_full_grid_under_canonical_must_be_a_form_of_the_puzzle() {
+    let relabelled = SOLUTION.replace('1', "x").replace('2', "1").replace('x', "2");
+    batch("sudoku", format!("grid,canonical\n{SOLUTION},{relabelled}\n")).statuses("solved").exits(0);
+    batch("sudoku", format!("grid,canonical\n{PUZZLE},{SOLUTION}\n"))
+        .exits(2)
+        .says("an answer could be in 'canonical'");
+}

@@ -180,7 +180,9 @@ fn the_step_limit() {
 fn boxes_of_three_rows_of_two() {
     let full: String = pattern(3, 2).concat().iter().map(usize::to_string).collect();
     let clash = format!("1{}1{}", ".".repeat(12), ".".repeat(22));
-    batch("sudoku", &full).statuses("invalid");
+    batch("sudoku", &full).statuses("invalid").says("--box-shape 3x2");
+    batch("sudoku", format!("{} {full}", ".".repeat(36))).statuses("wrong").says("--box-shape 3x2");
+    assert!(!batch("sudoku", "11".to_owned() + &full[2..]).exits(1).err.contains("--box-shape"));
     batch("sudoku --box-shape 3x2 --solve", lines([&format!(".{}", &full[1..]), &clash]))
         .statuses("unique invalid")
         .detail(1, "box 1: r1c1 and r3c2");

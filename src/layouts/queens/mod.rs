@@ -7,6 +7,7 @@ mod extent;
 mod line;
 mod list;
 mod open;
+mod pattern;
 mod prose;
 mod record;
 mod symbols;

@@ -16,7 +16,7 @@ pub fn open(mut text: Text, settings: &Shared) -> Result<Tasks<Task>, InputError
     match search(&mut text, &wanted, &ledger.cues)? {
         // With no header and no flag, nothing says which field is the board.
         Some(Start::Delimited(_, header)) if header.names.is_empty() && settings.answer_column.is_none() => {}
-        Some(start) => return table::open(Table::open(text, start, ledger, wanted, true)?, settings),
+        Some(start) => return table::open(Table::open(text, start, ledger, wanted)?, settings),
         None => {}
     }
     settings.refuse_table_flags(FLAGS)?;

@@ -1,7 +1,7 @@
 //! What an N-Queens layout hands on.
 
 use super::board::Flaw;
-use crate::layouts::tasks::TaskEnd;
+use crate::layouts::tasks::declare_tasks;
 use crate::puzzles::queens::board::Board;
 use crate::source::table::ColumnFlags;
 use crate::source::table::Kept;
@@ -18,6 +18,10 @@ pub struct Record<'a> {
 }
 
 impl Record<'_> {
+    pub fn new(line: u64, board: Result<Board, Flaw>) -> Self {
+        Record { line, given: None, board, kept: Kept::None }
+    }
+
     pub fn to_static(&self) -> Record<'static> {
         Record { line: self.line, given: self.given.clone(), board: self.board.clone(), kept: self.kept.to_static() }
     }
@@ -27,4 +31,4 @@ pub trait Receiver {
     fn record(&mut self, record: &Record);
 }
 
-pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;
+declare_tasks!(Receiver);

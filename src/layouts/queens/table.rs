@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::board::{self, Flaw};
 use super::cues::BoardCues;
 use super::prose::{last_board, may_hold_another, without_markup};
-use super::record::{FLAGS, Receiver, Record, Task};
+use super::record::{FLAGS, Receiver, Record, Task, tasks};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::queens::board::Board;
-use crate::source::table::{Column, Field, Header, Kind, Role, Row, RowReader, Table, Unchosen, Unread, names};
+use crate::source::table::{Cell, Column, Field, Header, Kind, Role, Row, Rows, Table, Unchosen, Unread, names};
 use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines};
 
 struct BoardTable {
@@ -75,25 +75,42 @@ pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputErr
     let names_itself = settings.names_itself();
     let boards =
         Arc::new(BoardTable { given, n, listed, drawn, kept, extract: settings.extract, names_itself, unread, remark });
-    Ok(Box::new(table.map(move |rows| {
-        let rows = rows?;
-        let boards = boards.clone();
-        Ok(Box::new(move |receiver: &mut dyn Receiver| rows.read(|reader| boards.hand_rows(reader, receiver))) as Task)
-    })))
+    Ok(tasks(table.into_parts(None), move |portion, receiver| portion.read(|rows| boards.hand_rows(rows, receiver))))
+}
+
+/// Reads a list of columns with no allocation.
+#[inline(always)]
+fn read_plain(row: &Row, (n, listed): (Option<usize>, usize), board: &mut Board) -> Option<()> {
+    let text = if let Cell::Json(list @ [b'[', ..]) = row.cells[listed] { list } else { row.plain_text(Some(listed))? };
+    let n = if let Some(n) = n { Some(lines::number(row.cells[n].written())? as usize) } else { None };
+    board::read_columns(text, n, board).then_some(())
 }
 
 impl BoardTable {
-    fn hand_rows(&self, mut reader: RowReader, receiver: &mut dyn Receiver) -> TaskEnd {
-        let mut is_first = reader.first_number() == 1;
+    fn hand_rows(&self, mut rows: Rows, receiver: &mut dyn Receiver) -> TaskEnd {
+        let mut is_first = rows.first_number() == 1;
         let is_answer = |Unchosen { name, cell, .. }: Unchosen| {
             let text = || cell.field().text;
             names::is_any_answer(name)
                 && lines::number(&text()).is_none()
                 && text().split_inclusive(|&byte| byte == b']').chain([&*text()]).any(|it| BoardCues.is_record(it))
         };
-        while let Some(row) = reader.next_row() {
-            if let Some(unread) = self.unread.as_ref().filter(|_| row.fault.is_none()) {
+        let (mut plain, mut places) = (Record::new(0, Ok(Board::empty(0))), None);
+        while rows.advance() {
+            let row = &rows.row;
+            if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
                 unread.check(row, is_answer)?;
+            }
+            places = if rows.is_like_last { places } else { self.plain_places(row) };
+            if let (Some(places), Ok(board)) = (places, &mut plain.board)
+                && read_plain(row, places, board).is_some()
+            {
+                (plain.line, is_first) = (row.line, false);
+                if !self.kept.is_empty() {
+                    plain.kept = row.kept(&self.kept);
+                }
+                receiver.record(&plain);
+                continue;
             }
             let given = self.given.as_ref().filter(|_| row.fault.is_none()).map(|column| self.given(row, column));
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
@@ -101,7 +118,15 @@ impl BoardTable {
             receiver.record(&Record { line: row.line, given, board, kept: row.kept(&self.kept) });
             is_first &= row.fault.as_ref().is_some_and(Fault::is_stray_text);
         }
-        Ok(Notes { remark: self.remark.clone(), ..reader.skipped().into() })
+        Ok(Notes { remark: self.remark.clone(), ..rows.skipped().into() })
+    }
+
+    /// Where rows like this one have their size and their list of columns, if they have nothing else to read.
+    fn plain_places(&self, row: &Row) -> Option<(Option<usize>, usize)> {
+        let place = |column: &Option<Column>| row.position(column.as_ref()?);
+        let listed = if row.is_bare_value && !self.names_itself { 0 } else { place(&self.listed)? };
+        let is_alone = self.given.is_none() && self.extract.is_none() && place(&self.drawn).is_none();
+        (is_alone && row.fault.is_none()).then_some((place(&self.n), listed))
     }
 
     /// A small number alone is the size of an empty board.

@@ -4,9 +4,14 @@ use super::board::Flaw;
 use super::cues::BoardCues;
 use super::extent::pass_drawing;
 use super::line::{self, Kind, classify};
-use super::record::{Record, Task};
-use crate::layouts::tasks::{Tasks, cut_by};
-use crate::source::{Ahead, Claim, Cues, Entry, Known, Layout, Ledger, Stop, Stream, Text, lines};
+use super::pattern::BoardPlan;
+use super::record::{Record, Task, tasks};
+use crate::layouts::tasks::Tasks;
+use crate::puzzles::queens::board::Board;
+use crate::source::pattern::Draft;
+use crate::source::{
+    Ahead, Claim, Cues, Entry, Known, Layout, Ledger, Parsed, Piece, Stop, Stream, Text, lines, parts,
+};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
@@ -28,7 +33,13 @@ struct BoardText {
 
 impl Layout for BoardText {
     /// A board is its span.
-    type Record<'a> = ();
+    type Record = ();
+    type Plan = BoardPlan;
+
+    fn learn(&self, draft: &mut Draft, entries: &[Entry<()>]) -> Option<BoardPlan> {
+        let [Entry { span, .. }] = entries else { return None };
+        BoardPlan::of(draft, span.clone(), self.state == State::OneBoardPerLine, self.title.is_some())
+    }
 
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
         let start = *ahead;
@@ -59,27 +70,26 @@ impl Layout for BoardText {
     }
 }
 
-pub fn open(mut text: Text, ledger: Ledger) -> Tasks<Task> {
-    text.set_chunk_limit(64 << 10);
-    let mut stream = Stream::new(text, BoardText::default(), ledger);
-    let mut records_before = 0;
-    cut_by(move || {
-        let mut entries = Vec::new();
-        let chunk = stream.cut(|entry| {
-            entries.push(entry);
-            true
-        })?;
-        let Some(chunk) = chunk else { return Ok(None) };
-        let first = records_before;
-        records_before += entries.len();
-        let skipped = std::mem::take(&mut stream.ledger.skipped);
-        let task: Task = Box::new(move |receiver| {
-            for (index, Entry { line, span, record }) in (first..).zip(entries) {
-                let board = record.map_err(Flaw::Input).and_then(|()| line::read(&chunk.bytes()[span], index == 0));
-                receiver.record(&Record { line, given: None, board, kept: Default::default() });
+pub fn open(text: Text, ledger: Ledger) -> Tasks<Task> {
+    let parts = parts(Stream::new(text, BoardText::default(), ledger), |parsed| parsed);
+    tasks(parts, |Parsed { text, pieces, skipped, records_before, .. }, receiver| {
+        let (text, mut is_first) = (text.bytes(), records_before == 0);
+        let mut matched = Record::new(0, Ok(Board::empty(0)));
+        for piece in pieces {
+            match piece {
+                Piece::Run(run) => (0..run.len).map(|index| run.get(text, index)).for_each(|it| {
+                    matched.line = it.line();
+                    run.pattern.plan.read(it, &mut matched.board);
+                    receiver.record(&matched);
+                }),
+                Piece::Entry(Entry { line, span, record }) => {
+                    let is_stray = record.as_ref().is_err_and(|fault| fault.is_stray_text());
+                    let board = record.map_err(Flaw::Input).and_then(|()| line::read(&text[span], is_first));
+                    receiver.record(&Record::new(line, board));
+                    is_first &= is_stray;
+                }
             }
-            Ok(skipped.into())
-        });
-        Ok(Some(task))
+        }
+        Ok(skipped.into())
     })
 }

@@ -16,6 +16,7 @@ mod slc;
 mod sok;
 mod sok_cursor;
 mod sok_line;
+mod sok_pattern;
 mod sok_record;
 mod table;
 #[cfg(test)]
@@ -25,7 +26,10 @@ mod titles;
 pub use board::{load, sketch};
 pub use legend::{BadLevel, Legend};
 pub use open::LevelFile;
-pub use record::{BarePairs, FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
+pub use record::{
+    FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, Rollouts, ScriptRecord, Task, tasks,
+};
 pub use script::{Actions, BadScript, DEFAULT_MAX_MOVES, read_script};
 pub use script_file::{Asker, Group, ScriptFile};
 pub use settings::{Settings, TextLayout};
+pub use sok::Sok;

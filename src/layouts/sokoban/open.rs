@@ -37,7 +37,7 @@ impl LevelFile {
             && settings.layout.is_none()
             && let Some(start) = search(&mut text, &wanted, &ledger.cues)?
         {
-            return Ok(LevelFile::Table(Box::new(Table::open(text, start, ledger, wanted, true)?)));
+            return Ok(LevelFile::Table(Box::new(Table::open(text, start, ledger, wanted)?)));
         }
         settings.shared.refuse_table_flags(FLAGS)?;
         if is_slc {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use super::legend::{BadLevel, Legend};
 use super::script::BadScript;
-use crate::layouts::tasks::{Notes, TaskEnd};
+use crate::layouts::tasks::{Notes, declare_tasks};
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::Field;
+use crate::source::table::{Field, Kept};
 use crate::source::{Fault, InputError};
+
+pub const MAX_ROLLOUTS: usize = 32;
 
 pub struct FoundLevel<'a> {
     pub line: u64,
@@ -64,7 +66,14 @@ pub struct LevelRecord<'a> {
     pub is_attempt: bool,
 }
 
-impl LevelRecord<'_> {
+impl<'a> LevelRecord<'a> {
+    pub fn to_found(self) -> FoundLevel<'a> {
+        let LevelRecord { line, first_line, legend, is_attempt, .. } = self;
+        let (board, kept) =
+            (self.board.map(Into::into).map_err(Clone::clone), self.kept.iter().map(Field::to_static).collect());
+        FoundLevel { line, first_line, title: self.title.into(), board, legend, kept, is_attempt }
+    }
+
     /// Whether a search may give the verdict.
     pub fn awaits_solution(&self, script: Option<&ScriptRecord>) -> bool {
         script.is_none() && !self.is_attempt
@@ -81,21 +90,54 @@ pub struct ScriptRecord<'a> {
     pub moves: Result<&'a [u8], &'a BadScript>,
 }
 
-/// Lines that are each a row, of a table whose first two columns are all that is read: a level in XSB and its script.
-pub struct BarePairs<'a> {
-    pub text: &'a [u8],
-    pub separator: u8,
+impl<'a> ScriptRecord<'a> {
+    pub fn to_found(self) -> FoundScript<'a> {
+        FoundScript { line: self.line, claims: *self.claims, moves: self.moves.map(Into::into).map_err(Clone::clone) }
+    }
+}
+
+/// A sound row of a table, with a level and a script.
+#[derive(Default)]
+pub struct Rollout<'a> {
+    pub line: u64,
+    pub title: Cow<'a, [u8]>,
+    pub board: Cow<'a, [u8]>,
+    pub moves: Cow<'a, [u8]>,
+    pub kept: Kept<'a>,
+}
+
+/// Such rows that follow each other. A kernel plays several at once.
+pub struct Rollouts<'a> {
     pub file: &'a Arc<str>,
-    pub first_line: u64,
     pub first_number: u64,
+    pub legend: Option<Legend>,
+    /// Only the first `len` count. The others are room, which is filled in place.
+    pub rows: [Rollout<'a>; MAX_ROLLOUTS],
+    pub len: usize,
+}
+
+impl Rollouts<'_> {
+    #[inline(always)]
+    pub fn with(&self, index: usize, take: impl FnOnce(&LevelRecord, &ScriptRecord)) {
+        let (&Rollouts { file, legend, .. }, row @ &Rollout { line, .. }) = (self, &self.rows[index]);
+        let (number, title, board, kept) = (self.first_number + index as u64, &*row.title, Ok(&*row.board), &*row.kept);
+        let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt: true };
+        take(&level, &ScriptRecord { file, line, number: 1, claims: &Claims::default(), moves: Ok(&row.moves) });
+    }
+
+    pub fn hand_to(&mut self, receiver: &mut dyn Receiver) {
+        receiver.rollouts(self);
+        self.first_number += std::mem::take(&mut self.len) as u64;
+    }
 }
 
 pub trait Receiver {
     /// A level with one of its scripts, a level with none, or a script with no level.
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>);
 
-    /// Takes as many of the rows as it can read in place, and moves past them.
-    fn bare_pairs(&mut self, _rows: &mut BarePairs) {}
+    fn rollouts(&mut self, rollouts: &Rollouts) {
+        (0..rollouts.len).for_each(|index| rollouts.with(index, |it, script| self.attempt(Some(it), Some(script))));
+    }
 }
 
-pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;
+declare_tasks!(Receiver);

@@ -148,7 +148,7 @@ impl ScriptFile {
             Source::Boards(reader) => reader,
             Source::Lines(stream) => {
                 let joint = stream.layout.actions.joint();
-                return stream.read_with_text(|Entry { line, record, .. }, text| {
+                return stream.read_entries(|Entry { line, record, .. }, text| {
                     match record {
                         Ok(it) => {
                             waiting.add(Key::Number(it.level), it.script(line, text), it.continues.then_some(joint))

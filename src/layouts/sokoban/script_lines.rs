@@ -48,7 +48,7 @@ enum State {
     InScript,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct ScriptLines {
     pub actions: Actions,
     pub pairing: Pairing,
@@ -194,7 +194,8 @@ impl ScriptLines {
 }
 
 impl Layout for ScriptLines {
-    type Record<'a> = ScriptLine;
+    type Record = ScriptLine;
+    type Plan = ();
 
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<ScriptLine>, Stop> {
         let mut next = *self;

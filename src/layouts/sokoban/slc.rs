@@ -29,7 +29,7 @@ fn board(level: &Element, cues: &dyn Cues) -> Result<Vec<u8>, BadLevel> {
 impl LevelReader for SlcFile {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
         let cues = self.stream.ledger.cues.clone();
-        let has_read = self.stream.read(|Entry { line, record, .. }| match record {
+        let has_read = self.stream.read_entries(|Entry { line, record, .. }, _| match record {
             Ok(level) => take(Item::Level(FoundLevel {
                 line,
                 first_line: line,

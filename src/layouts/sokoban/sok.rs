@@ -10,10 +10,12 @@ use super::record::{FoundScript, Item, LevelReader};
 use super::script::Actions;
 use super::sok_cursor::{Cursor, Line, Under};
 use super::sok_line;
+use super::sok_pattern::SokPlan;
 use super::sok_record::{Content, SokRecord};
 use super::titles::{Previous, Role, Titles};
 use crate::layouts::tasks::Notes;
-use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Stop, Stream, lines};
+use crate::source::pattern::Draft;
+use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Parsed, Piece, Skipped, Stop, Stream, lines};
 
 type Claimed = Result<Claim<SokRecord>, Stop>;
 
@@ -27,23 +29,58 @@ pub struct Sok {
 
 impl LevelReader for Stream<Sok> {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
-        let (dialect, mut comments) = (self.layout.dialect, 0);
-        let has_read = self.read_with_text(|Entry { line, record, .. }, text| match record {
-            Ok(record) => {
-                comments += record.comments;
-                take(record.item(line, text, dialect))
+        let (layout, mut comments) = (self.layout, 0);
+        let has_read = self.read(|piece, text| layout.hand_over(piece, text, &mut comments, &mut *take))?;
+        Ok(has_read.then(|| self.layout.notes(std::mem::take(&mut self.ledger.skipped), comments)))
+    }
+}
+
+impl Sok {
+    /// Gives `take` the items of some text that was parsed on another thread.
+    #[inline]
+    pub fn items(
+        Parsed { text, pieces, skipped, layout, .. }: Parsed<Sok>,
+        mut take: impl FnMut(Item) -> bool,
+    ) -> Notes {
+        let mut comments = 0;
+        pieces.into_iter().for_each(|piece| _ = layout.hand_over(piece, text.bytes(), &mut comments, &mut take));
+        layout.notes(skipped, comments)
+    }
+
+    #[inline(always)]
+    fn hand_over(
+        &self,
+        piece: Piece<Sok>,
+        text: &[u8],
+        comments: &mut u64,
+        mut take: impl FnMut(Item) -> bool,
+    ) -> bool {
+        match piece {
+            Piece::Run(run) => {
+                (0..run.len).fold(true, |_, index| run.pattern.plan.hand_over(run.get(text, index), &mut take))
             }
-            Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
-        })?;
-        self.ledger.skipped.lines += comments;
+            Piece::Entry(Entry { line, record: Err(fault), .. }) => take(Item::Stray(FoundScript::stray(line, fault))),
+            Piece::Entry(Entry { line, span, record: Ok(record) }) => {
+                *comments += record.comments;
+                take(record.item(line, &text[span], self.dialect))
+            }
+        }
+    }
+
+    fn notes(&self, skipped: Skipped, comments: u64) -> Notes {
         let remark =
-            self.layout.has_box_order.then(|| "boxorder and goalorder are notes: the order is not checked".to_owned());
-        Ok(has_read.then(|| Notes { remark, ..std::mem::take(&mut self.ledger.skipped).into() }))
+            self.has_box_order.then(|| "boxorder and goalorder are notes: the order is not checked".to_owned());
+        Notes { remark, ..Skipped { lines: skipped.lines + comments, ..skipped }.into() }
     }
 }
 
 impl Layout for Sok {
-    type Record<'a> = SokRecord;
+    type Record = SokRecord;
+    type Plan = SokPlan;
+
+    fn learn(&self, draft: &mut Draft, entries: &[Entry<SokRecord>]) -> Option<SokPlan> {
+        SokPlan::of(draft, entries, self.dialect)
+    }
 
     #[inline]
     fn claim(&mut self, ahead: &mut Ahead) -> Claimed {
@@ -54,7 +91,7 @@ impl Layout for Sok {
         Ok(claim)
     }
 
-    fn too_long(record: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
+    fn too_long(&self, record: SokRecord) -> Result<SokRecord, Fault> {
         match record.content {
             Content::Board => Ok(SokRecord { content: Content::OversizeBoard, ..record }),
             Content::Script | Content::WrappedScript => Ok(SokRecord { content: Content::OversizeScript, ..record }),

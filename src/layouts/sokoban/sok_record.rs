@@ -41,13 +41,21 @@ impl SokRecord {
     #[inline(always)]
     pub fn item<'a>(&self, first_line: u64, text: &'a [u8], dialect: Dialect) -> Item<'a> {
         let (title, body) = (&text[self.title.clone()], &text[self.body.clone()]);
-        let (line, legend) = (first_line + self.body_line, Some(dialect.legend));
+        self.content.item(title, body, [first_line, first_line + self.body_line], dialect)
+    }
+}
+
+impl Content {
+    /// The lines are those of the title and of the body.
+    #[inline(always)]
+    pub fn item<'a>(self, title: &'a [u8], body: &'a [u8], [first_line, line]: [u64; 2], dialect: Dialect) -> Item<'a> {
+        let legend = Some(dialect.legend);
         let level = |board| {
             let title = title.into();
             Item::Level(FoundLevel { line, first_line, title, board, legend, kept: Vec::new(), is_attempt: false })
         };
         let script = |moves| Item::Script(FoundScript { line, claims: notes::claims(title), moves });
-        match self.content {
+        match self {
             // The kernel that loads a board takes no CR.
             Content::Board if body.ends_with(b"\r\n") => level(Ok(joined(body, lines::trim_end, b"\n"))),
             Content::Board => level(Ok(body.into())),

@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use super::legend::{BadBoard, BadLevel, Legend};
 use super::prose;
-use super::record::{BarePairs, FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, ScriptRecord, Task};
+use super::record::{
+    Item, LevelReader, LevelRecord, MAX_ROLLOUTS, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks,
+};
 use super::script::{Actions, BadScript};
 use super::settings::{FLAGS, Settings};
-use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
+use crate::layouts::tasks::{Notes, TaskEnd, Tasks, each};
 use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::{Cell, Column, Field, Kind, Role, Row, RowReader, Table, Unread, names};
-use crate::source::{Extract, Fault, InputError, lines};
-
-/// The most rows that are read one by one before the receiver is offered the rest again.
-const LONGEST_WAIT: u64 = 64;
+use crate::source::table::{Cell, Column, Field, Kind, Portion, Role, Row, Rows, Table, Unread, names};
+use crate::source::{Extract, Fault, InputError, Parts, lines};
 
 struct Columns {
     level: Column,
@@ -27,12 +26,10 @@ struct Columns {
     extract: Option<Extract>,
     /// Absent if no other field can be a script.
     unread: Option<Unread>,
-    /// The separator, if rows may be [`BarePairs`].
-    between_pairs: Option<u8>,
 }
 
 pub struct LevelTable {
-    table: Table,
+    parts: Parts<Portion>,
     columns: Arc<Columns>,
 }
 
@@ -56,32 +53,14 @@ impl LevelTable {
         table.will_read(&[Some(&level), moves.as_ref(), title.as_ref()], is_settled)?;
         let unread =
             (!is_settled).then(|| table.unread([Some(level.clone()), moves.clone()], FLAGS.answer, usize::MAX));
-        let is_pair = level == Column::Index(0) && moves == Some(Column::Index(1)) && table.header.names.len() != 1;
-        let is_plain = settings.shared.extract.is_none() && settings.legend.is_none_or(|it| it == Legend::Xsb);
-        let columns = Columns {
-            between_pairs: table.separator().filter(|_| is_pair && is_plain && title.is_none() && kept.is_empty()),
-            level,
-            moves,
-            title,
-            kept,
-            legend: settings.legend,
-            actions: settings.actions,
-            extract: settings.shared.extract,
-            unread,
-        };
-        Ok(LevelTable { table, columns: Arc::new(columns) })
+        let Settings { legend, actions, ref shared, .. } = *settings;
+        let columns = Columns { level, moves, title, kept, legend, actions, extract: shared.extract, unread };
+        Ok(LevelTable { parts: table.into_parts(None), columns: Arc::new(columns) })
     }
 
     /// Lets the workers read the rows, which they can when no script comes from elsewhere.
     pub fn into_tasks(self, name: Arc<str>) -> Tasks<Task> {
-        Box::new(self.table.map(move |rows| {
-            let rows = rows?;
-            let columns = self.columns.clone();
-            let name = name.clone();
-            Ok(Box::new(move |receiver: &mut dyn Receiver| {
-                rows.read(|reader| columns.hand_rows(reader, &name, receiver))
-            }) as Task)
-        }))
+        tasks(self.parts, move |portion, receiver| portion.read(|rows| self.columns.hand_rows(rows, &name, receiver)))
     }
 }
 
@@ -121,93 +100,67 @@ impl Columns {
         }
     }
 
+    /// Reads a row if it is sound. Text that needs no decoding is taken as it stands, from the cells at `places`.
+    #[inline(always)]
+    fn read<'a>(&self, row: &Row<'a>, places: [Option<usize>; 2], rollout: &mut Rollout<'a>) -> Option<()> {
+        if row.fault.is_some() || self.extract.is_some() {
+            return None;
+        }
+        match row.plain_text(places[1]) {
+            Some(moves) if moves != b"[]" => rollout.moves = moves.into(),
+            _ => rollout.moves = self.moves(row)?.ok()?,
+        }
+        match row.plain_text(places[0]) {
+            Some(board) => rollout.board = board.into(),
+            None => rollout.board = self.board(row).ok()?,
+        }
+        if self.title.is_some() || !self.kept.is_empty() {
+            (rollout.title, rollout.kept) = (self.title(row), row.kept(&self.kept));
+        }
+        rollout.line = row.line;
+        Some(())
+    }
+
     #[inline(always)]
     fn title<'a>(&self, row: &Row<'a>) -> Cow<'a, [u8]> {
         self.title.as_ref().map_or(Cow::Borrowed(&[]), |column| trimmed(row.get(column)))
     }
 
-    /// The level and the script of a row that has nothing else, and needs no decoding.
-    #[inline(always)]
-    fn bare_pair<'a>(&self, row: &Row<'a>) -> Option<[&'a [u8]; 2]> {
-        let is_all = row.cells.len() == 2
-            && row.fault.is_none()
-            && self.kept.is_empty()
-            && self.extract.is_none()
-            && self.title.is_none();
-        let moves =
-            row.cell(self.moves.as_ref().filter(|_| is_all)?)?.as_bare_text().filter(|moves| *moves != b"[]")?;
-        Some([row.cell(&self.level)?.as_bare_text()?, moves])
-    }
-
-    fn hand_rows(&self, mut reader: RowReader, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
-        let mut number = reader.first_number();
-        let claims = &Claims::default();
-        let mut may_have_scripts = false;
-        let mut next_offer = number;
-        let mut wait = 1;
-        loop {
-            if let Some(separator) = self.between_pairs.filter(|_| number >= next_offer) {
-                let text = reader.certain_rows();
-                let mut rows = BarePairs { text, separator, file, first_line: reader.rest.line, first_number: number };
-                receiver.bare_pairs(&mut rows);
-                let taken = rows.first_number - number;
-                reader.rest.pass_lines(text.len() - rows.text.len(), taken as usize);
-                number += taken;
-                // While runs stay short, more and more rows come the slow way.
-                wait = if taken >= 4 { 1 } else { LONGEST_WAIT.min(wait * 2) };
-                next_offer = number + wait;
+    fn hand_rows(&self, mut rows: Rows, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
+        let (legend, claims, mut may_have_scripts) = (self.legend, &Claims::default(), false);
+        let mut sound = Rollouts { file, first_number: rows.first_number(), legend, rows: Default::default(), len: 0 };
+        let mut places = [None; 2];
+        while rows.advance() {
+            let row @ &Row { line, .. } = &rows.row;
+            if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
+                let check = unread.check(row, |field| self.moves.is_none() && names::is_someones_try(field.name));
+                check.inspect_err(|_| sound.hand_to(receiver))?;
             }
-            let Some(row) = reader.next_row() else { break };
-            let line = row.line;
-            if let Some([board, moves]) = self.bare_pair(row) {
-                let level = LevelRecord {
-                    file,
-                    line,
-                    first_line: line,
-                    number,
-                    title: &[],
-                    board: Ok(board),
-                    legend: self.legend,
-                    kept: &[],
-                    is_attempt: true,
-                };
-                receiver.attempt(Some(&level), Some(&ScriptRecord { file, line, number: 1, claims, moves: Ok(moves) }));
-                number += 1;
+            if !rows.is_like_last {
+                places = [row.position(&self.level), self.moves.as_ref().and_then(|it| row.position(it))];
+            }
+            if self.read(row, places, &mut sound.rows[sound.len]).is_some() {
+                sound.len += 1;
+                if sound.len == MAX_ROLLOUTS {
+                    sound.hand_to(receiver);
+                }
                 continue;
             }
+            sound.hand_to(receiver);
             may_have_scripts |= self.moves.is_none() && row.cells.len() > 1 + usize::from(self.title.is_some());
             let moves = self.moves(row);
             let script =
                 moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });
-            if row.fault.as_ref().is_some_and(Fault::is_stray_text) {
-                receiver.attempt(None, script.as_ref());
-                continue;
-            }
-            if let Some(unread) = &self.unread
-                && row.fault.is_none()
-                && (row.cells.len() > 2 || script.is_none())
-            {
-                unread.check(row, |field| self.moves.is_none() && names::is_someones_try(field.name))?;
-            }
-            let board = self.board(row);
-            let title = &self.title(row);
-            let kept = &row.kept(&self.kept);
-            let level = LevelRecord {
-                file,
-                line,
-                first_line: line,
-                number,
-                title,
-                board: board.as_deref(),
-                legend: self.legend,
-                kept,
-                is_attempt: self.moves.is_some(),
-            };
-            receiver.attempt(Some(&level), script.as_ref());
-            number += 1;
+            let (title, board, kept) = (&self.title(row), self.board(row), &row.kept(&self.kept));
+            let (board, number, is_attempt) = (board.as_deref(), sound.first_number, self.moves.is_some());
+            let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt };
+            let level = Some(&level).filter(|_| !row.fault.as_ref().is_some_and(Fault::is_stray_text));
+            receiver.attempt(level, script.as_ref());
+            sound.first_number += u64::from(level.is_some());
         }
+        sound.hand_to(receiver);
         let remark = may_have_scripts.then(|| "no scripts were read; --moves-column names their column".to_owned());
-        Ok(Notes { remark, ..reader.skipped().into() })
+        Ok(Notes { remark, ..rows.skipped().into() })
     }
 }
 
@@ -243,33 +196,20 @@ fn rows_of_array(json: &[u8]) -> Vec<u8> {
     )
 }
 
+/// Takes each row apart again, so that its level can get scripts from elsewhere.
+impl Receiver for &mut dyn FnMut(Item) -> bool {
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        level.into_iter().for_each(|level| _ = self(Item::Level(level.to_found())));
+        let item = if level.is_some() { Item::Script } else { Item::Stray };
+        script.into_iter().for_each(|script| _ = self(item(script.to_found())));
+    }
+}
+
 impl LevelReader for LevelTable {
-    fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
-        let Some(rows) = self.table.next().transpose()? else { return Ok(None) };
-        let columns = &self.columns;
-        rows.read(|mut reader| {
-            while let Some(row) = reader.next_row() {
-                let line = row.line;
-                if let Some(fault) = row.fault.clone().filter(Fault::is_stray_text) {
-                    take(Item::Stray(FoundScript::stray(line, fault)));
-                    continue;
-                }
-                let kept = row.kept(&columns.kept).iter().map(Field::to_static).collect();
-                let board = columns.board(row);
-                take(Item::Level(FoundLevel {
-                    line,
-                    first_line: line,
-                    title: columns.title(row),
-                    board,
-                    legend: columns.legend,
-                    kept,
-                    is_attempt: columns.moves.is_some(),
-                }));
-                if let Some(moves) = columns.moves(row) {
-                    take(Item::Script(FoundScript { line, claims: Claims::default(), moves }));
-                }
-            }
-            Ok(Some(reader.skipped().into()))
-        })
+    fn read(&mut self, mut take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
+        let Some(part) = self.parts.next().transpose()? else { return Ok(None) };
+        let notes =
+            each(part, |portion| portion.read(|rows| self.columns.hand_rows(rows, &Arc::default(), &mut take)))?;
+        Ok(Some(Notes { remark: None, ..notes }))
     }
 }

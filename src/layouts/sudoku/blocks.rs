@@ -7,13 +7,16 @@
 use super::cells::Cells;
 use super::flaw::{Ambiguity, Flaw};
 use super::notation::Notation;
+use super::pattern::{self, Sample};
 use super::record::Record;
 use super::row_text::{Flow, RowText, Section, classify};
 use super::scan::Rows;
 use super::{cues, line};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::{Ahead, Claim, InputError, Layout, Stop, lines};
+use crate::puzzles::sudoku::judge::Attempt;
+use crate::source::pattern::{Draft, Plan};
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop, lines};
 
 /// The records' lines count from 0 at the first line of the claim.
 type Claimed = Result<Claim<Vec<Record<'static>>>, Stop>;
@@ -75,12 +78,30 @@ pub struct Blocks {
     last: Last,
 }
 
+pub struct InBlocks;
+
+impl Plan for InBlocks {
+    /// One row more would make a grid malformed.
+    const NEEDS_SUCCESSOR: bool = true;
+}
+
 impl Layout for Blocks {
-    type Record<'a> = Vec<Record<'static>>;
+    type Record = Vec<Record<'static>>;
+    type Plan = InBlocks;
 
     fn claim(&mut self, ahead: &mut Ahead) -> Claimed {
         let before = *self;
         self.claim_once(ahead).inspect_err(|_| *self = before)
+    }
+
+    fn learn(&self, draft: &mut Draft, entries: &[Entry<Self::Record>]) -> Option<InBlocks> {
+        let [Entry { span, record: Ok(records), .. }] = entries else { return None };
+        let [Record { line: 0, attempt: Attempt { puzzle: Ok(grid), answer: None }, .. }] = &records[..] else {
+            return None;
+        };
+        pattern::open_titles(draft, &draft.text()[..span.start], &self.notation)?;
+        let parts = lines::split(&draft.text()[span.clone()]).filter(|line| !self.is_gap(line)).collect();
+        pattern::open_grids(draft, &[Sample { grid, parts, is_json: false }], &self.notation).map(|()| InBlocks)
     }
 
     fn end(&self, _: u64) -> Result<(), InputError> {

@@ -62,6 +62,7 @@ pub fn detect(
 ) -> Result<Found, InputError> {
     let usual = settings.usual();
     let allows = |layout: TextLayout| settings.layout.is_none_or(|named| named == layout);
+    let no_answers = settings.no_answers;
     let blocks = |notation: Notation, flow: Flow| Ok(Found::Blocks { notation, flow, has_sections: false });
     let candidate = |notation: Notation| Candidate { notation, rows: 0, text: Vec::new() };
     let mut candidates: Vec<Candidate> = settings.candidates().into_iter().map(candidate).collect();
@@ -87,7 +88,7 @@ pub fn detect(
                 let (has_pairs, first_record) = (kind == OneLine::Pair, first_record.min(number));
                 return match !allows(TextLayout::Lines) || (kind == OneLine::Spaced && allows(TextLayout::Blocks)) {
                     true => blocks(notation, Flow::Rows),
-                    false => Ok(Found::Lines(GridLines { notation, has_pairs, first_record })),
+                    false => Ok(Found::Lines(GridLines { notation, has_pairs, no_answers, first_record })),
                 };
             }
         }
@@ -126,7 +127,7 @@ pub fn detect(
     }
     match settings.layout == Some(TextLayout::Blocks) || row_like_lines > 1 {
         true => blocks(usual, Flow::Rows),
-        false => Ok(Found::Lines(GridLines { notation: usual, has_pairs: false, first_record })),
+        false => Ok(Found::Lines(GridLines { notation: usual, has_pairs: false, no_answers, first_record })),
     }
 }
 

@@ -52,7 +52,7 @@ pub fn before_note(line: &[u8]) -> &[u8] {
     &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
 }
 
-fn is_separator(byte: u8) -> bool {
+pub fn is_separator(byte: u8) -> bool {
     matches!(
         byte,
         b' ' | b'\t' | b',' | b';' | b':' | b'|' | b'"' | b'\'' | b'[' | b']' | b'(' | b')' | b'=' | 0xc2 | 0xa0
@@ -79,11 +79,16 @@ pub fn is_nearly_all(cells: usize, symbols: usize) -> bool {
     cells * 5 >= symbols * 4
 }
 
+/// Before the puzzle a run of digits may be a hash. After it, a shorter one is already a cut answer.
+pub fn min_grid_lens(notation: &Notation) -> [usize; 2] {
+    let before = notation.shape.cells() / 2 + 1;
+    [before, before.min((notation.shape.cells() / 3).max(12))]
+}
+
 /// The tokens before any `#` that are meant as grids, each with what follows it.
 pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Item = (&'a [u8], &'a [u8])> {
     let mut rest = before_note(line);
-    // Before the puzzle a run of digits may be a hash. After it, a shorter one is already a cut answer.
-    let mut least = notation.shape.cells() / 2 + 1;
+    let [mut least, after_puzzle] = min_grid_lens(notation);
     std::iter::from_fn(move || {
         while !rest.is_empty() {
             let is_long =
@@ -93,7 +98,7 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
             let (token, after) = rest.split_at(end);
             rest = after.get(1..).unwrap_or_default();
             if (end == known && end > 0 && notation.is_plain()) || is_grid_like(token, least, notation) {
-                least = least.min((notation.shape.cells() / 3).max(12));
+                least = after_puzzle;
                 return Some((token, after));
             }
         }

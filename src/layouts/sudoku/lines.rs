@@ -1,112 +1,80 @@
 //! Files with one record on each line.
 
-use std::sync::Arc;
-
 use super::cues;
-use super::flaw::Flaw;
-use super::line::{self, Line};
+use super::line;
 use super::notation::Notation;
-use super::record::{Plain, Record, RecordSource, Task, feed};
-use super::settings::Settings;
-use crate::layouts::tasks::{Notes, Tasks, cut_by};
-use crate::puzzles::sudoku::cell::is_grid;
-use crate::puzzles::sudoku::grid::Grid;
-use crate::source::{Ahead, Claim, Entry, InputError, Layout, Ledger, Stop, Text, lines};
+use super::pattern::{self, Sample};
+use super::record::Record;
+use crate::source::pattern::Draft;
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop, lines};
 
-#[derive(Clone, Copy)]
+/// So many words beside a grid cannot be a second grid whose cells stand apart.
+const MAX_WORDS: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct GridLines {
     pub notation: Notation,
     pub has_pairs: bool,
-    /// From this line on, text stands where a grid should be.
+    pub no_answers: bool,
+    /// From this line on, text stands where a grid should be. It is 0 once that line has come.
     pub first_record: u64,
 }
 
 impl GridLines {
-    /// Passes a line that is a plain grid, which needs no search for its end or its fields.
-    #[inline(always)]
-    fn plain_grid<'a>(&self, ahead: &mut Ahead<'a>) -> Option<Grid<'a>> {
-        let (grid, ending @ ([b'\n', ..] | [b'\r', b'\n', ..])) = ahead.rest().split_first_chunk()? else {
-            return None;
-        };
-        (self.notation.is_plain() && is_grid(grid)).then(|| {
-            ahead.pass_lines(82 + usize::from(ending[0] == b'\r'), 1);
-            Grid::new(self.notation.shape, grid)
-        })
+    #[inline]
+    pub fn record<'a>(&self, number: u64, line: &'a [u8]) -> Result<Record<'a>, InputError> {
+        line::read(lines::trim(line), &self.notation).into_record(number, self.has_pairs, !self.no_answers)
+    }
+
+    /// Opens the hashes, ratings and other words beside a line's grids, each too short to be another grid.
+    fn open_words(&self, draft: &mut Draft, line: &[u8]) -> Option<()> {
+        let [mut max_len, after_puzzle] = line::min_grid_lens(&self.notation).map(|len| len - 1);
+        let words = || line::before_note(line).split(|&byte| line::is_separator(byte)).filter(|word| !word.is_empty());
+        for (index, word) in words().enumerate() {
+            let is_in_word =
+                |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte) || (byte == b'/' && index > 0);
+            match lines::number(word) {
+                _ if index == MAX_WORDS => return None,
+                _ if draft.has_cells(word) => max_len = if self.no_answers { word.len() } else { after_puzzle },
+                // Between colons it matters what is a count.
+                Some(_) if line.contains(&b':') => draft.numbers(word, max_len.min(19))?,
+                None if line.contains(&b':') => {}
+                _ => _ = draft.hole(word, 1..=max_len, is_in_word)?,
+            }
+        }
+        line[line::before_note(line).len()..]
+            .strip_prefix(b"#")
+            .map_or(Some(()), |note| pattern::open_comment(draft, note))
     }
 }
 
 impl Layout for GridLines {
-    type Record<'a> = Line<'a>;
+    /// A record is its span.
+    type Record = ();
+    type Plan = ();
 
-    #[inline(always)]
-    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Line<'a>>, Stop> {
-        if let Some(grid) = self.plain_grid(ahead) {
-            return Ok(Claim::Record(Line::of(Ok(grid))));
-        }
+    #[inline]
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<()>, Stop> {
         let is_above_records = ahead.line < self.first_record;
+        self.first_record *= u64::from(is_above_records);
         Ok(match lines::trim(ahead.next_line()?.unwrap_or_default()) {
             line if line::is_comment(line, &self.notation) => Claim::Comment,
             line if line.is_empty() || cues::is_structure(line, is_above_records) => Claim::Structure,
-            line if !is_above_records => Claim::Record(line::read(line, &self.notation)),
+            _ if !is_above_records => Claim::Record(()),
             line if lines::has_only_separators(line) || lines::after(line, "sep=").is_some() => Claim::Structure,
             _ => Claim::Prose,
         })
     }
-}
 
-pub fn open(
-    mut text: Text,
-    layout: GridLines,
-    ledger: Ledger,
-    settings: Arc<Settings>,
-    stated_records: Option<u64>,
-) -> Tasks<Task> {
-    text.set_chunk_limit(settings.chunk_limit(layout.notation.shape));
-    let has_answers = !settings.no_answers;
-    let plain = Plain { separator: layout.has_pairs.then_some(b' '), has_answers };
-    let plain = (layout.notation.is_plain() && !settings.solves).then_some(plain);
-    cut_by(move || {
-        let Some(chunk) = text.take_lines()? else { return Ok(None) };
-        let ledger = ledger.clone();
-        let task: Task = Box::new(move |receiver| {
-            let mut source = ChunkOfLines { rest: chunk.ahead(), layout, ledger, has_answers };
-            feed(&mut source, &layout.notation, plain, receiver)?;
-            let remark = (layout.has_pairs && has_answers)
-                .then(|| "the second grid on each line was checked as the answer".to_owned());
-            Ok(Notes { skipped: source.ledger.skipped, remark, stated_records })
-        });
-        Ok(Some(task))
-    })
-}
-
-struct ChunkOfLines<'a> {
-    rest: Ahead<'a>,
-    layout: GridLines,
-    ledger: Ledger,
-    has_answers: bool,
-}
-
-impl<'a> RecordSource<'a> for ChunkOfLines<'a> {
-    fn rest(&mut self) -> &mut Ahead<'a> {
-        &mut self.rest
-    }
-
-    #[inline(always)]
-    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError> {
-        // The ledger would only wrap and unwrap it, which costs a third as much as solving an easy grid.
-        let line = self.rest.line;
-        if !self.layout.has_pairs
-            && line != self.ledger.count_line
-            && let Some(grid) = self.layout.plain_grid(&mut self.rest)
-        {
-            records.push(Record::new(line, Ok(grid)));
-            return Ok(true);
-        }
-        let Some(Entry { line, record, .. }) = self.ledger.next_in_chunk(&mut self.layout, &mut self.rest) else {
-            return Ok(false);
-        };
-        let read = record.unwrap_or_else(|fault| Line::of(Err(Flaw::Input(fault))));
-        records.push(read.into_record(line, self.layout.has_pairs, self.has_answers)?);
-        Ok(true)
+    fn learn(&self, draft: &mut Draft, entries: &[Entry<()>]) -> Option<()> {
+        let [Entry { span, .. }] = entries else { return None };
+        let line = lines::trim(&draft.text()[span.clone()]);
+        let attempt = self.record(0, line).ok()?.attempt;
+        let grids = [attempt.puzzle].into_iter().chain(attempt.answer).collect::<Result<Vec<_>, _>>().ok()?;
+        let sample = |(grid, (token, _))| Sample { grid, parts: vec![token], is_json: false };
+        let samples: Vec<Sample> = grids.iter().zip(line::grid_tokens(line, &self.notation)).map(sample).collect();
+        pattern::open_titles(draft, &draft.text()[..span.start], &self.notation)?;
+        pattern::open_grids(draft, &samples, &self.notation).filter(|()| samples.len() == grids.len())?;
+        self.open_words(draft, line)
     }
 }

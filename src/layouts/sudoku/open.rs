@@ -5,16 +5,16 @@ use std::sync::Arc;
 use super::blocks::Blocks;
 use super::cues::GridCues;
 use super::detect::{self, Found};
+use super::feeder::Feeder;
 use super::flaw::Flaw;
 use super::notation::Notation;
-use super::record::{Record, Task};
+use super::record::{Record, Task, tasks};
 use super::settings::{FLAGS, Settings, TextLayout};
-use super::{lines, opensudoku, table};
-use crate::layouts::tasks::{Notes, Tasks, cut_by};
-use crate::puzzles::sudoku::judge::BATCH;
+use super::{opensudoku, table};
+use crate::layouts::tasks::{Notes, Tasks};
 use crate::source::table::{Table, search};
 use crate::source::xml::{self, Xml};
-use crate::source::{Entry, Fault, InputError, Layout, Ledger, Stream, Text};
+use crate::source::{Entry, Fault, InputError, Layout, Ledger, Parsed, Piece, Stream, Text, parts};
 
 pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, InputError> {
     let usual = settings.usual();
@@ -24,12 +24,15 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     if settings.layout == Some(TextLayout::OpenSudoku) || (is_detected && xml::is_next(&mut text)?) {
         settings.shared.refuse_table_flags(FLAGS)?;
         let stream = Stream::new(text, Xml::new(&opensudoku::SCHEMA), ledger);
-        return Ok(in_turn(
+        return Ok(read(
             stream,
             usual,
             &settings,
-            move |line, game| vec![opensudoku::read(line, &game, &usual)],
-            |_| None,
+            |_| Notes::default(),
+            move |_, line, _, game, feeder| {
+                feeder.add(opensudoku::read(line, &game, &usual));
+                Ok(())
+            },
         ));
     }
     let mut count = detect::stated_count(&mut text)?;
@@ -39,11 +42,7 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     if settings.layout.is_none()
         && let Some(start) = search(&mut text, &wanted, &ledger.cues)?
     {
-        return table::open(
-            Table::open(text, start, ledger, wanted, false)?,
-            settings,
-            count.map(|count| count.records),
-        );
+        return table::open(Table::open(text, start, ledger, wanted)?, settings, count.map(|count| count.records));
     }
     settings.shared.refuse_table_flags(FLAGS)?;
     if settings.shared.table_format.is_some() || settings.is_mixed {
@@ -56,43 +55,57 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     let stated = count.map(|count| count.records);
     ledger.count_line = count.map_or(0, |count| count.line);
     Ok(match found {
-        Found::Lines(layout) => lines::open(text, layout, ledger, settings, stated),
+        Found::Lines(layout) => {
+            let remark = (layout.has_pairs && !layout.no_answers)
+                .then_some("the second grid on each line was checked as the answer");
+            let notes =
+                move |_: &_| Notes { remark: remark.map(str::to_owned), stated_records: stated, ..Notes::default() };
+            read(
+                Stream::new(text, layout, ledger),
+                layout.notation,
+                &settings,
+                notes,
+                |layout, line, text, (), feeder| layout.record(line, text).map(|record| feeder.add(record)),
+            )
+        }
         Found::Blocks { notation, flow, has_sections } => {
             let stream = Stream::new(text, Blocks::new(notation, flow, has_sections, settings.no_answers), ledger);
-            in_turn(
-                stream,
-                notation,
-                &settings,
-                |line, records| records.into_iter().map(|it| Record { line: line + it.line, ..it }).collect(),
-                move |blocks| stated.filter(|_| !blocks.is_numbered()),
-            )
+            // Where later grids have numbers too, the first number states nothing.
+            let notes = move |it: &Blocks| Notes {
+                stated_records: if it.is_numbered() { Some(0) } else { stated },
+                ..Notes::default()
+            };
+            read(stream, notation, &settings, notes, |_, line, _, records, feeder| {
+                records.into_iter().for_each(|it| feeder.add(Record { line: line + it.line, ..it }));
+                Ok(())
+            })
         }
     })
 }
 
-/// For a layout that must be read from the start, and so is read while the file is being cut.
-fn in_turn<L: Layout + Send + 'static>(
+/// The tasks of a layout that is no table. `add` gets the line, the text and the record of each entry.
+fn read<L: Layout>(
     mut stream: Stream<L>,
     notation: Notation,
     settings: &Settings,
-    records_of: impl Fn(u64, L::Record<'_>) -> Vec<Record<'static>> + Send + 'static,
-    stated: impl Fn(&L) -> Option<u64> + Send + 'static,
+    notes: impl Fn(&L) -> Notes + Clone + Send + 'static,
+    add: impl for<'a> Fn(&L, u64, &'a [u8], L::Record, &mut Feeder<'a, '_>) -> Result<(), InputError>
+    + Clone
+    + Send
+    + 'static,
 ) -> Tasks<Task> {
     stream.text.set_chunk_limit(settings.chunk_limit(notation.shape));
-    cut_by(move || {
-        let mut records = Vec::new();
-        let has_read = stream.read(|Entry { line, record, .. }| {
-            records.extend(
-                record.map_or_else(|fault| vec![Record::new(line, Err(Flaw::Input(fault)))], |it| records_of(line, it)),
-            );
-            records.len() < BATCH
-        })?;
-        let notes =
-            Notes { stated_records: stated(&stream.layout), ..std::mem::take(&mut stream.ledger.skipped).into() };
-        let task: Task = Box::new(move |receiver| {
-            receiver.records(&notation, &records);
-            Ok(notes)
-        });
-        Ok(has_read.then_some(task))
+    tasks(parts(stream, |parsed| parsed), move |Parsed { text, pieces, skipped, layout, .. }, receiver| {
+        let (text, mut feeder) = (text.bytes(), Feeder::new(receiver, &notation));
+        for piece in pieces {
+            match piece {
+                Piece::Run(run) => feeder.add_run(&run, text, run.len, &mut []),
+                Piece::Entry(Entry { line, span, record }) => match record {
+                    Ok(record) => add(&layout, line, &text[span], record, &mut feeder)?,
+                    Err(fault) => feeder.add(Record::new(line, Err(Flaw::Input(fault)))),
+                },
+            }
+        }
+        Ok(Notes { skipped, ..notes(&layout) })
     })
 }

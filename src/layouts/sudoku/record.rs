@@ -2,11 +2,12 @@
 
 use super::flaw::Flaw;
 use super::notation::Notation;
-use crate::layouts::tasks::TaskEnd;
+use crate::layouts::tasks::declare_tasks;
+use crate::puzzles::sudoku::cell::Grid9;
+use crate::puzzles::sudoku::check::GROUP;
 use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::judge::{Attempt, BATCH};
-use crate::source::table::Kept;
-use crate::source::{Ahead, InputError};
+use crate::puzzles::sudoku::judge::Attempt;
+use crate::source::table::{Field, Kept};
 
 pub struct Record<'a> {
     pub line: u64,
@@ -41,66 +42,36 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The form of lines that hold a plain 9x9 grid, or two, and nothing else.
-#[derive(Clone, Copy)]
-pub struct Plain {
-    /// What stands between the grids, if there are two.
-    pub separator: Option<u8>,
-    /// The second grid is checked as the answer.
-    pub has_answers: bool,
+/// Up to a kernel's worth of 9x9 grids, which need no [`Record`] each. Only the first `lines.len()` count.
+pub struct Group<'a> {
+    pub notation: &'a Notation,
+    pub lines: &'a [u64],
+    pub puzzles: &'a [&'a Grid9; GROUP],
+    pub answers: Option<&'a [&'a Grid9; GROUP]>,
+    /// For each, unless no column is kept.
+    pub kept: &'a [Kept<'a>],
 }
 
-/// Text that may start with such lines.
-pub struct PlainLines<'a> {
-    pub text: &'a [u8],
-    pub first_line: u64,
-    pub form: Plain,
+impl Group<'_> {
+    #[inline(always)]
+    pub fn attempt(&self, index: usize) -> Attempt<'_, Flaw> {
+        let grid = |cells| Ok(Grid::new(self.notation.shape, cells as &Grid9));
+        Attempt { puzzle: grid(self.puzzles[index]), answer: self.answers.map(|it| grid(it[index])) }
+    }
+
+    #[inline(always)]
+    pub fn kept(&self, index: usize) -> &[Field<'_>] {
+        self.kept.get(index).map_or(&[], |kept| kept)
+    }
 }
 
 pub trait Receiver {
     fn records(&mut self, notation: &Notation, records: &[Record]);
 
-    /// Takes as many of the lines as it can read in place, and moves past them.
-    fn plain_lines(&mut self, lines: &mut PlainLines);
+    /// Whether the rules alone give each verdict. Only then does it get groups.
+    fn takes_groups(&self) -> bool;
+
+    fn group(&mut self, group: &Group);
 }
 
-pub type Task = Box<dyn FnOnce(&mut dyn Receiver) -> TaskEnd + Send>;
-
-/// A chunk that its worker reads.
-pub trait RecordSource<'a> {
-    fn rest(&mut self) -> &mut Ahead<'a>;
-    /// Adds the next record, and says whether there was one.
-    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError>;
-}
-
-/// Hands on a chunk's records in batches. Between them, the receiver takes what it can of `plain` lines.
-#[inline(always)]
-pub fn feed<'a>(
-    source: &mut impl RecordSource<'a>,
-    notation: &Notation,
-    plain: Option<Plain>,
-    receiver: &mut dyn Receiver,
-) -> Result<(), InputError> {
-    let mut records = Vec::new();
-    let mut batch = if plain.is_some() { 1 } else { BATCH };
-    loop {
-        if let Some(form) = plain {
-            let rest = source.rest();
-            let mut lines = PlainLines { text: rest.rest(), first_line: rest.line, form };
-            receiver.plain_lines(&mut lines);
-            let taken = lines.first_line - rest.line;
-            rest.pass_lines(rest.rest().len() - lines.text.len(), taken as usize);
-            // While runs stay short, more and more records come the slow way.
-            batch = if taken >= 16 { 1 } else { BATCH.min(batch * 2) };
-        }
-        let mut has_more = Ok(true);
-        while records.len() < batch && matches!(has_more, Ok(true)) {
-            has_more = source.add_next(&mut records);
-        }
-        receiver.records(notation, &records);
-        records.clear();
-        if !has_more? {
-            return Ok(());
-        }
-    }
-}
+declare_tasks!(Receiver);

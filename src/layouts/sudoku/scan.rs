@@ -71,7 +71,7 @@ impl Rows {
 pub fn plain_cell(cell: Cell) -> Option<Grid> {
     let text = match cell {
         Cell::Json([b'"', text @ .., b'"']) | Cell::Delimited([b'"', text @ .., b'"']) => text,
-        Cell::Delimited(text) | Cell::Text(text) => text,
+        Cell::Delimited(text) | Cell::Text(text) | Cell::Digits(text, _) => text,
         Cell::Json(_) => return None,
     };
     cell::is_grid(text.try_into().ok()?).then(|| Grid::new(Shape::NINE, text))

@@ -4,16 +4,21 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::columns::{self, Choice, Columns};
+use super::feeder::Feeder;
 use super::flaw::Flaw;
 use super::notation::Notation;
-use super::record::{Plain, Receiver, Record, RecordSource, Task, feed};
+use super::pattern::{self, Sample};
+use super::record::{Receiver, Record, Task, tasks};
 use super::scan::{self, Read};
 use super::settings::Settings;
 use super::{field, line};
-use crate::layouts::tasks::{Notes, Tasks};
+use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
+use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::grid::Grid;
-use crate::source::table::{Cell, Column, Row, RowReader, Table, Unchosen, Unread, names};
-use crate::source::{Ahead, Extract, InputError, lines};
+use crate::puzzles::sudoku::rules;
+use crate::source::pattern::Draft;
+use crate::source::table::{Cell, Column, OpenGrids, Row, Rows, Table, Unchosen, Unread, names};
+use crate::source::{Extract, InputError, lines};
 
 struct GridTable {
     choice: Choice,
@@ -24,6 +29,7 @@ struct GridTable {
     mixed: Vec<Notation>,
     /// Absent if no other field can be an answer.
     unread: Option<Unread>,
+    notes: Notes,
 }
 
 pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u64>) -> Result<Tasks<Task>, InputError> {
@@ -31,11 +37,9 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
     let choice = columns::choose(&mut table, &settings)?;
     let notation = choice.notation;
     let header = table.header.clone();
-    let has_answers = !settings.no_answers;
     let extract = settings.shared.extract;
     table.set_chunk_limit(settings.chunk_limit(notation.shape));
     let mut notes = Notes { stated_records, ..Notes::default() };
-    let mut plain = None;
     let mut unread = None;
     if let Some(Columns { puzzle, answer }) = &choice.columns {
         table.will_read(&[Some(puzzle), answer.as_ref()], settings.is_settled())?;
@@ -47,137 +51,137 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
             .flatten()
             .map(|flags| format!("; no puzzle was found there, so try {flags}"));
         notes.remark = Some(format!("puzzles from {}, {answers}{}", puzzle.label(&header), advice.unwrap_or_default()));
-        // A row of two grids and nothing else must be whole, and must leave no answer unread.
-        let is_pair = *puzzle == Column::Index(0)
-            && *answer == has_answers.then_some(Column::Index(1))
-            && header.names.len() != 1;
-        if is_pair && notation.is_plain() && !settings.solves && kept.is_empty() && extract.is_none() {
-            plain = table.separator().map(|separator| Plain { separator: Some(separator), has_answers });
-        }
         let flags = "--answer-column, or check the puzzles alone with --no-answers";
         let least_len = if settings.is_mixed { 16 } else { notation.shape.cells() };
         unread =
             (!settings.is_settled()).then(|| table.unread([Some(puzzle.clone()), answer.clone()], flags, least_len));
     }
     let mixed = if settings.is_mixed { settings.candidates() } else { Vec::new() };
-    let grids = Arc::new(GridTable { choice, kept, settings, extract, mixed, unread });
-    Ok(Box::new(table.map(move |rows| {
-        let rows = rows?;
-        let grids = grids.clone();
-        let notes = notes.clone();
-        Ok(Box::new(move |receiver: &mut dyn Receiver| {
-            rows.read(|reader| {
-                let mut source = ChunkOfRows { grids: &grids, reader };
-                feed(&mut source, &notation, plain, receiver)?;
-                Ok(Notes { skipped: source.reader.skipped(), ..notes })
-            })
-        }) as Task)
-    })))
-}
-
-struct ChunkOfRows<'a> {
-    grids: &'a GridTable,
-    reader: RowReader<'a>,
-}
-
-impl<'a> RecordSource<'a> for ChunkOfRows<'a> {
-    fn rest(&mut self) -> &mut Ahead<'a> {
-        &mut self.reader.rest
-    }
-
-    #[inline(always)]
-    fn add_next(&mut self, records: &mut Vec<Record<'a>>) -> Result<bool, InputError> {
-        let Some(row) = self.reader.next_row() else { return Ok(false) };
-        let grids = self.grids;
-        match &grids.choice.columns {
-            Some(columns) if row.fault.is_none() && !row.is_bare_value && grids.mixed.is_empty() => {
-                grids.add_pair(row, columns, &grids.choice.notation, records)?
-            }
-            _ => grids.add_other(row, records)?,
-        }
-        if let (false, Some(record)) = (grids.kept.is_empty(), records.last_mut()) {
-            record.kept = row.kept(&grids.kept);
-        }
-        Ok(true)
-    }
-}
-
-/// Reads a field in place, unless it had escapes.
-#[inline(always)]
-fn read<'a>(row: &Row<'a>, column: &Column, read: impl for<'t> Fn(&'t [u8]) -> Read<'t>) -> Read<'a> {
-    match row.get(column).text {
-        Cow::Borrowed(text) => read(text),
-        Cow::Owned(text) => read(&text).map(Grid::into_owned),
-    }
+    let is_regular = extract.is_none() && mixed.is_empty() && !settings.shared.names_itself();
+    let grids = Arc::new(GridTable { choice, kept, settings, extract, mixed, unread, notes });
+    let learner = grids.clone();
+    let open_grids: OpenGrids = Box::new(move |row, draft| learner.open_grids(row, draft));
+    let parts = table.into_parts(is_regular.then_some(open_grids));
+    Ok(tasks(parts, move |portion, receiver| portion.read(|rows| grids.hand_rows(rows, receiver))))
 }
 
 impl GridTable {
+    fn open_grids(&self, row: &Row, draft: &mut Draft) -> Option<()> {
+        let notation = &self.choice.notation;
+        let cells = match &self.choice.columns {
+            Some(Columns { puzzle, answer }) if !row.is_bare_value => {
+                [puzzle].into_iter().chain(answer).map(|column| row.cell_at(column)).collect::<Option<_>>()?
+            }
+            None if row.is_bare_value && !self.choice.has_pairs => vec![row.cells[0]],
+            _ => return None,
+        };
+        let record = self.record(row, false).ok()?.attempt;
+        let grids = [record.puzzle].into_iter().chain(record.answer).collect::<Result<Vec<_>, _>>().ok()?;
+        let sample =
+            |(cell, grid)| Sample { grid, parts: vec![Cell::written(cell)], is_json: matches!(cell, Cell::Json(_)) };
+        pattern::open_grids(draft, &cells.into_iter().zip(&grids).map(sample).collect::<Vec<_>>(), notation)
+    }
+
+    fn hand_rows(&self, mut rows: Rows, receiver: &mut dyn Receiver) -> TaskEnd {
+        let notation = &self.choice.notation;
+        let (mut feeder, mut kept) = (Feeder::new(receiver, notation), Vec::new());
+        loop {
+            let Some((run, text)) = rows.run_ahead().filter(|(run, _)| !run.pattern.grids.is_empty()) else {
+                if !rows.advance() {
+                    return Ok(Notes { skipped: rows.skipped(), ..self.notes.clone() });
+                }
+                feeder
+                    .add(Record { kept: rows.row.kept(&self.kept), ..self.record(&rows.row, rows.may_hide_answers)? });
+                continue;
+            };
+            let may_hide_answers = run.pattern.plan.may_hide_answers && self.unread.is_some();
+            let mut outcome = Ok(());
+            kept.clear();
+            if self.kept.is_empty() && !may_hide_answers {
+                rows.pass_run();
+            } else {
+                while outcome.is_ok() && kept.len() < run.len && rows.advance() {
+                    outcome = if may_hide_answers { self.check_unread(&rows.row, notation) } else { Ok(()) };
+                    kept.extend(outcome.is_ok().then(|| rows.row.kept(&self.kept)));
+                }
+            }
+            let len = if outcome.is_ok() { run.len } else { kept.len() };
+            feeder.add_run(run, text, len, if self.kept.is_empty() { &mut [] } else { &mut kept });
+            outcome?;
+        }
+    }
+
     #[inline(always)]
-    fn add_pair<'a>(
+    fn record<'a>(&self, row: &Row<'a>, may_hide_answers: bool) -> Result<Record<'a>, InputError> {
+        match &self.choice.columns {
+            Some(columns) if row.fault.is_none() && !row.is_bare_value && self.mixed.is_empty() => {
+                self.pair(row, columns, &self.choice.notation, may_hide_answers)
+            }
+            _ => self.other(row),
+        }
+    }
+
+    #[inline(always)]
+    fn pair<'a>(
         &self,
         row: &Row<'a>,
         columns: &Columns,
         notation: &Notation,
-        records: &mut Vec<Record<'a>>,
-    ) -> Result<(), InputError> {
-        let is_plain = notation.is_plain() && self.extract.is_none();
-        let plain = |column: &Column| row.cell(column).filter(|_| is_plain).and_then(scan::plain_cell);
-        let is_all_read = match (plain(&columns.puzzle), columns.answer.as_ref().map(plain)) {
-            (Some(puzzle), None) => {
-                records.push(Record::new(row.line, Ok(puzzle)));
-                row.cells.len() == 1
-            }
-            (Some(puzzle), Some(Some(answer))) => {
-                records.push(Record::answered(row.line, Ok(puzzle), Some(Ok(answer))));
-                row.cells.len() == 2
-            }
-            _ => {
-                records.push(self.any_pair(row, columns, notation));
-                false
-            }
-        };
-        let Some(unread) = self.unread.as_ref().filter(|_| !is_all_read) else { return Ok(()) };
-        let puzzle = records.last().and_then(|record| record.attempt.puzzle.as_ref().ok());
-        unread.check(row, |field| is_answer(field, puzzle, notation)).inspect_err(|_| _ = records.pop())
+        may_hide_answers: bool,
+    ) -> Result<Record<'a>, InputError> {
+        if may_hide_answers {
+            self.check_unread(row, notation)?;
+        }
+        let answer = columns.answer.as_ref().map(|it| self.grid(row, it, notation, field::answer));
+        Ok(Record::answered(row.line, self.grid(row, &columns.puzzle, notation, field::puzzle), answer))
     }
 
-    #[inline(never)]
-    fn any_pair<'a>(&self, row: &Row<'a>, columns: &Columns, notation: &Notation) -> Record<'a> {
-        let answer =
-            columns.answer.as_ref().map(|column| read(row, column, |text| field::answer(text, notation, self.extract)));
-        Record::answered(
-            row.line,
-            read(row, &columns.puzzle, |text| field::puzzle(text, notation, self.extract)),
-            answer,
-        )
+    /// Reads a field in place, unless it had escapes.
+    #[inline(always)]
+    fn grid<'a>(
+        &self,
+        row: &Row<'a>,
+        column: &Column,
+        notation: &Notation,
+        read: impl for<'t> Fn(&'t [u8], &Notation, Option<Extract>) -> Read<'t>,
+    ) -> Read<'a> {
+        let plain =
+            row.cell(column).filter(|_| notation.is_plain() && self.extract.is_none()).and_then(scan::plain_cell);
+        plain.map(Ok).unwrap_or_else(|| match row.get(column).text {
+            Cow::Borrowed(text) => read(text, notation, self.extract),
+            Cow::Owned(text) => read(&text, notation, self.extract).map(Grid::into_owned),
+        })
+    }
+
+    #[inline(always)]
+    fn check_unread(&self, row: &Row, notation: &Notation) -> Result<(), InputError> {
+        let (Some(unread), Some(columns)) = (&self.unread, &self.choice.columns) else { return Ok(()) };
+        let column =
+            if row.is_bare_value && !self.settings.shared.names_itself() { &Column::Index(0) } else { &columns.puzzle };
+        unread.check(row, |it| is_answer(it, || self.grid(row, column, notation, field::puzzle).ok(), notation))
     }
 
     /// A row with a fault, a bare value, or a size of its own.
     #[inline(never)]
-    fn add_other<'a>(&self, row: &Row<'a>, records: &mut Vec<Record<'a>>) -> Result<(), InputError> {
+    fn other<'a>(&self, row: &Row<'a>) -> Result<Record<'a>, InputError> {
         let Choice { columns, has_pairs, .. } = &self.choice;
         let is_bare = row.is_bare_value && !self.settings.shared.names_itself();
         let itself = Columns { puzzle: Column::Index(0), answer: columns.as_ref().and_then(|it| it.answer.clone()) };
         let columns = if is_bare { Some(&itself) } else { columns.as_ref() };
         let own = columns.filter(|_| !self.mixed.is_empty()).and_then(|columns| self.notation_of(row, columns));
         let notation = own.as_ref().unwrap_or(&self.choice.notation);
-        match (&row.fault, columns) {
-            (Some(fault), _) => records.push(Record::new(row.line, Err(Flaw::Input(fault.clone())))),
+        let record = match (&row.fault, columns) {
+            (Some(fault), _) => Record::new(row.line, Err(Flaw::Input(fault.clone()))),
             (None, _) if is_bare && self.extract.is_none() && (itself.answer.is_none() || row.keys.is_empty()) => {
-                let text = row.cells[0].field().text;
-                let has_pairs = *has_pairs || itself.answer.is_some();
-                records.push(
-                    line::read(&text, notation)
-                        .into_record(row.line, has_pairs, !self.settings.no_answers)?
-                        .into_owned(),
-                );
+                let (text, has_pairs) = (row.cells[0].field().text, *has_pairs || itself.answer.is_some());
+                line::read(&text, notation).into_record(row.line, has_pairs, !self.settings.no_answers)?.into_owned()
             }
-            (None, Some(columns)) => self.add_pair(row, columns, notation, records)?,
-            (None, None) => records
-                .push(Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))),
-        }
-        records.last_mut().into_iter().for_each(|record| record.notation = own.map(Box::new));
-        Ok(())
+            (None, Some(columns)) => self.pair(row, columns, notation, true)?,
+            (None, None) => {
+                Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))
+            }
+        };
+        Ok(Record { notation: own.map(Box::new), ..record })
     }
 
     /// The notation in which a row's puzzle is a grid. Of several in its prose, that of the last.
@@ -198,17 +202,24 @@ impl GridTable {
 }
 
 /// A row's own field is an answer by its name, or if it is any other grid. Deeper down, or in prose, it takes a full one.
-fn is_answer(Unchosen { name, cell, is_own }: Unchosen, puzzle: Option<&Grid>, notation: &Notation) -> bool {
+/// Under `canonical` it takes a full one that is no form of the puzzle.
+fn is_answer<'a>(field: Unchosen, puzzle: impl Fn() -> Option<Grid<'a>>, notation: &Notation) -> bool {
+    let Unchosen { name, cell, is_own } = field;
     if is_own && names::answer(name).is_some_and(|number| !number.is_count(cell.written())) {
         return true;
     }
-    if cell.written().len() < notation.shape.cells() || name == "canonical" || matches!(cell, Cell::Json([b'{', ..])) {
+    if cell.written().len() < notation.shape.cells() || matches!(cell, Cell::Json([b'{', ..])) {
         return false;
     }
+    let form = |grid: &Grid| rules::first_clash(grid).is_none().then(|| Form::of(grid)).flatten();
+    let is_form_of = |grid: &Grid, puzzle: &Grid| {
+        form(puzzle).is_some_and(|it| form(grid).is_some_and(|own| own.cells() == it.cells()))
+    };
     let text = cell.field().text;
     match scan::grid(&text, notation) {
+        Ok(grid) if grid.first_blank().is_some() && (!is_own || name == "canonical") => false,
         Ok(grid) => {
-            (is_own || grid.first_blank().is_none()) && puzzle.is_none_or(|puzzle| !puzzle.digits().eq(grid.digits()))
+            puzzle().is_none_or(|it| !it.digits().eq(grid.digits()) && !(name == "canonical" && is_form_of(&grid, &it)))
         }
         Err(_) => !matches!(cell, Cell::Json([b'[', ..])) && field::holds_full_grid(&text, notation),
     }

@@ -125,6 +125,24 @@ static TALLIES: [u64; 256] = {
     table
 };
 
+/// The bits of a sum of tallies that show a repeat.
+const REPEATS: u64 = 0xe_eeee_eeee;
+
+/// How many units come before the first that repeats a digit: rows, then columns, then boxes.
+pub fn sound_units(grid: &Grid9) -> usize {
+    let mut sums = [0; 27];
+    for (row, cells) in grid.as_chunks::<9>().0.iter().enumerate() {
+        let tallies = cells.map(|cell| TALLIES[usize::from(cell)]);
+        for (stack, triad) in tallies.as_chunks::<3>().0.iter().enumerate() {
+            let sum = triad[0] + triad[1] + triad[2];
+            sums[row] += sum;
+            sums[18 + row / 3 * 3 + stack] += sum;
+        }
+        (0..9).for_each(|column| sums[9 + column] += tallies[column]);
+    }
+    sums.iter().rev().fold(1u32, |units, sum| units << 1 | u32::from(sum & REPEATS != 0)).trailing_zeros() as usize
+}
+
 fn clues_if_sound(grid: &Grid9) -> Option<u8> {
     let (mut columns, mut units, mut total) = ([0; 9], 0, 0);
     for band in grid.as_chunks::<27>().0 {
@@ -143,7 +161,7 @@ fn clues_if_sound(grid: &Grid9) -> Option<u8> {
         units |= boxes[0] | boxes[1] | boxes[2];
     }
     let units = columns.iter().fold(units, |units, column| units | column);
-    (units & 0xe_eeee_eeee == 0 && total >> 48 == 0).then_some((total >> 40) as u8)
+    (units & REPEATS == 0 && total >> 48 == 0).then_some((total >> 40) as u8)
 }
 
 /// Sixteen cells of every other grid from `first` on, two cells in each vector.

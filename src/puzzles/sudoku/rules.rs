@@ -1,8 +1,8 @@
 //! The rules in plain code, for any size. They name the fault that the kernel only detects.
 
-use super::cell;
 use super::grid::{Digit, Grid};
-use super::shape::Unit;
+use super::shape::{Shape, Unit};
+use super::{cell, check};
 use crate::puzzles::square::Square;
 
 /// A digit that a unit has twice.
@@ -24,24 +24,42 @@ pub enum Mistake {
 /// The first repeat: in rows, then columns, then boxes.
 pub fn first_clash(grid: &Grid) -> Option<Clash> {
     let (shape, cells) = (grid.shape(), grid.cells());
-    shape.units().find_map(|unit| {
-        let mut seen = 0u32;
-        let second = shape.cells_of(unit).find(|&index| {
-            let bit = 1 << cell::digit(cells[index]) & !1;
-            let repeats = seen & bit != 0;
-            seen |= bit;
-            repeats
+    // Half of a model's answers are wrong, so the units before the clash are passed by their sums.
+    let sound = grid.nine().map_or(0, check::sound_units);
+    let unit = |index: usize| [Unit::Row, Unit::Column, Unit::Box][index / shape.size()](index % shape.size());
+    (sound..3 * shape.size()).map(unit).find_map(|unit| {
+        // By digit, the cell that has it, from 1.
+        let mut seen = [0u16; 32];
+        let squares = shape.cells_of(unit).find_map(|index| {
+            let digit = cell::digit(cells[index]) % 32;
+            let earlier = std::mem::replace(&mut seen[digit], index as u16 + 1);
+            (digit > 0 && earlier > 0).then(|| [usize::from(earlier) - 1, index].map(|it| shape.square(it)))
         })?;
-        let first = shape.cells_of(unit).find(|&index| cells[index] == cells[second])?;
-        let squares = [first, second].map(|index| shape.square(index));
         Some(Clash { digit: grid.digit(squares[0])?, unit, squares })
     })
 }
 
+/// Whether a 6x6 grid would have no clash if its boxes lay the other way.
+pub fn fits_other_boxes(grid: &Grid) -> bool {
+    let other = match grid.shape() {
+        Shape::SIX => Shape::TALL_SIX,
+        Shape::TALL_SIX => Shape::SIX,
+        _ => return false,
+    };
+    first_clash(&Grid::new(other, grid.cells())).is_none()
+}
+
 /// The first blank or changed clue of an answer of the puzzle's size, or else its first clash.
 pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
-    let is_wrong = |(&clue, &given): (&u8, &u8)| !cell::is_filled(given) || (cell::is_filled(clue) && clue != given);
-    let Some(index) = puzzle.cells().iter().zip(answer.cells()).position(is_wrong) else {
+    let is_wrong = |(&clue, &given): (&u8, &u8)| !cell::is_filled(given) | (cell::is_filled(clue) & (clue != given));
+    // A block with no early exit becomes vector code.
+    let mut blocks = puzzle.cells().as_chunks::<16>().0.iter().zip(answer.cells().as_chunks::<16>().0);
+    let has_wrong =
+        |(clues, given): (&[u8; 16], &[u8; 16])| clues.iter().zip(given).fold(false, |any, it| any | is_wrong(it));
+    let start = 16 * blocks.position(has_wrong).unwrap_or(puzzle.cells().len() / 16);
+    let Some(index) =
+        puzzle.cells()[start..].iter().zip(&answer.cells()[start..]).position(is_wrong).map(|it| start + it)
+    else {
         return first_clash(answer).map(Mistake::Clash);
     };
     let square = puzzle.shape().square(index);

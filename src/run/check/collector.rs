@@ -70,6 +70,10 @@ impl Collector {
             file.counts.add(&counts);
             self.meter.items.fetch_add(counts.total(), Relaxed);
             new_notes.into_iter().for_each(|later| notes.add(later));
+            // A task that fails has no notes, so those of the others would show how the file was cut.
+            if error.is_some() {
+                notes = Notes::default();
+            }
             if let Some(error) = error.or_else(|| self.shortfall(&file, &notes).filter(|_| ends_file)) {
                 self.tally.has_stray_files |= source.is_from_a_folder && error.means_no_puzzles();
                 let error = FileError::of(error, &source.name);

@@ -39,13 +39,13 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
         is_for_parquet: options.is_for_parquet,
         ..Filter::default()
     };
-    let reading = description.pace.reading(session.simd);
+    let reading = description.pace.reading(session.simd, pool.current_num_threads());
     let sources = Sources::new(options.paths.clone(), filter, reading, meter.done.clone());
     let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
     let filter = Filter { takes_parquet_too: true, has_met_parquet: Arc::default(), ..sources.filter.clone() };
     let reference_job = job.for_references();
-    let references =
-        Sources::new(paths, filter, reference_job.description().pace.reading(session.simd), meter.done.clone());
+    let reading = reference_job.description().pace.reading(session.simd, pool.current_num_threads());
+    let references = Sources::new(paths, filter, reading, meter.done.clone());
     let all_files = || job.files(sources.uncounted()).chain(reference_job.files(references.uncounted()));
     protect_inputs(session, options, all_files)?;
     let inputs = job.inputs(sources.clone())?;

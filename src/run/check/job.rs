@@ -23,8 +23,8 @@ pub enum Pace {
 }
 
 impl Pace {
-    pub fn reading(self, simd: Simd) -> Reading {
-        let usual = Reading { is_slow_work: self != Pace::Quick, ..Reading::new(simd) };
+    pub fn reading(self, simd: Simd, workers: usize) -> Reading {
+        let usual = Reading { is_slow_work: self != Pace::Quick, is_parallel: workers > 1, ..Reading::new(simd) };
         // The bar follows the bytes read, so small reads keep it near the records.
         if self == Pace::OneByOne {
             Reading { chunk_bytes: 1, read_bytes: usual.read_bytes.min(512), ..usual }

@@ -8,7 +8,7 @@ use crate::layouts::tasks::{Notes, TaskEnd};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::status::{PerStatus, Status};
 use crate::run::pipeline::Outlet;
-use crate::sinks::outcome::{Facts, Outcome, Repeat, SolvedRows, Streak};
+use crate::sinks::outcome::{Facts, Outcome, Repeat, Solved, Streak};
 use crate::sinks::sink::{Blanks, Part};
 use crate::sinks::totals::{Counts, Standing};
 use crate::source::InputError;
@@ -129,6 +129,7 @@ impl<'a> Recorder<'a> {
         } else {
             self.segment.parts.iter_mut().for_each(|part| part.add(&outcome));
             self.segment.counts.has_unread_tags |= facts.holds_unread_tag();
+            self.segment.counts.fits_other_boxes |= matches!(facts, Facts::Sudoku(it) if it.fails_only_by_boxes());
             self.is_stopped = self.plan.fail_fast && standing == Standing::Failed;
         }
         self.spill_if_full(1);
@@ -148,20 +149,17 @@ impl<'a> Recorder<'a> {
     }
 
     /// Whether the counts of solved replays are enough for every sink.
-    pub fn takes_solved_rows(&mut self) -> bool {
-        self.plan.standings[Status::Solved] == Standing::Passed
-            && self.takers_of_passes.iter().all(|&index| self.segment.parts[index].as_taker_of_counts().is_some())
+    pub fn takes_counts(&self) -> bool {
+        self.takers_of_passes.iter().all(|&index| self.segment.parts[index].takes_counts())
     }
 
-    pub fn record_solved(&mut self, rows: &SolvedRows) {
-        if self.is_stopped || rows.solutions.is_empty() {
-            return;
-        }
-        self.segment.counts.count(Status::Solved, Standing::Passed, rows.solutions.len() as u64);
+    #[inline(always)]
+    pub fn record_solved(&mut self, solved: &Solved) {
+        self.segment.counts.count(Status::Solved, Standing::Passed, 1);
         for &index in &self.takers_of_passes {
-            self.segment.parts[index].as_taker_of_counts().expect("each sink was asked first").add_solved(rows);
+            self.segment.parts[index].add_solved(solved);
         }
-        self.spill_if_full(rows.solutions.len());
+        self.spill_if_full(1);
     }
 
     /// Goes on with the next file of a unit.

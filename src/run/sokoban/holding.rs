@@ -6,12 +6,11 @@ use super::judging::Judging;
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup, with_replayer};
 use super::searching;
-use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Receiver, ScriptRecord, Task};
+use crate::layouts::sokoban::{LevelRecord, Receiver, ScriptRecord, Task};
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sameness::{Fingerprint, Sameness};
 use crate::puzzles::sokoban::solve::Finding;
 use crate::run::check::{Held, Recorder, Seen};
-use crate::source::table::Field;
 
 pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mut Recorder) -> TaskEnd {
     let mut packed = Packed::default();
@@ -57,13 +56,9 @@ struct Holding<'a> {
 
 impl Holding<'_> {
     fn add_level(&mut self, level: &LevelRecord) -> Option<Fingerprint> {
-        let LevelRecord { line, first_line, number, legend, is_attempt, .. } = *level;
-        let file = self.packed.index_of(level.file);
+        let (file, number) = (self.packed.index_of(level.file), level.number);
         if self.last.is_none_or(|(last, _)| last != (file, number)) {
-            let board = level.board.map(Into::into).map_err(Clone::clone);
-            let kept = level.kept.iter().map(Field::to_static).collect();
-            let found = FoundLevel { line, first_line, title: level.title.into(), board, legend, kept, is_attempt };
-            self.packed.pack.add_level(file, number, found);
+            self.packed.pack.add_level(file, number, level.to_found());
             let form = self
                 .replayer
                 .judge(self.setup, Some(level), None, None, |it| Some(it.start?.fingerprint(self.sameness)));
@@ -77,12 +72,9 @@ impl Receiver for Holding<'_> {
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         let form = level.and_then(|level| self.add_level(level));
         self.packed.attempts.push((form, searching::finding(self.setup, self.replayer, level, script)));
-        let Some(&ScriptRecord { file, line, number, claims, moves }) = script else {
-            return self.packed.pack.add_missing();
-        };
-        let file = self.packed.index_of(file);
-        let found = FoundScript { line, claims: *claims, moves: moves.map(Into::into).map_err(Clone::clone) };
-        self.packed.pack.add_script(file, level.map_or(0, |_| number), found);
+        let Some(script) = script else { return self.packed.pack.add_missing() };
+        let file = self.packed.index_of(script.file);
+        self.packed.pack.add_script(file, level.map_or(0, |_| script.number), script.to_found());
     }
 }
 

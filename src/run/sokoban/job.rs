@@ -8,8 +8,9 @@ use anyhow::{Result, anyhow, bail};
 use super::files::{self, EXTENSIONS, Group};
 use super::holding;
 use super::judging::{Judging, Solving};
-use super::pairing::{Scripts, pair};
+use super::pairing::{Scripts, pair, pair_own};
 use super::replayer::{Setup, with_replayer};
+use super::rollouts::Confirming;
 use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
@@ -68,6 +69,7 @@ impl SokobanJob {
             LevelFile::Table(table) if scripts.files.is_empty() && scripts.reads_own => {
                 LevelFile::rows_of(*table, name, settings)?
             }
+            LevelFile::Sok(stream) if scripts.files.is_empty() => pair_own(*stream, name, scripts, self.setup.clone()),
             file => pair(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()),
         }))
     }
@@ -79,7 +81,10 @@ impl SokobanJob {
             None if setup.search.is_some() => {
                 with_replayer(|replayer| read(&mut Solving(Judging { setup: &setup, replayer, recorder })))
             }
-            None => with_replayer(|replayer| read(&mut Judging { setup: &setup, replayer, recorder })),
+            None => with_replayer(|replayer| match (Judging { setup: &setup, replayer, recorder }) {
+                judging if Confirming::suits(&judging) => read(&mut Confirming::new(judging)),
+                mut judging => read(&mut judging),
+            }),
         })
     }
 

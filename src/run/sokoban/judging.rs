@@ -1,8 +1,8 @@
 //! From a task's levels and scripts to its recorder.
 
 use super::replayer::{Replayer, Setup};
-use super::{rollouts, searching};
-use crate::layouts::sokoban::{BarePairs, LevelRecord, Receiver, ScriptRecord};
+use super::searching;
+use crate::layouts::sokoban::{LevelRecord, Receiver, ScriptRecord};
 use crate::puzzles::sokoban::solve::Finding;
 use crate::puzzles::sokoban::verdict::Verdict;
 use crate::run::check::Recorder;
@@ -41,12 +41,9 @@ impl Judging<'_, '_> {
 }
 
 impl Receiver for Judging<'_, '_> {
+    #[inline(never)]
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         self.judge(level, script, None, |_| None);
-    }
-
-    fn bare_pairs(&mut self, rows: &mut BarePairs) {
-        rollouts::take_run(self.setup, self.recorder, rows);
     }
 }
 

@@ -4,10 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup};
-use crate::layouts::sokoban::{Asker, BadScript, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Task};
+use crate::layouts::sokoban::{
+    Asker, BadScript, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Sok, Task, tasks,
+};
 use crate::layouts::tasks::{Notes, Tasks, cut_by};
 use crate::puzzles::status::Status;
-use crate::source::{Fault, InputError};
+use crate::source::{Fault, InputError, Stream, parts};
 use crate::sync::lock;
 
 /// Where the scripts of one file of levels come from.
@@ -34,17 +36,7 @@ pub fn pair(
     chunk_bytes: usize,
     setup: Arc<Setup>,
 ) -> Tasks<Task> {
-    let names = [name].into_iter().chain(scripts.files.iter().map(|file| lock(file).name.clone())).collect();
-    let mut packer = Packer {
-        setup,
-        replayer: None,
-        scripts,
-        names,
-        pack: Pack::default(),
-        levels: 0,
-        has_rows: false,
-        open_level: None,
-    };
+    let mut packer = Packer::new(name, scripts, setup);
     let mut files_ended = 0;
     cut_by(move || {
         if reader.is_none() && (files_ended == packer.scripts.files.len() || !packer.scripts.is_last) {
@@ -65,6 +57,27 @@ pub fn pair(
             outcome
         });
         Ok(Some(task))
+    })
+}
+
+/// The same for a SOK file that holds all its scripts. Only the pairing happens in turn.
+pub fn pair_own(stream: Stream<Sok>, name: Arc<str>, scripts: Scripts, setup: Arc<Setup>) -> Tasks<Task> {
+    let mut packer = Packer::new(name, scripts, setup);
+    let names = packer.names.clone();
+    let packs = parts(stream, move |parsed| {
+        let (is_last, mut outcome) = (parsed.is_last, Ok(()));
+        packer.pack.reserve();
+        let notes = Sok::items(
+            parsed,
+            #[inline(always)]
+            |item| packer.take(item).map_err(|error| outcome = Err(error)).is_ok(),
+        );
+        let end = outcome.and_then(|()| if is_last { packer.end_levels() } else { Ok(()) });
+        (packer.pack.split_off(packer.open_level.is_some()), end.map(|()| notes))
+    });
+    tasks(packs, move |(pack, end), receiver| {
+        pack.hand_to(receiver, &names);
+        end
     })
 }
 
@@ -90,40 +103,61 @@ struct Packer {
 }
 
 impl Packer {
+    fn new(name: Arc<str>, scripts: Scripts, setup: Arc<Setup>) -> Packer {
+        let names = [name].into_iter().chain(scripts.files.iter().map(|file| lock(file).name.clone())).collect();
+        Packer {
+            setup,
+            replayer: None,
+            scripts,
+            names,
+            pack: Pack::default(),
+            levels: 0,
+            has_rows: false,
+            open_level: None,
+        }
+    }
+
     fn read_levels(&mut self, reader: &mut dyn LevelReader, chunk_bytes: usize) -> Result<Option<Notes>, InputError> {
         let mut outcome = Ok(());
         let notes = reader.read(&mut |item| {
-            match item {
-                Item::Level(level) => {
-                    if let Err(error) = self.close_level(false) {
-                        outcome = Err(error);
-                    }
-                    self.levels += 1;
-                    self.open(0, self.levels, level);
-                }
-                Item::Title(title) => self.pack.retitle(&title),
-                Item::Script(script) => {
-                    let is_damaged_row =
-                        matches!(&script.moves, Err(BadScript::Input(fault)) if fault.is_damaged_row());
-                    if self.scripts.reads_own || is_damaged_row {
-                        self.add(0, script);
-                    }
-                }
-                Item::Stray(script) => {
-                    self.has_rows = true;
-                    self.pack.add_script(0, 0, script);
-                }
-            }
+            self.take(item).unwrap_or_else(|error| outcome = Err(error));
             outcome.is_ok() && self.pack.size() < chunk_bytes
         })?;
         outcome?;
         if notes.is_none() {
-            self.close_level(self.levels == 1 && self.scripts.is_last)?;
-            if !self.has_rows {
-                return Err(Fault::NoRecords("Sokoban level").into());
-            }
+            self.end_levels()?;
         }
         Ok(notes)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, item: Item) -> Result<(), InputError> {
+        match item {
+            Item::Level(level) => {
+                let closed = self.close_level(false);
+                self.levels += 1;
+                self.open(0, self.levels, level);
+                return closed;
+            }
+            Item::Title(title) => self.pack.retitle(&title),
+            Item::Script(script) => {
+                if self.scripts.reads_own
+                    || matches!(&script.moves, Err(BadScript::Input(fault)) if fault.is_damaged_row())
+                {
+                    self.add(0, script);
+                }
+            }
+            Item::Stray(script) => {
+                self.has_rows = true;
+                self.pack.add_script(0, 0, script);
+            }
+        }
+        Ok(())
+    }
+
+    fn end_levels(&mut self) -> Result<(), InputError> {
+        self.close_level(self.levels == 1 && self.scripts.is_last)?;
+        if self.has_rows { Ok(()) } else { Err(Fault::NoRecords("Sokoban level").into()) }
     }
 
     /// What no level took: scripts with no level, and levels that a file of scripts holds itself.

@@ -1,80 +1,92 @@
-//! The fast path: runs of rows that hold a small level, letters that solve it, and nothing else.
-//!
-//! The kernel reads such rows in place, and they are recorded by their counts alone. The first row that is anything
-//! else ends the run, and is left to the table's own reader.
+//! Short scripts on small levels, which a kernel confirms before the replay gets a look.
 
+use super::judging::Judging;
 use super::replayer::Setup;
-use crate::layouts::sokoban::{Actions, BarePairs};
-use crate::puzzles::sokoban::rollout::{LEVEL_ROOM, SCRIPT_ROOM, SmallLevel, Solution};
-use crate::run::check::Recorder;
-use crate::simd::{ByteLanes, Kernel};
-use crate::sinks::outcome::SolvedRows;
+use crate::layouts::sokoban::{Legend, LevelRecord, Receiver, Rollouts, ScriptRecord, read_script};
+use crate::puzzles::sokoban::rollout::{SmallLevel, Solution, WAYS, solutions};
+use crate::puzzles::sokoban::script::ScriptBuilder;
+use crate::puzzles::sokoban::verdict::Score;
+use crate::sinks::outcome::Solved;
 
-const BATCH: usize = 64;
+/// The kernel's time is lost on a script that fails, so after this many in a row it gets only every few turns.
+const MAX_MISSES: u32 = 16;
 
-/// Judges the run that the rows start with, if any, and moves past it.
-pub fn take_run(setup: &Setup, recorder: &mut Recorder, rows: &mut BarePairs) {
-    if !has_usual_rules(setup) || !recorder.takes_solved_rows() {
-        return;
+/// It tries the kernel first, and records what that confirms by its counts alone.
+pub struct Confirming<'a, 'r> {
+    judging: Judging<'a, 'r>,
+    levels: [SmallLevel; WAYS],
+    builder: ScriptBuilder,
+    misses: u32,
+}
+
+impl<'a, 'r> Confirming<'a, 'r> {
+    /// Whether blocked moves are skipped does not matter, since the kernel confirms no script that has one.
+    pub fn suits(Judging { setup: Setup { rules, .. }, recorder, .. }: &Judging) -> bool {
+        !(rules.is_case_strict || rules.stops_at_solve || rules.measures) && recorder.takes_counts()
     }
-    let mut solutions = [Solution::default(); BATCH];
-    let mut len = BATCH;
-    while len == BATCH && !recorder.is_stopped() {
-        len = setup.simd.run(Confirm { rows, solutions: &mut solutions });
-        let BarePairs { file, first_line, first_number, .. } = *rows;
-        recorder.record_solved(&SolvedRows { file, first_line, first_number, solutions: &solutions[..len] });
-        rows.first_line += len as u64;
-        rows.first_number += len as u64;
+
+    pub fn new(judging: Judging<'a, 'r>) -> Self {
+        Confirming {
+            judging,
+            levels: std::array::from_fn(|_| SmallLevel::new()),
+            builder: ScriptBuilder::default(),
+            misses: 0,
+        }
     }
-}
 
-/// Whether blocked moves are skipped does not matter, since the kernel confirms no script that has one.
-fn has_usual_rules(Setup { settings, rules, max_moves, .. }: &Setup) -> bool {
-    !(rules.is_case_strict || rules.stops_at_solve || rules.measures)
-        && settings.actions == Actions::Lurd
-        && *max_moves >= SCRIPT_ROOM as u64
-}
-
-/// Passes the text of the rows that it confirms, and gives their number.
-struct Confirm<'a, 'r> {
-    rows: &'a mut BarePairs<'r>,
-    solutions: &'a mut [Solution; BATCH],
-}
-
-impl Kernel for Confirm<'_, '_> {
-    type Output = usize;
-
-    fn plain(self) -> usize {
-        0
+    /// Sets up one of the levels, which is left empty if the kernel cannot play the pair.
+    #[inline(always)]
+    fn load(&mut self, way: usize, legend: Option<Legend>, board: &[u8], moves: &[u8]) {
+        let Setup { settings, max_moves, simd, .. } = self.judging.setup;
+        let is_due = self.misses < MAX_MISSES || self.misses % MAX_MISSES < WAYS as u32;
+        if is_due
+            && legend.is_none_or(|it| it == Legend::Xsb)
+            && SmallLevel::may_hold(board)
+            && let Ok(script) = read_script(moves, settings.actions, *max_moves, &mut self.builder)
+        {
+            self.levels[way].load(*simd, board, script);
+        }
     }
 
     #[inline(always)]
-    fn vector<L: ByteLanes>(self, lanes: L) -> usize {
-        let mut level = SmallLevel::new();
-        for (index, slot) in self.solutions.iter_mut().enumerate() {
-            let Some((solution, rest)) = solved_row(lanes, &mut level, self.rows.text, self.rows.separator) else {
-                return index;
-            };
-            *slot = solution;
-            self.rows.text = rest;
+    fn record(&mut self, level: &LevelRecord, script: &ScriptRecord, solution: Option<Solution>) {
+        if let Some(solution) = solution.filter(|_| !self.judging.recorder.is_stopped()) {
+            self.misses = 0;
+            return self.judging.recorder.record_solved(&Solved { level, script, solution });
         }
-        BATCH
+        self.misses = self.misses.wrapping_add(1);
+        self.judging.attempt(Some(level), Some(script));
     }
 }
 
-/// The first row's counts, and the text after it.
-#[inline(always)]
-fn solved_row<'a, L: ByteLanes>(
-    lanes: L,
-    level: &mut SmallLevel,
-    text: &'a [u8],
-    separator: u8,
-) -> Option<(Solution, &'a [u8])> {
-    let level_len = level.load(lanes, text.first_chunk::<LEVEL_ROOM>()?)?;
-    let script = text[level_len..].strip_prefix(&[separator])?;
-    let solution = level.solved_by(lanes, script.first_chunk()?)?;
-    match &script[solution.moves.into()..] {
-        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some((solution, rest)),
-        _ => None,
+impl Receiver for Confirming<'_, '_> {
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        let (Some(level), Some(script)) = (level, script) else { return self.judging.attempt(level, script) };
+        if let (Ok(board), Ok(moves), true) = (level.board, script.moves, std::ptr::eq(level.file, script.file)) {
+            self.load(0, level.legend, board, moves);
+        }
+        let [solution] = solutions(std::array::from_mut(&mut self.levels[0]));
+        let is_as_stated = |&Solution { moves, pushes }: &Solution| {
+            script
+                .claims
+                .score
+                .is_none_or(|it| it == Score { moves: moves.into(), pushes: pushes.into(), metrics: None })
+        };
+        self.record(level, script, solution.filter(is_as_stated));
+    }
+
+    fn rollouts(&mut self, rollouts: &Rollouts) {
+        for (first, rows) in (0..).step_by(WAYS).zip(rollouts.rows[..rollouts.len].chunks(WAYS)) {
+            for (way, row) in rows.iter().enumerate() {
+                self.load(way, rollouts.legend, &row.board, &row.moves);
+            }
+            for (way, &solution) in solutions(&mut self.levels)[..rows.len()].iter().enumerate() {
+                rollouts.with(
+                    first + way,
+                    #[inline(always)]
+                    |level, script| self.record(level, script, solution),
+                );
+            }
+        }
     }
 }

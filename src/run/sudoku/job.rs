@@ -6,8 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::judging::Judging;
-use super::stride;
-use crate::layouts::sudoku::{self, Notation, PlainLines, Receiver, Record, Settings};
+use crate::layouts::sudoku::{self, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::sudoku::judge::Judge;
 use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
@@ -75,18 +74,5 @@ impl Job for SudokuJob {
     fn inputs(&self, sources: Sources) -> Result<Inputs> {
         let job = self.clone();
         Ok(Box::new(sources.walk().map(move |entry| job.input(entry, &sources))))
-    }
-}
-
-impl Receiver for Judging<'_, '_> {
-    fn records(&mut self, notation: &Notation, records: &[Record]) {
-        self.judge_all(notation, records);
-    }
-
-    fn plain_lines(&mut self, lines: &mut PlainLines) {
-        // The kernel alone gives no solution, and its rows have no grid.
-        if self.appended == Appended::default() && self.recorder.sameness().is_none() {
-            stride::take_run(self, lines);
-        }
     }
 }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::layouts::sudoku::{Flaw, Notation, Record};
+use crate::layouts::sudoku::{Flaw, Group, Notation, Receiver, Record};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
-use crate::puzzles::sudoku::judge::{Findings, Judge};
+use crate::puzzles::sudoku::cell;
+use crate::puzzles::sudoku::check::check;
+use crate::puzzles::sudoku::judge::{Findings, Judge, SoundClues};
 use crate::puzzles::sudoku::verdict::Judgement;
 use crate::run::check::{Held, Recorder, Seen};
 use crate::sinks::describe::sudoku::{self, Appended};
-use crate::sinks::outcome::{Facts, Repeat};
+use crate::sinks::outcome::{Facts, Repeat, Streak};
 use crate::source::InputError;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,8 +27,8 @@ pub struct Judging<'a, 'r> {
     pub refusal: Option<InputError>,
 }
 
-impl Judging<'_, '_> {
-    pub fn judge_all(&mut self, notation: &Notation, mut records: &[Record]) {
+impl Receiver for Judging<'_, '_> {
+    fn records(&mut self, notation: &Notation, mut records: &[Record]) {
         if self.recorder.is_stopped() || self.refusal.is_some() {
             return;
         }
@@ -46,6 +48,43 @@ impl Judging<'_, '_> {
         }
     }
 
+    /// The kernel alone gives no solution, and its rows have no grid.
+    fn takes_groups(&self) -> bool {
+        self.appended == Appended::default() && self.recorder.sameness().is_none()
+    }
+
+    /// Grids that pass go to the sinks in streaks, and the others one by one.
+    fn group(&mut self, group: &Group) {
+        let (simd, len) = (self.judge.simd, group.lines.len());
+        let (puzzles, answers) = (check(simd, group.puzzles, len), group.answers.map(|it| check(simd, it, len)));
+        let passing = match group.answers.zip(answers.as_ref()) {
+            Some((grids, answers)) => {
+                !answers.faulty & answers.full & cell::keeping_clues(simd, &group.puzzles[..len], grids)
+            }
+            None if self.judge.needs_complete => puzzles.full,
+            None => u64::MAX,
+        } & !puzzles.faulty;
+        let mut index = 0;
+        while index < len {
+            let end = len.min(index + (passing >> index).trailing_ones() as usize);
+            let full = puzzles.full >> index & u64::MAX.unbounded_shr((64 + index - end) as u32);
+            let streak = Streak { file: &self.file, group, records: index..end, clues: &puzzles.clues[index..end] };
+            self.recorder.record_streak(&streak, full.count_ones().into());
+            if end < len {
+                let attempt = group.attempt(end);
+                let answer = answers.as_ref().and_then(|it| it.sound_clues(end));
+                let judgement =
+                    &self.judge.judge(&attempt, SoundClues { puzzle: puzzles.sound_clues(end), answer }, None, None);
+                let facts =
+                    sudoku::Facts { notation: group.notation, attempt: &attempt, judgement, appended: self.appended };
+                self.recorder.record(&self.file, group.lines[end], Facts::Sudoku(&facts), None, group.kept(end));
+            }
+            index = end + 1;
+        }
+    }
+}
+
+impl Judging<'_, '_> {
     fn hold(&mut self, notation: Notation, records: &[Record], findings: Findings, sameness: Sameness) {
         let Judging { judge, appended, .. } = *self;
         let file = self.file.clone();
@@ -65,13 +104,7 @@ impl Judging<'_, '_> {
     }
 
     #[inline(always)]
-    pub fn record(
-        &mut self,
-        notation: &Notation,
-        record: &Record,
-        judgement: &Judgement<Flaw>,
-        repeat: Option<&Repeat>,
-    ) {
+    fn record(&mut self, notation: &Notation, record: &Record, judgement: &Judgement<Flaw>, repeat: Option<&Repeat>) {
         let notation = record.notation.as_deref().unwrap_or(notation);
         let facts = sudoku::Facts { notation, attempt: &record.attempt, judgement, appended: self.appended };
         self.recorder.record(&self.file, record.line, Facts::Sudoku(&facts), repeat, &record.kept);

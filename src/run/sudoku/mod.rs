@@ -3,7 +3,6 @@
 pub mod generate;
 mod job;
 mod judging;
-mod stride;
 
 pub use job::SudokuJob;
 pub use judging::NoForm;

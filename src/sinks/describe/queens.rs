@@ -7,6 +7,7 @@ use crate::puzzles::square::Square;
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::Subject;
+use crate::sinks::wording::sentence;
 use crate::source::NoAnswer;
 
 pub const SUBJECT: Subject = Subject { command: "batch nqueens", noun: "board", statuses: STATUSES };
@@ -46,7 +47,7 @@ impl Facts<'_> {
         match self.verdict {
             Verdict::Solved => String::new(),
             Verdict::Invalid([first, second]) => attack(first, second),
-            Verdict::Incomplete { queens, n } => format!("{queens} of {n} queens"),
+            Verdict::Incomplete { queens, n } => sentence!(queens, " of ", n, " queens"),
             Verdict::OtherSize { n, given } => format!("the board has size {n} but the puzzle has {given}"),
             Verdict::LacksQueen(square) => format!("the board lacks the given queen on {square}"),
             Verdict::Unanswered(flaw) | Verdict::Malformed(flaw) => flaw.to_string(),
@@ -77,7 +78,7 @@ pub fn draw(n: usize, focus: Square, has_queen: impl Fn(Square) -> bool) -> Pict
 }
 
 fn attack(first: Square, second: Square) -> String {
-    format!("the queens on {first} and {second} attack each other")
+    sentence!("the queens on ", first, " and ", second, " attack each other")
 }
 
 pub fn bad_placement(placement: BadPlacement) -> String {

@@ -17,7 +17,7 @@ use crate::puzzles::status::Status;
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Standing, Subject};
-use crate::sinks::wording::counted;
+use crate::sinks::wording::{Phrase, counted, sentence};
 use crate::source::lines;
 
 pub const SUBJECT: Subject = Subject { command: "batch sokoban", noun: "replay", statuses: STATUSES };
@@ -53,12 +53,17 @@ pub fn advice_on_searching(counts: &Counts) -> Option<&'static str> {
     (counts.by_status[Status::Missing] > 0).then_some("an empty attempt in a column of moves stays missing")
 }
 
-/// What [`Facts::write`] gives for an untitled level that its one script solves, if nothing else is asked for.
+/// What [`Facts::write`] gives for a script that solves a level of its own file, if nothing else is asked for.
 #[inline(always)]
-pub fn write_solved(level: u64, Solution { moves, pushes }: Solution, row: &mut impl Fields) {
-    row.add(Value::Number(level));
-    row.add(Value::Label(&[]));
-    row.add(Value::Number(1));
+pub fn write_solved(
+    level: &LevelRecord,
+    script: &ScriptRecord,
+    Solution { moves, pushes }: Solution,
+    row: &mut impl Fields,
+) {
+    row.add(Value::Number(level.number));
+    row.add(Value::Label(level.title));
+    row.add(Value::Number(script.number));
     row.add(Value::Status(Status::Solved, Standing::Passed));
     row.add(Value::Number(moves.into()));
     row.add(Value::Number(pushes.into()));
@@ -155,9 +160,7 @@ impl Facts<'_> {
                 "0 boxes off their goals but none was pushed".to_owned()
             }
             Verdict::Saved { boxes_off_goals } | Verdict::Unsolved { boxes_off_goals } => {
-                let [mut off, mut all] = [itoa::Buffer::new(); 2];
-                let boxes = self.start.map_or(0, Level::boxes);
-                [off.format(boxes_off_goals), " of ", all.format(boxes), " boxes off their goals"].concat()
+                sentence!(boxes_off_goals, " of ", self.start.map_or(0, Level::boxes), " boxes off their goals")
             }
             Verdict::Illegal(illegal) => illegal_move(&illegal),
             Verdict::Mismatch { stated, made } => {
@@ -248,22 +251,41 @@ fn score(Score { moves, pushes, metrics }: Score) -> String {
     counts.map(|count| count.to_string()).collect::<Vec<_>>().join("/")
 }
 
-pub fn illegal_move(IllegalMove { number, direction, from, offence }: &IllegalMove) -> String {
-    let name = |barrier: Barrier| match barrier {
-        Barrier::Edge => "the edge of the board".to_owned(),
-        Barrier::Wall(square) => format!("the wall at {square}"),
-        Barrier::Box(square) => format!("the box at {square}"),
-    };
-    let cause = match *offence {
-        Offence::Blocked(Obstacle { ahead, behind: None }) => format!("is blocked by {}", name(ahead)),
-        Offence::Blocked(Obstacle { ahead, behind: Some(behind) }) => {
-            format!("is blocked by {} with {} behind it", name(ahead), name(behind))
+impl Phrase for Barrier {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        let (name, square) = match self {
+            Barrier::Edge => return "the edge of the board".add_to(sentence),
+            Barrier::Wall(square) => ("the wall at ", square),
+            Barrier::Box(square) => ("the box at ", square),
+        };
+        name.add_to(sentence);
+        square.add_to(sentence);
+    }
+}
+
+impl Phrase for Offence {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        match self {
+            Offence::Blocked(Obstacle { ahead, behind }) => {
+                "is blocked by ".add_to(sentence);
+                ahead.add_to(sentence);
+                if let Some(behind) = behind {
+                    " with ".add_to(sentence);
+                    behind.add_to(sentence);
+                    " behind it".add_to(sentence);
+                }
+            }
+            Offence::MayNotPush => "is blocked by a box that this action may not push".add_to(sentence),
+            Offence::UnmarkedPush => "pushes a box but is in lower case".add_to(sentence),
+            Offence::MarkedWalk => "pushes nothing but is in upper case".add_to(sentence),
         }
-        Offence::MayNotPush => "is blocked by a box that this action may not push".to_owned(),
-        Offence::UnmarkedPush => "pushes a box but is in lower case".to_owned(),
-        Offence::MarkedWalk => "pushes nothing but is in upper case".to_owned(),
-    };
-    format!("move {number} ({}) from {from} {cause}", direction_name(*direction))
+    }
+}
+
+pub fn illegal_move(&IllegalMove { number, direction, from, offence }: &IllegalMove) -> String {
+    sentence!("move ", number as usize, " (", direction_name(direction), ") from ", from, " ", offence)
 }
 
 pub fn direction_name(direction: Direction) -> &'static str {

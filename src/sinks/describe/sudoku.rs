@@ -3,15 +3,16 @@
 use crate::layouts::sudoku::{Flaw, Notation};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
-use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::grid::{Digit, Grid};
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
 use crate::puzzles::sudoku::rate::Difficulty;
-use crate::puzzles::sudoku::rules::{Clash, Mistake};
+use crate::puzzles::sudoku::rules::{Clash, Mistake, fits_other_boxes};
 use crate::puzzles::sudoku::shape::Unit;
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
+use crate::sinks::wording::{Phrase, sentence};
 use crate::source::NoAnswer;
 
 pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
@@ -43,9 +44,13 @@ impl Appended {
     }
 }
 
+/// The columns that every row has after `file` and `line`.
+pub const OWN_COLUMNS: [(&str, Place); 3] =
+    [("status", Place::Left(10)), ("clues", Place::Right(5)), ("detail", Place::Rest)];
+
 /// The columns after `file` and `line`.
 pub fn columns(appended: Appended) -> Vec<Column> {
-    let mut columns = vec![("status", Place::Left(10)), ("clues", Place::Right(5)), ("detail", Place::Rest)];
+    let mut columns = OWN_COLUMNS.to_vec();
     if appended.solution {
         columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
     }
@@ -74,8 +79,28 @@ pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] 
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
+    if counts.fits_other_boxes {
+        return Some(
+            "some 6x6 grids fail only by their boxes; --box-shape 3x2 is three rows of two, and 2x3 two of three",
+        );
+    }
     (counts.by_status[Status::Valid] > 0)
         .then_some("valid grids break no rule; --solve would test whether each has one solution")
+}
+
+/// A digit as its file writes it.
+struct Symbol<'a>(&'a Notation, Digit);
+
+impl Phrase for Symbol<'_> {
+    #[inline(always)]
+    fn add_to(self, sentence: &mut String) {
+        let Symbol(notation, digit) = self;
+        if notation.is_plain() {
+            usize::from(digit.0).add_to(sentence)
+        } else {
+            *sentence += &notation.symbol(Some(digit))
+        }
+    }
 }
 
 pub struct Facts<'a> {
@@ -132,6 +157,16 @@ impl Facts<'_> {
         self.judgement.clues.map(|clues| (self.notation.shape.cells() - clues) as u64)
     }
 
+    pub fn fails_only_by_boxes(&self) -> bool {
+        match (self.judgement.verdict, self.attempt) {
+            (Verdict::Invalid(_), Attempt { puzzle: Ok(grid), .. })
+            | (Verdict::WrongAnswer(Mistake::Clash(_)), Attempt { answer: Some(Ok(grid)), .. }) => {
+                fits_other_boxes(grid)
+            }
+            _ => false,
+        }
+    }
+
     pub fn holds_unread_tag(&self) -> bool {
         matches!(self.attempt.answer, Some(Err(Flaw::Prose(NoAnswer::NotExtracted))))
     }
@@ -139,18 +174,18 @@ impl Facts<'_> {
     pub fn detail(&self) -> String {
         match self.judgement.verdict {
             Verdict::Malformed(flaw) => flaw.to_string(),
-            Verdict::Invalid(clash) => self.clash(clash),
+            Verdict::Invalid(clash) => self.clash("", clash),
             Verdict::UnreadableAnswer(Flaw::Empty(_)) => "the answer is empty".to_owned(),
             Verdict::UnreadableAnswer(Flaw::Prose(cause)) => cause.to_string(),
             Verdict::UnreadableAnswer(flaw) => format!("the answer is not a grid: {flaw}"),
-            Verdict::WrongAnswer(Mistake::Clash(clash)) => format!("the answer has {}", self.clash(clash)),
-            Verdict::WrongAnswer(Mistake::Blank(square)) => format!("the answer leaves {square} blank"),
+            Verdict::WrongAnswer(Mistake::Clash(clash)) => self.clash("the answer has ", clash),
+            Verdict::WrongAnswer(Mistake::Blank(square)) => sentence!("the answer leaves ", square, " blank"),
             Verdict::WrongAnswer(Mistake::ChangedClue { square, clue, given }) => {
-                let [clue, given] = [clue, given].map(|digit| self.notation.symbol(Some(digit)));
-                format!("the answer has {given} at {square} where the clue is {clue}")
+                let [clue, given] = [clue, given].map(|digit| Symbol(self.notation, digit));
+                sentence!("the answer has ", given, " at ", square, " where the clue is ", clue)
             }
             Verdict::Incomplete { blanks, first } => {
-                format!("{blanks} of {} cells blank; the first is {first}", self.notation.shape.cells())
+                sentence!(blanks, " of ", self.notation.shape.cells(), " cells blank; the first is ", first)
             }
             Verdict::GaveUp { guesses, found } => {
                 format!("past the limit of {guesses} guesses (--max-steps) with {found} found")
@@ -163,13 +198,24 @@ impl Facts<'_> {
         }
     }
 
-    fn clash(&self, Clash { digit, unit, squares: [first, second] }: Clash) -> String {
+    fn clash(&self, opening: &str, Clash { digit, unit, squares: [first, second] }: Clash) -> String {
         let (kind, index) = match unit {
             Unit::Row(index) => ("row", index),
             Unit::Column(index) => ("column", index),
             Unit::Box(index) => ("box", index),
         };
-        format!("{} twice in {kind} {}: {first} and {second}", self.notation.symbol(Some(digit)), index + 1)
+        sentence!(
+            opening,
+            Symbol(self.notation, digit),
+            " twice in ",
+            kind,
+            " ",
+            index + 1,
+            ": ",
+            first,
+            " and ",
+            second
+        )
     }
 
     pub fn picture(&self) -> Option<Picture> {

@@ -87,6 +87,10 @@ fn write_text(text: &str, is_for_terminal: bool, out: &mut Vec<u8>) {
     if !has_special_byte(&text) {
         return out.extend_from_slice(text.as_bytes());
     }
+    // Setting up a writer costs far more than a row, and most such text only has a comma.
+    if !lines::has_any(text.as_bytes(), [b'"', b'\\']) && lines::has_any(text.as_bytes(), [b',']) {
+        return [b"\"", text.as_bytes(), b"\""].iter().for_each(|part| out.extend_from_slice(part));
+    }
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut *out);
     writer.write_record([text.as_bytes()]).and_then(|()| Ok(writer.flush()?)).expect("memory takes any bytes");
     drop(writer);

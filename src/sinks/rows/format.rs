@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::puzzles::sokoban::rollout::Solution;
 use crate::sinks::describe::sokoban;
 use crate::sinks::fields::{Column, Fields, Value};
-use crate::sinks::outcome::Outcome;
+use crate::sinks::outcome::{Outcome, Solved};
 use crate::sinks::palette::Palette;
 use crate::sinks::picture::Picture;
+use crate::source::table::Field;
 
 pub struct Format {
     pub name: &'static str,
@@ -55,8 +55,11 @@ pub trait AnySyntax: Send + Sync {
     fn finish(&self, first: usize, values: &[Value], draw: &dyn Fn() -> Option<Picture>, out: &mut Vec<u8>);
     /// A record's columns from the third to the row's end, of which the last `kept` are kept ones.
     fn finish_record(&self, outcome: &Outcome, kept: usize, out: &mut Vec<u8>);
-    /// The same for the Sokoban level of this number, of which only the solution's counts are known.
-    fn finish_solved(&self, level: u64, solution: Solution, out: &mut Vec<u8>);
+    /// The same for a replay of which only the counts are known.
+    fn finish_solved(&self, solved: &Solved, kept: usize, out: &mut Vec<u8>);
+    /// The same in two pieces: the record's own columns, and the kept ones from the column `first` on.
+    fn own_columns(&self, outcome: &Outcome, out: &mut Vec<u8>);
+    fn finish_kept(&self, first: usize, fields: &[Field], kept: usize, out: &mut Vec<u8>);
 
     fn row(&self, values: &[Value], out: &mut Vec<u8>) {
         self.finish(0, values, &|| None, out);
@@ -98,21 +101,34 @@ impl<S: Syntax> AnySyntax for S {
     fn finish_record(&self, outcome: &Outcome, kept: usize, out: &mut Vec<u8>) {
         let mut row = self.fields(2, out);
         outcome.write(&mut row);
-        (0..kept).for_each(|index| row.add(outcome.kept.get(index).map_or(Value::Nothing, Value::Kept)));
-        row.end();
+        end_with_kept(row, outcome.kept, kept);
     }
 
-    fn finish_solved(&self, level: u64, solution: Solution, out: &mut Vec<u8>) {
+    fn finish_solved(&self, solved: &Solved, kept: usize, out: &mut Vec<u8>) {
         let mut row = self.fields(2, out);
-        sokoban::write_solved(level, solution, &mut row);
-        row.end();
+        sokoban::write_solved(solved.level, solved.script, solved.solution, &mut row);
+        end_with_kept(row, solved.level.kept, kept);
     }
+
+    fn own_columns(&self, outcome: &Outcome, out: &mut Vec<u8>) {
+        outcome.write(&mut self.fields(2, out));
+    }
+
+    fn finish_kept(&self, first: usize, fields: &[Field], kept: usize, out: &mut Vec<u8>) {
+        end_with_kept(self.fields(first, out), fields, kept);
+    }
+}
+
+#[inline(always)]
+fn end_with_kept(mut row: impl Row, fields: &[Field], kept: usize) {
+    (0..kept).for_each(|index| row.add(fields.get(index).map_or(Value::Nothing, Value::Kept)));
+    row.end();
 }
 
 /// Whether the user's text needs no escape in any format.
 #[inline]
 pub fn is_harmless(text: &[u8]) -> bool {
-    text.iter().all(|byte| byte.is_ascii_alphanumeric() | b" ._/".contains(byte))
+    text.iter().all(|&byte| byte.is_ascii_alphanumeric() | matches!(byte, b' ' | b'.' | b'_' | b'/'))
 }
 
 /// Whether text has a byte that CSV or JSON may need to escape.

@@ -11,6 +11,18 @@ pub fn push_number(out: &mut Vec<u8>, number: u64) {
     }
 }
 
+/// The numbers below 10,000, with zeros in front.
+pub static FOUR_DIGITS: [[u8; 4]; 10_000] = {
+    let (mut table, mut number) = ([[0; 4]; 10_000], 0);
+    while number < 10_000 {
+        let digits = [number / 1000, number / 100 % 10, number / 10 % 10, number % 10];
+        table[number] =
+            [b'0' + digits[0] as u8, b'0' + digits[1] as u8, b'0' + digits[2] as u8, b'0' + digits[3] as u8];
+        number += 1;
+    }
+    table
+};
+
 /// Splits all digits at once in one word, with no branch and no call.
 #[inline]
 fn push_eight_digits(out: &mut Vec<u8>, number: u64) {
@@ -35,5 +47,6 @@ mod tests {
             super::push_number(&mut text, number);
             assert_eq!(text, number.to_string().as_bytes());
         }
+        assert!((0..10_000).all(|number| super::FOUR_DIGITS[number] == format!("{number:04}").as_bytes()));
     }
 }

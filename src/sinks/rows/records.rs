@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::format::AnySyntax;
-use super::number::push_number;
+use super::number::{FOUR_DIGITS, push_number};
+use crate::puzzles::sudoku::check::GROUP;
 use crate::sinks::console::Console;
+use crate::sinks::describe::sudoku;
 use crate::sinks::fields::{Column, Place, Value};
-use crate::sinks::outcome::{Outcome, SolvedRows, Streak};
+use crate::sinks::outcome::{Outcome, Solved, Streak};
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Part, Sink, TakesCounts};
+use crate::sinks::sink::{Part, Sink};
 use crate::sinks::totals::{Standing, Totals};
 
 /// Smaller parts are gathered, so that many small files take one write.
@@ -93,22 +95,37 @@ impl Sink for RecordRows {
     }
 }
 
-/// Some bytes that one instruction copies.
+/// Some bytes that a few instructions copy.
 #[derive(Clone, Copy)]
 struct Piece {
-    bytes: [u8; 64],
-    len: usize,
+    bytes: [u8; Piece::ROOM],
+    len: u8,
 }
 
 impl Piece {
-    const EMPTY: Piece = Piece { bytes: [0; 64], len: 0 };
+    const ROOM: usize = 128;
+    const EMPTY: Piece = Piece { bytes: [0; Piece::ROOM], len: 0 };
 
     fn of(text: &[u8]) -> Option<Piece> {
-        let mut bytes = [0; 64];
+        let mut bytes = [0; Piece::ROOM];
         bytes.get_mut(..text.len())?.copy_from_slice(text);
-        Some(Piece { bytes, len: text.len() })
+        Some(Piece { bytes, len: text.len() as u8 })
+    }
+
+    /// Writes it at `at` with whatever follows it, and gives its end. `SHORT` bytes are enough for most.
+    #[inline(always)]
+    fn write<const SHORT: usize>(&self, out: &mut [u8], at: usize) -> usize {
+        out[at..][..SHORT].copy_from_slice(&self.bytes[..SHORT]);
+        if usize::from(self.len) > SHORT {
+            out[at + SHORT..][..Piece::ROOM - SHORT].copy_from_slice(&self.bytes[SHORT..]);
+        }
+        at + usize::from(self.len).min(Piece::ROOM)
     }
 }
+
+/// The rows of a streak share all of their lines' numbers but the last four digits.
+const SHARED_LINES: u64 = 10_000;
+const SCRATCH_BYTES: usize = GROUP * (2 * Piece::ROOM + 4);
 
 /// The rows of some records.
 #[derive(Clone)]
@@ -124,6 +141,9 @@ pub struct Rendered {
     lead: Option<Vec<u8>>,
     /// By its number of clues, how a streak's row goes on after the line, once such a row has been seen.
     tails: Vec<Piece>,
+    /// A round line's number, and how the rows from there on start.
+    head: (u64, Piece),
+    scratch: Vec<u8>,
 }
 
 impl Rendered {
@@ -137,6 +157,8 @@ impl Rendered {
             file: None,
             lead: None,
             tails: Vec::new(),
+            head: (0, Piece::EMPTY),
+            scratch: Vec::new(),
         }
     }
 
@@ -147,6 +169,7 @@ impl Rendered {
             self.first_heading.get_or_insert_with(|| (file.clone(), self.bytes.len()));
             self.lead = self.syntax.lead(Value::Label(file.as_bytes()));
             self.file = Some(file.clone());
+            self.head.0 = 0;
         }
     }
 
@@ -161,41 +184,39 @@ impl Rendered {
         }
     }
 
-    /// Renders the tails that a streak needs. False if one is too long.
-    #[inline]
-    fn learn_tails(&mut self, streak: &Streak) -> bool {
-        self.tails.resize(82, Piece::EMPTY);
-        streak.clues.iter().enumerate().all(|(index, &clues)| {
-            let tail = &mut self.tails[usize::from(clues)];
-            if tail.len == 0 {
-                let mut text = Vec::new();
-                streak.with_outcome(index, |outcome| self.syntax.finish_record(outcome, self.kept, &mut text));
-                *tail = Piece::of(&text).unwrap_or(Piece::EMPTY);
-            }
-            tail.len > 0
-        })
+    /// Renders the tail that the grid at `index` needs, if that is short enough. Kept fields are not in it.
+    #[cold]
+    fn learn_tail(&mut self, streak: &Streak, index: usize) {
+        let mut text = Vec::new();
+        streak.with_outcome(index, |outcome| match self.kept {
+            0 => self.syntax.finish_record(outcome, 0, &mut text),
+            _ => self.syntax.own_columns(outcome, &mut text),
+        });
+        self.tails[usize::from(streak.clues[index])] = Piece::of(&text).unwrap_or(Piece::EMPTY);
     }
 
-    /// Writes the rows of lines that differ only in their last two digits, and so share `head`.
+    /// Writes the rows of a streak from pieces, unless its lines, the file's name or a new tail do not suit that.
     #[inline]
-    fn copy_rows(&mut self, head: Piece, first_digits: u8, clues: &[u8]) {
-        const MOST_ROW: usize = 130;
-        let mut scratch = [0; 2048];
-        let mut len = 0;
-        let head_len = head.len.min(64);
-        for (digits, &clues) in (first_digits..).zip(clues) {
-            if len > scratch.len() - MOST_ROW {
-                self.bytes.extend_from_slice(&scratch[..len]);
-                len = 0;
-            }
-            let row = &mut scratch[len..][..MOST_ROW];
-            let tail = &self.tails[usize::from(clues)];
-            row[..64].copy_from_slice(&head.bytes);
-            row[head_len..][..2].copy_from_slice(&[b'0' + digits / 10, b'0' + digits % 10]);
-            row[head_len + 2..][..64].copy_from_slice(&tail.bytes);
-            len += head_len + 2 + tail.len;
+    fn copy_rows(&mut self, lines: &[u64], clues: &[u8]) -> Option<()> {
+        let base = lines[0] - lines[0] % SHARED_LINES;
+        let lead = self.lead.as_ref().filter(|_| base > 0 && lines[lines.len() - 1] - base < SHARED_LINES)?;
+        if self.head.0 != base {
+            let mut head = lead.clone();
+            push_number(&mut head, base / SHARED_LINES);
+            self.head = (base, Piece::of(&head)?);
+        }
+        self.scratch.resize(SCRATCH_BYTES, 0);
+        let (head, tails, mut len) = (self.head.1, self.tails.first_chunk::<82>()?, 0);
+        let scratch = self.scratch.first_chunk_mut::<SCRATCH_BYTES>()?;
+        for (line, &clues) in lines.iter().zip(clues) {
+            let tail = Some(&tails[usize::from(clues)]).filter(|tail| tail.len > 0)?;
+            let row = &mut scratch[len..][..2 * Piece::ROOM + 4];
+            let at = head.write::<32>(row, 0);
+            row[at..][..4].copy_from_slice(&FOUR_DIGITS[(line - base) as usize]);
+            len += tail.write::<16>(row, at + 4);
         }
         self.bytes.extend_from_slice(&scratch[..len]);
+        Some(())
     }
 }
 
@@ -221,47 +242,46 @@ impl Part for Rendered {
 
     fn add_streak(&mut self, streak: &Streak) {
         self.enter(streak.file);
-        let Some(mut lead) = self.learn_tails(streak).then(|| self.lead.take()).flatten() else {
-            return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
-        };
-        let lead_len = lead.len();
-        let mut line = streak.first_line;
-        let mut rest = streak.clues;
-        while let Some(run) =
-            rest.split_off(..rest.len().min(100 - (line % 100) as usize)).filter(|run| !run.is_empty())
-        {
-            push_number(&mut lead, line / 100);
-            let head = Piece::of(&lead).filter(|_| line >= 100);
-            lead.truncate(lead_len);
-            if let Some(head) = head {
-                self.copy_rows(head, (line % 100) as u8, run);
-            } else {
-                for (line, tail) in (line..).zip(run.iter().map(|&clues| &self.tails[usize::from(clues)])) {
-                    self.bytes.extend_from_slice(&lead);
-                    push_number(&mut self.bytes, line);
-                    self.bytes.extend_from_slice(&tail.bytes[..tail.len]);
-                }
-            }
-            line += run.len() as u64;
+        self.tails.resize(82, Piece::EMPTY);
+        let lines = &streak.group.lines[streak.records.clone()];
+        if self.kept == 0 && self.copy_rows(lines, streak.clues).is_some() {
+            return;
         }
-        self.lead = Some(lead);
+        let has_tails = streak.clues.iter().enumerate().all(|(index, &clues)| {
+            if self.tails[usize::from(clues)].len == 0 && self.lead.is_some() {
+                self.learn_tail(streak, index);
+            }
+            self.tails[usize::from(clues)].len > 0
+        });
+        if !has_tails {
+            return (0..lines.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
+        }
+        for (place, &clues) in streak.records.clone().zip(streak.clues) {
+            self.start_row(streak.file, streak.group.lines[place]);
+            let tail = &self.tails[usize::from(clues)];
+            self.bytes.extend_from_slice(&tail.bytes[..tail.len.into()]);
+            if self.kept > 0 {
+                self.syntax.finish_kept(
+                    2 + sudoku::OWN_COLUMNS.len(),
+                    streak.group.kept(place),
+                    self.kept,
+                    &mut self.bytes,
+                );
+            }
+        }
     }
 
-    fn as_taker_of_counts(&mut self) -> Option<&mut dyn TakesCounts> {
-        if self.kept == 0 { Some(self) } else { None }
+    fn takes_counts(&self) -> bool {
+        true
     }
 
     fn weight(&self) -> usize {
-        self.bytes.capacity() + self.tails.capacity() * size_of::<Piece>()
+        self.bytes.capacity() + self.scratch.capacity() + self.tails.capacity() * size_of::<Piece>()
     }
-}
 
-impl TakesCounts for Rendered {
-    fn add_solved(&mut self, rows: &SolvedRows) {
-        self.enter(rows.file);
-        for (index, &solution) in (0..).zip(rows.solutions) {
-            self.start_row(rows.file, rows.first_line + index);
-            self.syntax.finish_solved(rows.first_number + index, solution, &mut self.bytes);
-        }
+    fn add_solved(&mut self, solved: &Solved) {
+        self.enter(solved.script.file);
+        self.start_row(solved.script.file, solved.script.line);
+        self.syntax.finish_solved(solved, self.kept, &mut self.bytes);
     }
 }

@@ -189,10 +189,10 @@ impl Part for Grouped {
         }
     }
 
-    /// In a streak, only the line and the number of clues vary.
+    /// In a streak, only the line, the kept fields and the number of clues vary.
     fn add_streak(&mut self, streak: &Streak) {
         let has = |is_wanted: fn(Key) -> bool| self.grouping.columns.iter().any(|&(_, key)| is_wanted(key));
-        if has(|key| key == Key::Line) || !self.grouping.pass_at.is_empty() {
+        if has(|key| matches!(key, Key::Line | Key::Kept(_))) || !self.grouping.pass_at.is_empty() {
             return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
         }
         let is_by_clues = has(|key| matches!(key, Key::Own(_)));

@@ -143,6 +143,15 @@ impl<'a> Row<'a> {
         Some(self.cells[self.position(column)?])
     }
 
+    /// The same, and it follows a path into JSON that is not stored as text.
+    pub fn cell_at(&self, column: &Column) -> Option<Cell<'a>> {
+        let Column::Path(inside) = column else { return self.cell(column) };
+        self.cell(column).or_else(|| match self.cell(&inside.root)? {
+            Cell::Json(value) => path::follow(value, &inside.path.0[1..]).map(Cell::Json),
+            _ => None,
+        })
+    }
+
     /// A field, which is null if the row lacks it.
     #[inline(always)]
     pub fn get(&self, column: &Column) -> Field<'a> {

@@ -1,163 +1,105 @@
 //! Cutting a table into portions, whatever holds it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::delimited::Delimited;
-use super::documents::{self, Documents, Value};
-use super::json::Json;
+use super::documents::{Documents, Value};
+use super::json::About;
 use super::parquet::Parquet;
-use super::rows::{Contents, Portion};
+use super::rows::Contents;
+use super::syntax::{Syntax, TextTable};
 use super::wanted::Wanted;
-use crate::source::{Chunk, Cues, Entry, Fault, InputError, Skipped, Stream};
+use crate::source::{Cues, Entry, InputError, Parsed, Piece, Skipped, Stream};
+
+/// Rows that are cut before the columns are chosen miss the fast path, so they are few.
+pub const LOOK_BYTES: usize = 2 << 10;
+/// The first sound value is looked for in so many cuts.
+const MAX_LOOKS: usize = 32;
 
 /// Another container is another case here and in [`Contents`].
 pub enum Container {
-    Delimited(Stream<Delimited>),
-    Json(Stream<Json>),
+    Text(Stream<TextTable>),
     Parquet(Parquet),
     /// The values of one of the others wrap the records.
-    Nested(Box<Container>, Documents, Skipped),
+    Nested(Box<Container>, Documents),
 }
 
-/// A portion, and how many rows it has if they were counted.
-pub type Cut = Option<(Portion, u64)>;
-
-fn is_row(fault: Option<&Fault>) -> bool {
-    !fault.is_some_and(Fault::is_stray_text)
+fn values(parsed: &Parsed<TextTable>) -> impl Iterator<Item = Value> {
+    parsed.pieces.iter().filter_map(|piece| {
+        let Piece::Entry(Entry { line, span, record }) = piece else { return None };
+        let fault = record.as_ref().err().map(|fault| fault.clone().into());
+        Some(Value { line: *line, span: span.clone(), about: *record.as_ref().unwrap_or(&About::default()), fault })
+    })
 }
 
 impl Container {
     /// Looks at the first JSON value, which tells whether the file wraps its records. Gives what it has cut for that.
     pub fn of_json(
-        mut stream: Stream<Json>,
+        mut stream: Stream<TextTable>,
         wanted: &Wanted,
         cues: &Arc<dyn Cues>,
-    ) -> Result<(Container, Vec<(Portion, u64)>), InputError> {
-        let mut cut = Vec::new();
-        let mut is_wrapped = wanted.records.is_some();
-        while !is_wrapped && let Some((text, values, skipped)) = json_values(&mut stream)? {
-            let first = values
-                .iter()
-                .find(|value| value.fault.is_none())
-                .map(|value| documents::strict(&text, value.span.clone()));
-            if let Some(Ok((text, span))) = &first {
-                is_wrapped = wanted
-                    .survey(&**cues)
-                    .records_in(&text.bytes()[span.clone()])
-                    .map_or(true, |path| !path.0.is_empty());
+    ) -> Result<(Container, Vec<Contents>), InputError> {
+        let (mut cut, mut documents) = (Vec::new(), Documents::new(wanted.clone(), cues.clone()));
+        let mut is_wrapped = wanted.records.as_ref().map(|_| true);
+        while is_wrapped.is_none()
+            && cut.len() < MAX_LOOKS
+            && let Some(parsed) = stream.cut(LOOK_BYTES << cut.len().min(8))?
+        {
+            let first = values(&parsed).find(|value| value.fault.is_none());
+            is_wrapped = first.map(|value| documents.wraps_records(&parsed.text, &value));
+            cut.push(parsed);
+        }
+        if is_wrapped != Some(true) {
+            if let Syntax::Json(layout) = &mut stream.layout.syntax {
+                layout.takes_documents = false;
             }
-            cut.push((text, values, skipped));
-            if first.is_some() || cut.len() > 32 {
-                break;
-            }
+            return Ok((Container::Text(stream), cut.into_iter().map(Contents::Text).collect()));
         }
-        stream.layout.takes_documents = is_wrapped;
-        if !is_wrapped {
-            return Ok((Container::Json(stream), cut.into_iter().map(json_portion).collect()));
-        }
-        let mut documents = Documents::new(wanted.clone(), cues.clone());
-        let mut all_skipped = Skipped::default();
-        for (text, values, skipped) in cut {
-            documents.add(text, values);
-            all_skipped.add(skipped);
-        }
-        Ok((Container::Nested(Box::new(Container::Json(stream)), documents, all_skipped), Vec::new()))
+        cut.iter().for_each(|parsed| documents.add(parsed.text.clone(), values(parsed)));
+        let skipped = cut.into_iter().map(|parsed| Contents::Nested(Vec::new(), parsed.skipped)).collect();
+        Ok((Container::Nested(Box::new(Container::Text(stream)), documents), skipped))
     }
 
     pub fn parquet(&mut self) -> Option<&mut Parquet> {
         match self {
             Container::Parquet(parquet) => Some(parquet),
-            Container::Nested(inner, ..) => inner.parquet(),
-            Container::Delimited(_) | Container::Json(_) => None,
+            Container::Nested(inner, _) => inner.parquet(),
+            Container::Text(_) => None,
         }
     }
 
     pub fn set_chunk_limit(&mut self, bytes: usize) {
         match self {
-            Container::Delimited(Stream { text, .. }) | Container::Json(Stream { text, .. }) => {
-                text.set_chunk_limit(bytes)
-            }
+            Container::Text(stream) => stream.text.set_chunk_limit(bytes),
             Container::Parquet(parquet) => parquet.set_chunk_limit(bytes),
-            Container::Nested(inner, ..) => inner.set_chunk_limit(bytes),
+            Container::Nested(inner, _) => inner.set_chunk_limit(bytes),
         }
     }
 
-    pub fn cut(&mut self, counts_rows: bool) -> Result<Cut, InputError> {
-        match self {
-            Container::Delimited(stream) => cut_delimited(stream, counts_rows),
-            Container::Json(stream) => Ok(json_values(stream)?.map(json_portion)),
-            Container::Parquet(parquet) => Ok(parquet.next_slice().map(|slice| {
-                let rows = slice.len() as u64;
-                (Portion::of_slice(slice), rows)
-            })),
-            Container::Nested(inner, documents, skipped) => loop {
-                let chunk_bytes =
-                    if let Container::Json(stream) = &**inner { stream.text.chunk_size() } else { 64 << 10 };
-                let records = documents.take(chunk_bytes)?;
-                if !records.is_empty() {
-                    let rows = records.iter().filter(|record| is_row(record.fault())).count() as u64;
-                    return Ok(Some((Portion::of(Contents::Nested(records, std::mem::take(skipped))), rows)));
-                }
-                let Some((text, values, more_skipped)) = inner.values()? else { return Ok(None) };
-                documents.add(text, values);
-                skipped.add(more_skipped);
-            },
-        }
-    }
-
-    fn values(&mut self) -> Result<Option<Values>, InputError> {
-        match self {
-            Container::Json(stream) => json_values(stream),
-            Container::Parquet(parquet) => {
-                let batch = parquet.next_slice().map(|slice| slice.decode()).transpose()?;
-                Ok(batch
-                    .map(|batch| batch.into_values())
-                    .map(|(text, values)| (Arc::new(text), values, Skipped::default())))
+    /// The next rows, of about `wanted` bytes if they are text.
+    pub fn cut(&mut self, wanted: usize) -> Result<Option<Contents>, InputError> {
+        let (inner, documents) = match self {
+            Container::Text(stream) => return Ok(stream.cut(wanted)?.map(Contents::Text)),
+            Container::Parquet(parquet) => return Ok(parquet.next_slice().map(Contents::Slice)),
+            Container::Nested(inner, documents) => (inner, documents),
+        };
+        let chunk_bytes = if let Container::Text(stream) = &**inner { stream.text.chunk_size() } else { 64 << 10 };
+        let mut skipped = Skipped::default();
+        loop {
+            let records = documents.take(chunk_bytes)?;
+            if !records.is_empty() {
+                return Ok(Some(Contents::Nested(records, skipped)));
             }
-            Container::Delimited(_) | Container::Nested(..) => unreachable!("only JSON and Parquet wrap records"),
+            match inner.cut(usize::MAX)? {
+                Some(Contents::Text(parsed)) => {
+                    documents.add(parsed.text.clone(), values(&parsed));
+                    skipped.add(parsed.skipped);
+                }
+                Some(Contents::Slice(slice)) => {
+                    let (text, values) = slice.decode()?.into_values();
+                    documents.add(Arc::new(text), values);
+                }
+                _ => return Ok((skipped.lines > 0).then(|| Contents::Nested(records, skipped))),
+            }
         }
     }
-}
-
-type Values = (Arc<Chunk>, Vec<Value>, Skipped);
-
-fn json_values(stream: &mut Stream<Json>) -> Result<Option<Values>, InputError> {
-    let mut values = Vec::new();
-    let chunk = stream.cut(|Entry { line, span, record }| {
-        values.push(match record {
-            Ok(is_element) => Value { line, span, is_element, fault: None },
-            Err(fault) => Value { line, span, is_element: false, fault: Some(fault.into()) },
-        });
-        true
-    })?;
-    Ok(chunk.map(|chunk| (Arc::new(chunk), values, std::mem::take(&mut stream.ledger.skipped))))
-}
-
-fn json_portion((text, values, skipped): Values) -> (Portion, u64) {
-    let rows = values.iter().filter(|value| is_row(value.fault.as_deref())).count() as u64;
-    (Portion::of(Contents::Json { text, values, rewritten: OnceLock::new(), skipped }), rows)
-}
-
-fn cut_delimited(stream: &mut Stream<Delimited>, counts_rows: bool) -> Result<Cut, InputError> {
-    stream.ledger.skipped = Skipped::default();
-    let ledger = stream.ledger.clone();
-    let Some(len) = stream.text.whole_lines()? else { return Ok(None) };
-    let lines = &stream.text.bytes()[..len];
-    let needs_a_look = counts_rows || memchr::memchr(b'"', lines).is_some();
-    let (regular_len, regular_rows) =
-        if needs_a_look { stream.layout.regular_rows(lines, stream.text.line()) } else { (0, 0) };
-    let is_regular = regular_len == len;
-    let mut rows = 0;
-    let text = if is_regular || !needs_a_look {
-        rows = regular_rows as u64;
-        Some(stream.text.take(len))
-    } else {
-        stream.cut(|entry| {
-            rows += u64::from(is_row(entry.record.as_ref().err()));
-            true
-        })?
-    };
-    Ok(text.map(|text| {
-        (Portion::of(Contents::Delimited { text, layout: stream.layout.clone(), ledger, is_regular }), rows)
-    }))
 }

@@ -1,12 +1,12 @@
 //! The layout of CSV and TSV: titles, a header, comments and rows.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::regular::RegularRows;
+use super::json::About;
 use super::row::Row;
-use super::splitter::{Span, fields_of_line, pass_row};
-use crate::simd::Simd;
-use crate::source::{Ahead, Claim, Cues, Fault, Layout, Stop, lines};
+use super::splitter::{self, fields_of_line, pass_row};
+use crate::source::{Ahead, Claim, Cues, Fault, Stop, lines};
 
 /// The separator that Excel's `sep=;` line names.
 pub fn hinted_separator(line: &[u8]) -> Option<u8> {
@@ -22,52 +22,72 @@ fn is_blank(row: &[u8], separator: u8) -> bool {
     row.iter().all(is_filler)
 }
 
+/// Whether the text of a comment is words with no run of cells or walls, such as `made by Ann, 2025`, but not
+/// `2,53..7....` or `level,#####`.
+fn is_plainly_words(text: &[u8]) -> bool {
+    let has_run = |len: usize, is_in_run: fn(&u8) -> bool| text.windows(len).any(|it| it.iter().all(is_in_run));
+    has_run(2, |byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+        && !has_run(9, |byte| byte.is_ascii_digit() || b"._".contains(byte))
+        && !has_run(3, |&byte| byte == b'#')
+}
+
 #[derive(Clone)]
 pub struct Delimited {
     cues: Arc<dyn Cues>,
-    simd: Simd,
+    /// `##` starts a board, and not a comment.
     has_walls: bool,
     pub separator: u8,
-    /// The header's lines, which are none if the table has no header. Titles stand above, and rows below.
-    header_lines: std::ops::Range<u64>,
+    /// The header's fields, if there is one.
+    pub width: Option<usize>,
+    /// The header's lines, which are none if the table has no header. Titles stand above, and rows below. It is absent
+    /// once the rows have begun.
+    heading: Option<Range<u64>>,
     /// A row's first field is its record, so it cannot be an id such as `#7`.
     starts_with_record: bool,
 }
 
+/// All else is the same throughout a file.
+impl PartialEq for Delimited {
+    fn eq(&self, other: &Delimited) -> bool {
+        self.heading == other.heading
+    }
+}
+
 impl Delimited {
-    pub fn new(
-        cues: Arc<dyn Cues>,
-        simd: Simd,
-        separator: u8,
-        header_lines: std::ops::Range<u64>,
-        starts_with_record: bool,
-    ) -> Delimited {
-        Delimited { has_walls: !cues.is_comment(b"##"), cues, simd, separator, header_lines, starts_with_record }
+    pub fn new(cues: Arc<dyn Cues>, separator: u8, header_lines: Range<u64>, starts_with_record: bool) -> Delimited {
+        let (has_walls, heading) = (!cues.is_comment(b"##"), Some(header_lines));
+        Delimited { has_walls, cues, separator, width: None, heading, starts_with_record }
     }
 
-    /// The bytes and the number of the lines, from that of this number, which are each one row for certain.
-    pub fn regular_rows(&self, text: &[u8], line: u64) -> (usize, usize) {
-        if line < self.header_lines.end || self.separator == b' ' {
-            return (0, 0);
+    /// Whether a line starts as no comment, empty row or mark of a conflict does, such as `7,…`, but not `#7,…` or `,…`.
+    #[inline(always)]
+    pub fn plainly_starts_row(&self, line: &[u8]) -> bool {
+        let is_text = |byte: u8| byte > b'"' && byte != self.separator && !matches!(byte, 0xa0 | 0xc2 | 0xef);
+        match line.trim_ascii_start() {
+            _ if line.starts_with(b"\t") => false,
+            [b'"', inside @ ..] => inside.trim_ascii_start().first().is_some_and(|&byte| is_text(byte)),
+            [b'#', b'#', ..] => self.has_walls,
+            [first, ..] => is_text(*first) && !matches!(first, b'#' | b'/' | b'`' | b'~' | b':' | b'<'),
+            [] => false,
         }
-        // A longer row may have too many fields to be split.
-        let text = &text[..text.len().min(1 << 20)];
-        self.simd.run(RegularRows { text, separator: self.separator, has_walls: self.has_walls })
     }
 
+    /// Whether a trimmed line among the rows is a comment, such as `# made by Ann`, but not `#7,…` or `# 7,53..7....`.
     fn is_comment(&self, line: &[u8]) -> bool {
         self.cues.is_comment(line) && {
             let fields = fields_of_line(line, self.separator);
-            let is_row = fields.len() > 1
-                && (!matches!(line, [b'#', b' ', ..] | [b'/', b'/', b' ', ..])
-                    || fields[1..].iter().any(|it| self.cues.is_record(it)));
-            self.starts_with_record || !is_row
+            let has_record = || fields[1..].iter().any(|it| self.cues.is_record(it));
+            let is_id = !matches!(line, [b'#', b' ', ..] | [b'/', b'/', b' ', ..]);
+            let is_whole_row = || {
+                let has_part = fields[1..].iter().any(|it| self.cues.resembles_record(it));
+                line[0] == b'#' && Some(fields.len()) == self.width && (has_part || !is_plainly_words(&line[1..]))
+            };
+            fields.len() < 2 || !(is_whole_row() || (!self.starts_with_record && (is_id || has_record())))
         }
     }
 
     #[cold]
-    fn heading<'a>(&self, ahead: &mut Ahead<'a>) -> Result<Claim<Span<'a>>, Stop> {
-        let is_header = self.header_lines.contains(&ahead.line);
+    fn above_rows(&self, is_header: bool, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
         let line = ahead.next_line()?.unwrap_or_default();
         Ok(match lines::trim(line) {
             _ if hinted_separator(line).is_some() => Claim::Structure,
@@ -76,42 +96,61 @@ impl Delimited {
             _ => Claim::Prose,
         })
     }
-}
-
-impl Layout for Delimited {
-    type Record<'a> = Span<'a>;
 
     #[inline]
-    fn claim<'a>(&mut self, ahead: &mut Ahead<'a>) -> Result<Claim<Span<'a>>, Stop> {
-        if ahead.line < self.header_lines.end {
-            return self.heading(ahead);
+    pub fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
+        self.heading.take_if(|heading| ahead.line >= heading.end);
+        if let Some(heading) = &self.heading {
+            return self.above_rows(heading.contains(&ahead.line), ahead);
         }
-        let may_be_comment = matches!(ahead.rest()[0], b'#' | b'/' | b'`' | b'~' | b':' | 0xef)
-            || matches!(ahead.rest().iter().find(|&&byte| byte != b' '), Some(b'#'));
+        let (start, text) = (*ahead, ahead.rest());
+        let may_be_comment = matches!(text[0], b'#' | b'/' | b'`' | b'~' | b':' | 0xef)
+            || matches!(text.iter().find(|&&byte| byte != b' '), Some(b'#'));
         if may_be_comment && ahead.next_line_if(|line| self.is_comment(lines::trim(line)))?.is_some() {
             return Ok(Claim::Comment);
         }
-        Ok(match pass_row(ahead, self.separator)? {
-            Some(span) if is_blank(span.bytes(), self.separator) => Claim::Structure,
-            Some(span) => Claim::Record(span),
-            None => Claim::Failure(Fault::UnclosedQuote),
+        match memchr::memchr2(b'"', b'\n', text) {
+            Some(end) if text[end] == b'\n' => ahead.pass_lines(end + 1, 1),
+            _ if pass_row(ahead, self.separator, drop)? => {}
+            _ => return Ok(Claim::Failure(Fault::UnclosedQuote)),
+        }
+        let is_blank = is_blank(lines::without_marks(ahead.since(&start)), self.separator);
+        Ok(if is_blank { Claim::Structure } else { Claim::Record(About::default()) })
+    }
+
+    /// Splits a row's raw text, and says in it why it is not whole. `read` has the columns in use, the record's first.
+    #[inline]
+    pub fn fill(&self, row: &mut Row, read: &[usize]) {
+        let mut ahead = Ahead::new(row.raw, 0, true);
+        assert!(splitter::split(&mut ahead, self.separator, row).is_ok(), "the row was cut in the same way");
+        if let Some(expected) = self.width.filter(|&width| row.cells.len() > width && row.filled_width() > width) {
+            row.fault = Some(Fault::Wide { found: row.filled_width(), expected });
+        } else if let (2.., Some(&record)) = (ahead.line, read.first()) {
+            let has_lines = |index: &usize| !read.contains(index) && row.cells[*index].written().contains(&b'\n');
+            if (0..row.cells.len()).filter(has_lines).any(|index| self.hides_a_row(row, index, record)) {
+                row.fault = Some(Fault::SwallowedRows);
+            }
+        }
+    }
+
+    /// Whether a stray quote has swallowed rows: a line inside the cell at `index` would be a whole row with a record.
+    #[cold]
+    fn hides_a_row(&self, row: &Row, index: usize, record: usize) -> bool {
+        let width = row.cells.len().min(self.width.unwrap_or(usize::MAX));
+        let text = row.cells[index].field().text;
+        let last = text.split(|&byte| byte == b'\n').count() - 1;
+        text.split(|&byte| byte == b'\n').enumerate().any(|(number, line)| {
+            let before = if number == 0 { index } else { 0 };
+            let after = if number == last { row.cells.len() - index - 1 } else { 0 };
+            let fields: Vec<&[u8]> = line.split(|&byte| byte == self.separator).map(lines::trim).collect();
+            before + fields.len() + after >= width
+                && before + fields.iter().rposition(|it| !it.is_empty()).unwrap_or(0) < width
+                && record.checked_sub(before).and_then(|at| fields.get(at)).is_some_and(|it| self.cues.is_record(it))
         })
     }
 }
 
-/// Whether a stray quote has swallowed rows: a line inside the cell at `index` would be a whole row with a record.
-#[cold]
-pub fn hides_a_row(row: &Row, index: usize, record: usize, width: usize, layout: &Delimited) -> bool {
-    let text = row.cells[index].field().text;
-    let last = text.split(|&byte| byte == b'\n').count() - 1;
-    text.split(|&byte| byte == b'\n').enumerate().any(|(number, line)| {
-        let before = if number == 0 { index } else { 0 };
-        let after = if number == last { row.cells.len() - index - 1 } else { 0 };
-        let fields = line.split(|&byte| byte == layout.separator);
-        let field = record.checked_sub(before).and_then(|place| fields.clone().nth(place));
-        let filled = fields.clone().collect::<Vec<_>>().iter().rposition(|it| !lines::trim(it).is_empty());
-        before + fields.count() + after >= width
-            && before + filled.unwrap_or(0) < width
-            && field.is_some_and(|field| layout.cues.is_record(lines::trim(field)))
-    })
+#[test]
+fn each_rule_accepts_and_refuses() {
+    crate::source::titles::check(is_plainly_words, "made by Ann, 2025", "level,#####");
 }

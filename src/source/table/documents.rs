@@ -5,19 +5,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame::Frame;
+use super::json::About;
 use super::json_text;
 use super::nested::{self, Body, Cursor, Nested};
-use super::path::{Path, Step};
+use super::path::Step;
 use super::wanted::Wanted;
-use super::wrapped::{self, Survey};
+use super::wrapped;
 use crate::source::{Chunk, Cues, Fault, InputError, lines};
 
 /// A value of a chunk.
 pub struct Value {
     pub line: u64,
     pub span: Range<usize>,
-    /// It lies in a list that is read element by element.
-    pub is_element: bool,
+    pub about: About,
     pub fault: Option<Box<Fault>>,
 }
 
@@ -28,12 +28,15 @@ pub struct Documents {
     cues: Arc<dyn Cues>,
     waiting: VecDeque<(Arc<Chunk>, Value)>,
     open: Option<Result<Records, InputError>>,
+    /// What [`Documents::wraps_records`] has found, for the next value that has no fault.
+    prepared: Option<Result<Records, InputError>>,
 }
 
 /// A value as strict JSON, where it is or else rewritten.
-pub fn strict(text: &Arc<Chunk>, span: Range<usize>) -> Result<(Arc<Chunk>, Range<usize>), Fault> {
-    let written = &text.bytes()[span.clone()];
-    if json_text::validate(written).is_ok() {
+fn strict(text: &Arc<Chunk>, value: &Value) -> Result<(Arc<Chunk>, Range<usize>), Fault> {
+    value.fault.as_deref().map_or(Ok(()), |fault| Err(fault.clone()))?;
+    let (span, written) = (value.span.clone(), &text.bytes()[value.span.clone()]);
+    if value.about.is_strict || json_text::validate(written).is_ok() {
         return Ok((text.clone(), span));
     }
     let rewritten = lines::trim(&json_text::strict(written)).to_vec();
@@ -42,17 +45,17 @@ pub fn strict(text: &Arc<Chunk>, span: Range<usize>) -> Result<(Arc<Chunk>, Rang
     Ok((Arc::new(Chunk::of(rewritten)), span))
 }
 
-impl Survey<'_> {
-    /// The path of the records in a strict value, which is empty if the value is a record itself.
-    pub fn records_in(&self, value: &[u8]) -> Result<Path, Fault> {
-        let members = wrapped::members(value);
-        Frame::of(self, &members).map_or_else(|| self.path_in(value, &members), |_| Ok(Path(vec![Step::Each])))
-    }
-}
-
 impl Documents {
     pub fn new(wanted: Wanted, cues: Arc<dyn Cues>) -> Documents {
-        Documents { wanted, cues, waiting: VecDeque::new(), open: None }
+        Documents { wanted, cues, waiting: VecDeque::new(), open: None, prepared: None }
+    }
+
+    /// Whether a file's first value that has no fault wraps records, so that its values must be added here.
+    pub fn wraps_records(&mut self, text: &Arc<Chunk>, first: &Value) -> bool {
+        let expanded = self.expand(text, first);
+        let is_record = matches!(expanded, Ok((_, false)));
+        self.prepared = Some(expanded.map(|(records, _)| records));
+        !is_record
     }
 
     pub fn add(&mut self, text: Arc<Chunk>, values: impl IntoIterator<Item = Value>) {
@@ -68,19 +71,23 @@ impl Documents {
                 bytes += record.weight();
                 records.push(record);
             } else {
-                self.open = self.waiting.pop_front().map(|(text, value)| self.expand(&text, &value));
+                self.open = self.waiting.pop_front().map(|(text, value)| {
+                    let prepared = self.prepared.take_if(|_| value.fault.is_none());
+                    prepared.unwrap_or_else(|| Ok(self.expand(&text, &value)?.0))
+                });
                 let Some(_) = self.open else { break };
             }
         }
         self.open.take_if(|_| records.is_empty()).transpose().map(|_| records)
     }
 
-    fn expand(&self, text: &Arc<Chunk>, value: &Value) -> Result<Records, InputError> {
-        let (text, span) = match value.fault.clone().map_or_else(|| Ok(strict(text, value.span.clone())?), Err) {
+    /// The records of a value, and whether it wraps them.
+    fn expand(&self, text: &Arc<Chunk>, value: &Value) -> Result<(Records, bool), InputError> {
+        let (text, span) = match strict(text, value) {
             Ok(strict) => strict,
             Err(fault) => {
-                let failure = Cursor::new(text.clone(), 0, value.line).record(0, Body::Fault(fault), None);
-                return Ok(Box::new(std::iter::once(failure)));
+                let failure = Cursor::new(text.clone(), 0, value.line).record(0, Body::Fault(fault.into()), None);
+                return Ok((Box::new(std::iter::once(failure)), false));
             }
         };
         let (json, cursor) = (&text.bytes()[span.clone()], Cursor::new(text.clone(), span.start, value.line));
@@ -90,12 +97,12 @@ impl Documents {
             None => {
                 let (survey, members) = (self.wanted.survey(&*self.cues), wrapped::members(json));
                 if let Some(frame) = Frame::of(&survey, &members) {
-                    return Ok(Box::new(frame.rows(cursor).map_err(placed)?));
+                    return Ok((Box::new(frame.rows(cursor).map_err(placed)?), true));
                 }
                 Arc::new(survey.path_in(json, &members).map_err(|fault| placed(fault.into()))?)
             }
         };
-        let steps = usize::from(value.is_element && path.0.first() == Some(&Step::Each));
-        Ok(Box::new(nested::records(cursor, span, path, steps)))
+        let steps = usize::from(value.about.is_element && path.0.first() == Some(&Step::Each));
+        Ok((Box::new(nested::records(cursor, span, path.clone(), steps)), !path.0.is_empty()))
     }
 }

@@ -11,7 +11,7 @@ use super::json_text::{self, End};
 use super::path::{Path, Step};
 use super::row::{Cell, Row};
 use crate::source::limits::DOCUMENT_LIMIT;
-use crate::source::{Ahead, Claim, Cues, DEPTH_LIMIT, Fault, InputError, Layout, Opening, RECORD_LIMIT, Stop, lines};
+use crate::source::{Ahead, Claim, Cues, DEPTH_LIMIT, Fault, InputError, Opening, RECORD_LIMIT, Stop, lines};
 
 const LONGEST_NAME: usize = 100;
 const OPENING_LIMIT: usize = 16 << 10;
@@ -65,6 +65,12 @@ enum Elements {
     BareBoards,
 }
 
+/// Whether an array starts as only a row of cells or columns does, such as `4, 1`, but not `2413, 3142`.
+#[inline(always)]
+fn opens_with_small_number(inside: &[u8]) -> bool {
+    matches!(inside, [b'0'..=b'9', b',', ..] | [b'0'..=b'9', b'0'..=b'9', b',', ..])
+}
+
 /// `None` if the array that opens here is one record, and not a list of them.
 fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<Elements>, Stop> {
     let mut depth = 0;
@@ -78,6 +84,9 @@ fn list_kind(mut ahead: Ahead, cues: &dyn Cues) -> Result<Option<Elements>, Stop
         None if start.len() < OPENING_LIMIT => ahead.need_more().map(|()| start)?,
         end => &start[..end.unwrap_or(start.len())],
     };
+    if depth == 1 && opens_with_small_number(inside) {
+        return Ok(None);
+    }
     let elements = if depth == 1 { Elements::Serialised } else { Elements::BareBoards };
     Ok(((depth == 1 && inside.is_empty()) || cues.is_list(Opening { depth, inside })).then_some(elements))
 }
@@ -126,50 +135,83 @@ impl Lists {
     }
 }
 
+/// Who has written the values so far. Each rules out more of the text around them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Author {
+    /// Bare boards, which may have prose around them.
+    Person,
+    Program,
+    /// Objects outside any list, among which an empty list stands where a record should be.
+    Log,
+}
+
+/// What came last outside a list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Last {
+    Other,
+    /// A record alone on its line, so stray text stands where another should be.
+    Line,
+    /// The name of the next value, as in `board = [`.
+    Name,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct State {
+    place: Place,
+    author: Author,
+    last: Last,
+    has_met_damage: bool,
+    /// Of the last title, whose like may stand above each record.
+    title: Option<u32>,
+}
+
+#[derive(Clone)]
 pub struct Json {
     pub lists: Lists,
     /// A value may wrap records, and so be larger than one.
     pub takes_documents: bool,
     cues: Arc<dyn Cues>,
-    place: Place,
-    /// Whether a program wrote the file, so that it has no prose. Only bare boards may have some around them.
-    is_machine: bool,
-    /// The last record stood alone on its line, so stray text stands where a record should be.
-    is_one_a_line: bool,
-    /// The next value has a name, as in `board = [`.
-    is_named: bool,
-    has_met_damage: bool,
-    has_object_lines: bool,
-    /// Of the last title, whose like may stand above each record.
-    title: Option<u32>,
+    state: State,
+}
+
+impl PartialEq for Json {
+    fn eq(&self, other: &Json) -> bool {
+        self.state == other.state
+    }
+}
+
+/// What is known of a value besides its text.
+#[derive(Clone, Copy, Default)]
+pub struct About {
+    /// It stands in an array that is the whole file.
+    pub is_element: bool,
+    pub is_strict: bool,
 }
 
 impl Json {
     /// `first` stands on the line of the first value.
     pub fn new(mut first: Ahead, cues: Arc<dyn Cues>) -> Result<Json, Stop> {
         let is_array = pass_to_value(&mut first)? && first.rest()[0] == b'[';
-        let is_machine = !is_array || list_kind(first, &*cues)? == Some(Elements::Serialised);
-        Ok(Json {
-            lists: Lists::OfRecords,
-            takes_documents: true,
-            cues,
-            place: Place::Outside,
-            is_machine,
-            is_one_a_line: false,
-            is_named: false,
-            has_met_damage: false,
-            has_object_lines: false,
-            title: None,
-        })
+        let is_bare = is_array && list_kind(first, &*cues)? != Some(Elements::Serialised);
+        let author = if is_bare { Author::Person } else { Author::Program };
+        let state = State { place: Place::Outside, author, last: Last::Other, has_met_damage: false, title: None };
+        Ok(Json { lists: Lists::OfRecords, takes_documents: true, cues, state })
     }
 
-    fn outside(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
+    /// Whether a whole array would be read element by element if it stood here.
+    #[inline(always)]
+    pub fn is_list(&self, array: &[u8]) -> bool {
+        self.state.place == Place::Outside
+            && !opens_with_small_number(&array[1..])
+            && !matches!(list_kind(Ahead::new(array, 0, true), &*self.cues), Ok(None))
+    }
+
+    fn outside(&mut self, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
         let first = ahead.rest()[0];
         let list = match self.lists {
-            // Among objects, an empty list stands where one should be.
             Lists::OfRecords
                 if first == b'['
-                    && self.has_object_lines
+                    && self.state.author == Author::Log
                     && ahead.next_line_if(|line| lines::trim(line) == b"[]")?.is_some() =>
             {
                 return Ok(Claim::Failure(Fault::Json("found an empty list; expected a record".to_owned())));
@@ -183,50 +225,54 @@ impl Json {
             }
             _ => None,
         };
-        if let Some(elements) = list {
-            self.is_machine |= elements == Elements::Serialised;
-            return Ok(self.pass_mark(ahead, Place::BeforeElement));
+        if list == Some(Elements::Serialised) {
+            self.state.author = self.state.author.max(Author::Program);
         }
-        if b"[{\"".contains(&first) {
+        if list.is_some() {
+            return Ok(self.pass_mark(ahead, Place::BeforeElement));
+        } else if b"[{\"".contains(&first) {
             return self.value(ahead);
         }
         let mut named = *ahead;
         if pass_to_value(&mut named)? {
             *ahead = named;
-            self.is_named = true;
+            self.state.last = Last::Name;
             return Ok(Claim::Structure);
         }
         let line = lines::trim(ahead.next_line()?.unwrap_or_default());
-        let is_title = self.title.is_some() && self.title == lines::numbered_title(line);
-        self.is_named = !self.is_machine && line.ends_with(b"=") && line.len() < LONGEST_NAME;
+        let State { author, last, title, .. } = &mut self.state;
+        let is_title = title.is_some() && *title == lines::numbered_title(line);
+        *last = match *last {
+            _ if *author == Author::Person && line.ends_with(b"=") && line.len() < LONGEST_NAME => Last::Name,
+            Last::Name => Last::Other,
+            same => same,
+        };
+        let is_stray = *author > Author::Person || (*last == Last::Line && !is_title);
         Ok(match line {
             _ if self.cues.is_comment(line) || line.iter().all(|&byte| byte == b'#') => Claim::Comment,
-            _ if self.is_named => Claim::Structure,
-            _ if self.is_machine
-                || (self.is_one_a_line && !is_title)
-                || line.iter().any(|byte| b"{}".contains(byte)) =>
-            {
+            _ if *last == Last::Name => Claim::Structure,
+            _ if is_stray || line.iter().any(|byte| b"{}".contains(byte)) => {
                 Claim::Failure(Fault::Json(format!("found {}; expected a record", lines::excerpt(line))))
             }
             _ => {
-                self.title = lines::numbered_title(line);
+                *title = lines::numbered_title(line);
                 Claim::Prose
             }
         })
     }
 
-    fn pass_mark(&mut self, ahead: &mut Ahead, place: Place) -> Claim<bool> {
+    fn pass_mark(&mut self, ahead: &mut Ahead, place: Place) -> Claim<About> {
         ahead.pass(1);
-        self.place = place;
+        self.state.place = place;
         Claim::Structure
     }
 
-    fn value(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
+    fn value(&mut self, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
         let text = ahead.rest();
         let line = ahead.line;
-        let is_element = self.place != Place::Outside;
+        let is_element = self.state.place != Place::Outside;
         // The parser has no limit of depth, and would read to the end for each of many values that are never closed.
-        let strict_end = if self.has_met_damage { None } else { json_text::strict_end(text) };
+        let strict_end = if self.state.has_met_damage { None } else { json_text::strict_end(text) };
         // A document of records is full of commas, as one long string is not.
         let last_part = text.get(RECORD_LIMIT - (1 << 20)..RECORD_LIMIT).unwrap_or_default();
         let is_document = self.takes_documents && last_part.contains(&b',');
@@ -240,10 +286,11 @@ impl Json {
         let fault = match end {
             End::At(len) => {
                 ahead.pass(len);
-                self.is_machine |= text[0] == b'{';
-                self.is_one_a_line = !is_element && ahead.line == line && !std::mem::take(&mut self.is_named);
-                self.place = if is_element { Place::AfterElement } else { Place::Outside };
-                return Ok(Claim::Record(is_element));
+                return Ok(self.record(
+                    text[0],
+                    ahead.line == line && self.state.last != Last::Name,
+                    strict_end.is_some(),
+                ));
             }
             End::Open if text.len() > limit && is_document => {
                 return Err(InputError::at(line, Fault::DocumentTooLong).into());
@@ -253,7 +300,7 @@ impl Json {
             End::Open if is_element => Fault::CutShort("a JSON array"),
             End::Open
                 if lines::trim(text).contains(&b'\n')
-                    && !self.is_one_a_line
+                    && self.state.last != Last::Line
                     && !text.windows(2).any(|it| it == [b'\n', text[0]]) =>
             {
                 return Err(InputError::at(line, Fault::CutShort("a JSON value")).into());
@@ -265,35 +312,38 @@ impl Json {
             return Err(InputError::at(line, fault).into());
         }
         ahead.next_line()?;
-        self.has_met_damage = true;
+        self.state.has_met_damage = true;
         // In JSON Lines every later line is a record, whatever it starts with.
-        self.place = if self.is_one_a_line { Place::Outside } else { Place::InDamage(text[0]) };
+        self.state.place = if self.state.last == Last::Line { Place::Outside } else { Place::InDamage(text[0]) };
         Ok(Claim::Failure(fault))
     }
-}
 
-impl Layout for Json {
-    /// A value is its span. This says whether it is an element of a list.
-    type Record<'a> = bool;
+    fn record(&mut self, opener: u8, is_alone_on_its_line: bool, is_strict: bool) -> Claim<About> {
+        let State { place, author, last, .. } = &mut self.state;
+        let is_element = *place != Place::Outside;
+        if opener == b'{' {
+            *author = (*author).max(if is_element { Author::Program } else { Author::Log });
+        }
+        *last = if is_alone_on_its_line && !is_element { Last::Line } else { Last::Other };
+        *place = if is_element { Place::AfterElement } else { Place::Outside };
+        Claim::Record(About { is_element, is_strict })
+    }
 
     #[inline]
-    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<bool>, Stop> {
+    pub fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
         let text = ahead.rest();
-        if self.place == Place::Outside
+        if self.state.place == Place::Outside
             && text[0] == b'{'
             && let Some(len) = object_line(ahead)?
         {
-            self.has_object_lines = true;
             ahead.pass_lines(len, 0);
-            self.is_machine = true;
-            self.is_one_a_line = true;
-            return Ok(Claim::Record(false));
+            return Ok(self.record(b'{', true, false));
         }
-        match (self.place, text[0]) {
+        match (self.state.place, text[0]) {
             (Place::InDamage(opener), first)
                 if first == opener || (first.is_ascii_alphabetic() && pass_to_value(&mut { *ahead })?) =>
             {
-                self.place = Place::Outside;
+                self.state.place = Place::Outside;
                 self.claim(ahead)
             }
             (Place::InDamage(_), _) => ahead.next_line().map(|_| Claim::Remainder),
@@ -313,17 +363,12 @@ impl Layout for Json {
         }
     }
 
-    /// Whether it is a document is found out later.
-    fn too_long(is_element: Self::Record<'_>) -> Result<Self::Record<'_>, Fault> {
-        Ok(is_element)
+    pub fn passed_oversize(&mut self) {
+        self.state.place = Place::AfterElement;
     }
 
-    fn passed_oversize(&mut self) {
-        self.place = Place::AfterElement;
-    }
-
-    fn end(&self, line: u64) -> Result<(), InputError> {
-        match self.place {
+    pub fn end(&self, line: u64) -> Result<(), InputError> {
+        match self.state.place {
             Place::BeforeElement | Place::AfterElement => {
                 Err(InputError::at(line - 1, Fault::CutShort("a JSON array")))
             }
@@ -349,7 +394,7 @@ fn add_members<'a>(row: &mut Row<'a>, object: &'a str) -> serde_json::Result<()>
 
 /// Fills an empty row from its text, and says whether that is a strict object.
 #[inline(always)]
-pub fn fill_from_strict<'a>(row: &mut Row<'a>, text: Option<&'a str>) -> bool {
+fn fill_from_strict<'a>(row: &mut Row<'a>, text: Option<&'a str>) -> bool {
     text.is_some_and(|text| text.starts_with('{') && text.len() <= RECORD_LIMIT && add_members(row, text).is_ok())
 }
 

@@ -148,17 +148,25 @@ pub fn unescaped(string: &[u8]) -> Cow<'_, [u8]> {
 #[inline(never)]
 fn with_escapes(string: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = string else { return string.into() };
-    let (mut text, mut from) = (Vec::with_capacity(inside.len()), 0);
+    let (mut text, mut rest) = (Vec::with_capacity(inside.len() + 16), inside);
+    let each = |byte: u8| u128::from_le_bytes([byte; 16]);
     // Most strings have no other escape than line ends, for which the parser is slow.
-    for at in memchr::memchr_iter(b'\\', inside) {
-        if inside.get(at + 1) != Some(&b'n') {
-            return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0);
-        }
-        text.extend_from_slice(&inside[from..at]);
-        text.push(b'\n');
-        from = at + 2;
+    while !rest.is_empty() {
+        let last_block = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(b'\\'));
+        let block = rest.first_chunk().copied().unwrap_or_else(last_block);
+        let word = u128::from_le_bytes(block) ^ each(b'\\');
+        let plain = (word.wrapping_sub(each(1)) & !word & each(0x80)).trailing_zeros() as usize / 8;
+        text.extend_from_slice(&block);
+        text.truncate(text.len() - 16 + plain);
+        rest = match &rest[plain..] {
+            [b'\\', b'n', rest @ ..] => {
+                text.push(b'\n');
+                rest
+            }
+            [b'\\', ..] => return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),
+            rest => rest,
+        };
     }
-    text.extend_from_slice(&inside[from..]);
     text.into()
 }
 

@@ -4,17 +4,19 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::columns::{Column, Header, Role};
-use super::container::Container;
+use super::container::{Container, LOOK_BYTES};
 use super::documents::Documents;
 use super::json::Lists;
 use super::parquet::Parquet;
+use super::pattern::{OpenGrids, Usage};
 use super::row::{self, Cell, Row};
-use super::rows::Portion;
+use super::rows::{Contents, Portion};
 use super::search::Start;
+use super::syntax::{Syntax, TextTable};
 use super::unread::Unread;
 use super::wanted::Wanted;
 use crate::source::error::NoSuchColumn;
-use crate::source::{Cues, Fault, InputError, Ledger, RECORD_LIMIT, Stream, Text, lines};
+use crate::source::{Cues, Fault, InputError, Ledger, Parts, RECORD_LIMIT, Stream, Text, lines, parts, ready};
 
 pub struct Table {
     container: Container,
@@ -24,59 +26,49 @@ pub struct Table {
     cues: Arc<dyn Cues>,
     /// Cut while looking ahead, and not yet handed out.
     ahead: VecDeque<Result<Portion, InputError>>,
-    read: Vec<usize>,
-    /// Present if rows are numbered, which costs a delimited table a second look at each.
-    next_number: Option<u64>,
+    usage: Usage,
+    /// How many rows of Parquet or of documents have been cut.
+    rows: u64,
 }
 
 impl Table {
-    pub fn open(
-        text: Text,
-        start: Start,
-        ledger: Ledger,
-        wanted: Wanted,
-        numbers_rows: bool,
-    ) -> Result<Table, InputError> {
+    pub fn open(text: Text, start: Start, ledger: Ledger, wanted: Wanted) -> Result<Table, InputError> {
         let cues = ledger.cues.clone();
+        let stream = |text: Text, syntax: Syntax| Stream::new(text, TextTable { syntax, usage: None }, ledger);
         let mut header = Header::default();
-        let mut cut = Vec::new();
-        let container = match start {
+        let (container, cut) = match start {
             Start::Delimited(..) if wanted.records.is_some() => return Err(Fault::NotNested.into()),
-            Start::Delimited(layout, found) => {
+            Start::Delimited(mut layout, found) => {
                 header = found;
-                Container::Delimited(Stream::new(text, layout, ledger))
+                layout.width = Some(header.names.len()).filter(|&width| width > 0);
+                (Container::Text(stream(text, Syntax::Delimited(layout))), Vec::new())
             }
             Start::Json(mut layout) => {
                 layout.lists = Lists::for_records(wanted.records.as_deref());
-                let container;
-                (container, cut) = Container::of_json(Stream::new(text, layout, ledger), &wanted, &cues)?;
-                container
+                Container::of_json(stream(text, Syntax::Json(layout)), &wanted, &cues)?
+            }
+            Start::Parquet if wanted.records.is_some() => {
+                let parquet = Box::new(Container::Parquet(Parquet::open(&text, &wanted)?));
+                (Container::Nested(parquet, Documents::new(wanted.clone(), cues.clone())), Vec::new())
             }
             Start::Parquet => {
                 let parquet = Parquet::open(&text, &wanted)?;
-                if wanted.records.is_some() {
-                    let documents = Documents::new(wanted.clone(), cues.clone());
-                    Container::Nested(Box::new(Container::Parquet(parquet)), documents, Default::default())
-                } else {
-                    header.names = parquet.names();
-                    Container::Parquet(parquet)
-                }
+                header.names = parquet.names();
+                (Container::Parquet(parquet), Vec::new())
             }
         };
-        let next_number = numbers_rows.then_some(1);
         let mut table =
-            Table { container, header, wanted, cues, ahead: VecDeque::new(), read: Vec::new(), next_number };
-        table.ahead = cut.into_iter().map(|(portion, rows)| Ok(table.placed(portion, rows))).collect();
+            Table { container, header, wanted, cues, ahead: VecDeque::new(), usage: Usage::default(), rows: 0 };
+        table.ahead = cut.into_iter().map(|contents| Ok(table.numbered(contents))).collect();
         Ok(table)
-    }
-
-    pub fn separator(&self) -> Option<u8> {
-        if let Container::Delimited(stream) = &self.container { Some(stream.layout.separator) } else { None }
     }
 
     /// Whether each row has keys of its own, in place of a header.
     pub fn has_keys(&self) -> bool {
-        matches!(self.container, Container::Json(_) | Container::Nested(..))
+        match &self.container {
+            Container::Text(stream) => matches!(stream.layout.syntax, Syntax::Json(_)),
+            other => matches!(other, Container::Nested(..)),
+        }
     }
 
     pub fn set_chunk_limit(&mut self, bytes: usize) {
@@ -172,7 +164,7 @@ impl Table {
             if !is_given && !name.is_empty() && names.iter().filter(|it| it.eq_ignore_ascii_case(name)).count() > 1 {
                 return Err(InputError::at(self.header.line, Fault::RepeatedColumn(name.to_owned())));
             }
-            self.read.push(index);
+            self.usage.read.push(index);
         }
         self.container.parquet().into_iter().for_each(|parquet| parquet.end_choice(is_settled));
         Ok(())
@@ -183,30 +175,24 @@ impl Table {
         let mut seen = 0;
         for index in 0.. {
             if index == self.ahead.len() {
-                let next = self.cut().transpose()?.and_then(Portion::for_keeping);
+                let next = self.cut(LOOK_BYTES << index.min(8)).transpose()?.and_then(Portion::decoded);
                 self.ahead.push_back(next);
             }
-            let found = self.ahead[index].as_ref().ok()?.read(|mut reader| {
-                let unread = reader.rest.rest().len();
-                // Each row counts as some bytes more than it has, for what is kept beside it.
-                let mut weight = 0;
-                while let Some(row) = reader.next_row().filter(|_| seen + weight <= RECORD_LIMIT) {
+            let found = self.ahead[index].as_ref().ok()?.look(|mut rows| {
+                while seen <= RECORD_LIMIT && rows.advance() {
+                    let row = &rows.row;
                     if let found @ Some(_) = find(row) {
-                        return Ok(found);
+                        return found;
                     }
-                    let len = row.cells[..row.own()]
-                        .iter()
-                        .map(|cell| cell.written().len())
-                        .sum::<usize>()
-                        .max(row.raw.len());
-                    weight += 128 + if len > RECORD_LIMIT { RECORD_LIMIT / 2 } else { len };
+                    let len = row.cells[..row.own()].iter().map(|cell| cell.written().len()).sum::<usize>();
+                    // Each row counts as some bytes more than it has, for what is kept beside it.
+                    seen +=
+                        128 + Some(len.max(row.raw.len())).filter(|&it| it <= RECORD_LIMIT).unwrap_or(RECORD_LIMIT / 2);
                 }
-                seen += if weight == 0 { unread + 128 } else { weight };
-                Ok(None)
+                None
             });
-            match found.ok()? {
-                None if seen <= RECORD_LIMIT => {}
-                found => return found,
+            if found.is_some() || seen > RECORD_LIMIT {
+                return found;
             }
         }
         None
@@ -221,13 +207,8 @@ impl Table {
 
     /// Flags that would read the first row, if its fields are nested or in prose.
     pub fn advice(&mut self) -> Option<String> {
-        let header = self.header.clone();
-        let is_deep = |cell: &Cell| matches!(cell, Cell::Json([b'[' | b'{', ..])) || cell.written().len() > 100;
-        let value = |row: &Row| {
-            (row.fault.is_none()).then(|| row.cells.iter().any(is_deep).then(|| row::object_of(row.members(&header))))
-        };
-        let value = self.wanted.records.is_none().then(|| self.look_ahead(value))???;
-        self.wanted.survey(&*self.cues).flags_for(&value)
+        let (header, wanted, cues) = (self.header.clone(), self.wanted.clone(), self.cues.clone());
+        self.look_ahead(|row| row.fault.is_none().then(|| advice_for(row, &header, &wanted, &*cues)))?
     }
 
     /// Puts those flags in place of an error about a missing column.
@@ -240,30 +221,55 @@ impl Table {
 
     /// The check that no answer stands outside the `chosen` columns, which `flags` would settle.
     pub fn unread(&mut self, chosen: [Option<Column>; 2], flags: &str, least_len: usize) -> Unread {
-        let example = self.advice().map(|flags| format!("; try {flags}")).unwrap_or_default();
-        Unread::new(self.header.clone(), chosen, format!("{flags}{example}"), least_len)
+        self.usage.watch = Some((chosen.iter().flatten().cloned().collect(), least_len));
+        let (header, wanted, cues, flags) =
+            (self.header.clone(), self.wanted.clone(), self.cues.clone(), flags.to_owned());
+        let with_example = move |row: &Row| {
+            let example = advice_for(row, &header, &wanted, &*cues);
+            example.map_or_else(|| flags.clone(), |example| format!("{flags}; try {example}"))
+        };
+        Unread::new(self.header.clone(), chosen, Box::new(with_example), least_len)
     }
 
-    fn placed(&mut self, mut portion: Portion, rows: u64) -> Portion {
-        portion.first_number = self.next_number.unwrap_or(0);
-        portion.width = self.header.names.len();
-        self.next_number = self.next_number.map(|number| number + rows);
-        portion
+    fn numbered(&mut self, contents: Contents) -> Portion {
+        let (rows_before, len) = match &contents {
+            Contents::Text(parsed) => (parsed.records_before, 0),
+            Contents::Nested(records, _) => {
+                (self.rows, records.iter().filter(|it| !it.fault().is_some_and(Fault::is_stray_text)).count())
+            }
+            Contents::Slice(slice) => (self.rows, slice.len()),
+            Contents::Columns(_) => unreachable!("it is decoded after it is cut"),
+        };
+        self.rows += len as u64;
+        Portion { contents, rows_before, usage: Arc::default() }
     }
 
-    fn cut(&mut self) -> Result<Option<Portion>, InputError> {
-        Ok(self.container.cut(self.next_number.is_some())?.map(|(portion, rows)| self.placed(portion, rows)))
+    fn cut(&mut self, wanted: usize) -> Result<Option<Portion>, InputError> {
+        Ok(self.container.cut(wanted)?.map(|contents| self.numbered(contents)))
+    }
+
+    /// All the rows. `open_grids` finds the cells in a sample of them.
+    pub fn into_parts(mut self, open_grids: Option<OpenGrids>) -> Parts<Portion> {
+        let usage = Arc::new(Usage { header: self.header.clone(), open_grids, ..std::mem::take(&mut self.usage) });
+        let shared = usage.clone();
+        let part = move |portion: Result<Portion, InputError>| Ok(ready(Portion { usage: shared.clone(), ..portion? }));
+        let seen = std::mem::take(&mut self.ahead).into_iter();
+        let Container::Text(mut stream) = self.container else {
+            return Box::new(seen.chain(std::iter::from_fn(move || self.cut(usize::MAX).transpose())).map(part));
+        };
+        stream.layout.usage = Some(usage.clone());
+        Box::new(seen.map(part).chain(parts(stream, move |parsed| Portion {
+            rows_before: parsed.records_before,
+            contents: Contents::Text(parsed),
+            usage: usage.clone(),
+        })))
     }
 }
 
-impl Iterator for Table {
-    type Item = Result<Portion, InputError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let mut portion = self.ahead.pop_front().or_else(|| self.cut().transpose())?;
-        portion.iter_mut().for_each(|portion| portion.read = self.read.clone());
-        Some(portion)
-    }
+fn advice_for(row: &Row, header: &Header, wanted: &Wanted, cues: &dyn Cues) -> Option<String> {
+    let is_deep = |cell: &Cell| matches!(cell, Cell::Json([b'[' | b'{', ..])) || cell.written().len() > 100;
+    let may_help = wanted.records.is_none() && row.cells.iter().any(is_deep);
+    may_help.then(|| wanted.survey(cues).flags_for(&row::object_of(row.members(header))))?
 }
 
 fn listed(names: &[String]) -> String {

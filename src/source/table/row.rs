@@ -72,29 +72,44 @@ pub enum Cell<'a> {
     Json(&'a [u8]),
     /// Text as it is.
     Text(&'a [u8]),
+    /// A Parquet list of 81 numbers from 0 to 9, as ASCII digits with `.` for null or NaN.
+    Digits(&'a [u8], ListForm),
+}
+
+#[derive(Clone, Copy)]
+pub struct ListForm {
+    /// It is nine lists of nine.
+    pub is_nested: bool,
+    pub has_floats: bool,
+}
+
+impl ListForm {
+    #[inline(never)]
+    fn json(self, digits: &[u8]) -> Vec<u8> {
+        let mut json = vec![b'['; 1 + usize::from(self.is_nested)];
+        for (index, &digit) in digits.iter().enumerate() {
+            let number = &[digit, b'.', b'0'][..if self.has_floats { 3 } else { 1 }];
+            json.extend_from_slice(if digit == b'.' { b"null" } else { number });
+            json.extend_from_slice(if self.is_nested && index % 9 == 8 { b"],[" } else { b"," });
+        }
+        json.truncate(json.len() - 1 - usize::from(self.is_nested));
+        json.push(b']');
+        json
+    }
 }
 
 impl<'a> Cell<'a> {
     #[inline]
     pub fn written(self) -> &'a [u8] {
-        let (Cell::Delimited(text) | Cell::Json(text) | Cell::Text(text)) = self;
+        let (Cell::Delimited(text) | Cell::Json(text) | Cell::Text(text) | Cell::Digits(text, _)) = self;
         text
-    }
-
-    /// Its text, if that is written with no quotes, escapes or space around it.
-    #[inline(always)]
-    pub fn as_bare_text(self) -> Option<&'a [u8]> {
-        match self {
-            Cell::Delimited(text @ [b'#'..=b'~', .., b'#'..=b'~'])
-            | Cell::Text(text @ [b'!'..=b'~', .., b'!'..=b'~']) => Some(text),
-            _ => None,
-        }
     }
 
     /// The array or object that it is, or that its text spells, as strict JSON.
     pub(super) fn as_container(self) -> Option<Cow<'a, [u8]>> {
         match (self, self.written().trim_ascii_start()) {
             (Cell::Json(_), value @ [b'[' | b'{', ..]) => Some(value.into()),
+            (Cell::Digits(..), _) => Some(self.field().text),
             (_, [b'[' | b'{', ..] | [b'"', b'[' | b'{', ..]) => {
                 let text = self.field().text;
                 let strict = if json_text::validate(&text).is_ok() { text } else { json_text::strict(&text).into() };
@@ -112,6 +127,7 @@ impl<'a> Cell<'a> {
                 text => (text.into(), Kind::Text),
             },
             Cell::Text(text) => (text.into(), Kind::Text),
+            Cell::Digits(digits, form) => (form.json(digits).into(), Kind::Json),
             Cell::Json(b"null") => return Field::NULL,
             Cell::Json(string @ [b'"', ..]) => (json_text::unescaped(string), Kind::Text),
             Cell::Json(value) => (value.into(), Kind::Json),
@@ -124,7 +140,14 @@ impl<'a> Cell<'a> {
 fn unquoted(inside: &[u8]) -> Cow<'_, [u8]> {
     match lines::has_any(inside, [b'"', b'\r']) {
         false => inside.into(),
-        true => simd_csv::unescape(inside, b'"').iter().copied().filter(|&byte| byte != b'\r').collect(),
+        true => {
+            let mut is_escaped = false;
+            let is_kept = |&byte: &u8| {
+                is_escaped = byte == b'"' && !is_escaped;
+                !is_escaped && byte != b'\r'
+            };
+            inside.iter().copied().filter(is_kept).collect()
+        }
     }
 }
 
@@ -183,6 +206,20 @@ impl<'a> Row<'a> {
     pub(super) fn push(&mut self, key: Cow<'a, str>, cell: Cell<'a>) {
         self.keys.push(key);
         self.cells.push(cell);
+    }
+
+    /// The text of a cell, if that stands in it as it is, with no space around it.
+    #[inline(always)]
+    pub fn plain_text(&self, position: Option<usize>) -> Option<&'a [u8]> {
+        match self.cells[position?] {
+            Cell::Delimited(text @ [b'#'..=b'~', .., b'#'..=b'~'])
+            | Cell::Text(text @ [b'!'..=b'~', .., b'!'..=b'~']) => Some(text),
+            Cell::Delimited([b'"', text @ .., b'"']) | Cell::Json([b'"', text @ .., b'"']) => {
+                let is_trimmed = matches!(text, [b'!'..=b'~', .., b'!'..=b'~']);
+                (is_trimmed && !lines::has_any(text, [b'"', b'\r', b'\\'])).then_some(text)
+            }
+            _ => None,
+        }
     }
 
     /// How many of the cells are the record's own.

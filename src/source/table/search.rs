@@ -11,7 +11,6 @@ use super::json::{self, Json};
 use super::row::{Cell, Row};
 use super::splitter;
 use super::wanted::{TableFormat, Wanted};
-use crate::simd::Simd;
 use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
 
 const MAX_LINES: u64 = 100_000;
@@ -67,7 +66,6 @@ fn is_damaged_object(line: &[u8]) -> bool {
 
 struct Search<'a> {
     wanted: &'a Wanted,
-    simd: Simd,
     cues: &'a Arc<dyn Cues>,
     must_be_table: bool,
     separators: Vec<u8>,
@@ -81,7 +79,7 @@ pub fn search(text: &mut Text, wanted: &Wanted, cues: &Arc<dyn Cues>) -> Result<
     }
     let separators = if wanted.format == Some(TableFormat::Tsv) { b"\t".to_vec() } else { b",;\t".to_vec() };
     let must_be_table = wanted.format.is_some() || wanted.columns().next().is_some();
-    let mut search = Search { wanted, simd: text.reading().simd, cues, must_be_table, separators, header: None };
+    let mut search = Search { wanted, cues, must_be_table, separators, header: None };
     let (mut offset, mut follows_a_gap) = (0, false);
     let mut is_json = wanted.format == Some(TableFormat::Json);
     for number in 1..MAX_LINES {
@@ -190,7 +188,7 @@ impl Search<'_> {
     }
 
     fn bare(&self, line: u64, separator: u8, starts_with_record: bool) -> Start {
-        let layout = Delimited::new(self.cues.clone(), self.simd, separator, line..line, starts_with_record);
+        let layout = Delimited::new(self.cues.clone(), separator, line..line, starts_with_record);
         Start::Delimited(layout, Header::default())
     }
 
@@ -200,7 +198,7 @@ impl Search<'_> {
             return self.bare(line, separator, starts_with_record);
         }
         let starts_with_record = starts_with_record || self.cues.known(&names[0]) == Some(Known::Record);
-        let layout = Delimited::new(self.cues.clone(), self.simd, separator, line..line + 1, starts_with_record);
+        let layout = Delimited::new(self.cues.clone(), separator, line..line + 1, starts_with_record);
         Start::Delimited(layout, Header { line, names: names.clone() })
     }
 

@@ -1,61 +1,34 @@
-//! Rows of CSV and TSV. They are cut here, so that a stray quote costs one row; simd-csv splits them into fields.
+//! Rows of CSV and TSV. They are cut here and not by a crate, so that a stray quote costs one row and not the file.
 
 use memchr::{memchr, memchr2};
-use simd_csv::{ZeroCopyReader, ZeroCopyReaderBuilder};
 
 use super::row::{Cell, Row};
-use crate::source::{Ahead, Fault, InputError, RECORD_LIMIT, Stop, lines};
+use crate::source::{Ahead, Fault, InputError, RECORD_LIMIT, Stop, line_ends, lines};
 
-const MOST_FIELDS: usize = 1 << 18;
+const MAX_FIELDS: usize = 1 << 18;
 
-/// A row that is not yet split.
-pub struct Span<'a> {
-    /// The text from the row's start on.
-    text: &'a [u8],
-    len: usize,
-    /// Where quotes stand that open no field, as in `5" disk`.
-    loose_quotes: Vec<usize>,
-}
-
-impl Span<'_> {
-    pub fn bytes(&self) -> &[u8] {
-        &self.text[..self.len]
-    }
-}
-
-/// Passes a row. If a quote in it is never closed, it passes one line and gives `None`.
+/// Passes a row, and gives `take` each field as it is written. If a quote is never closed, it passes one line and says
+/// false. A quote opens only at the start of a field, so that of `5" disk` is text.
 #[inline]
-pub fn pass_row<'a>(ahead: &mut Ahead<'a>, separator: u8) -> Result<Option<Span<'a>>, Stop> {
+pub fn pass_row<'a>(ahead: &mut Ahead<'a>, separator: u8, mut take: impl FnMut(&'a [u8])) -> Result<bool, Stop> {
     let text = lines::without_marks(ahead.rest());
-    let mut loose_quotes = Vec::new();
-    let mut line_ends = 1;
-    let mut at = 0;
-    while let Some(found) = memchr2(b'"', b'\n', &text[at..]).map(|found| at + found) {
-        at = found + 1;
-        if text[found] == b'\n' {
-            ahead.pass_lines(ahead.rest().len() - text.len() + at, line_ends);
-            return Ok(Some(Span { text, len: at, loose_quotes }));
+    let (mut rest, mut lines) = (text, 1);
+    loop {
+        let spaces = rest.iter().take_while(|&&byte| byte == b' ' && separator != b' ').count();
+        let is_quoted = rest.get(spaces) == Some(&b'"');
+        let Some(quoted) = (if is_quoted { after_closing_quote(rest, spaces + 1) } else { Some(0) }) else { break };
+        let Some(end) = memchr2(separator, b'\n', &rest[quoted..]).map(|end| quoted + end) else { break };
+        let inner_lines = if is_quoted { line_ends::count(&rest[..quoted]) } else { 0 };
+        if inner_lines > 0 && !lines::trim(&rest[quoted..end]).is_empty() {
+            return ahead.next_line().map(|_| false);
         }
-        if text[..found]
-            .iter()
-            .rev()
-            .find(|&&byte| byte != b' ' || separator == b' ')
-            .is_some_and(|&it| it != separator)
-        {
-            loose_quotes.push(found);
-            continue;
+        lines += inner_lines;
+        take(rest[..end].strip_suffix(b"\r").unwrap_or(&rest[..end]));
+        if rest[end] == b'\n' {
+            ahead.pass_lines(ahead.rest().len() - rest.len() + end + 1, lines);
+            return Ok(true);
         }
-        let Some(closing) = closing_quote(text, at) else { break };
-        let Some(after) = memchr2(separator, b'\n', &text[closing..]).map(|end| &text[closing + 1..closing + end])
-        else {
-            break;
-        };
-        let inner_lines = memchr::memchr_iter(b'\n', &text[at..closing]).count();
-        if inner_lines > 0 && !lines::trim(after).is_empty() {
-            return ahead.next_line().map(|_| None);
-        }
-        line_ends += inner_lines;
-        at = closing + 1;
+        rest = &rest[end + 1..];
     }
     let line = ahead.line;
     let first_line = ahead.next_line()?.unwrap_or_default();
@@ -63,107 +36,39 @@ pub fn pass_row<'a>(ahead: &mut Ahead<'a>, separator: u8) -> Result<Option<Span<
         true if first_line.len() <= RECORD_LIMIT && !ahead.is_final() => {
             Err(InputError::at(line, Fault::UnclosedWithinLimit).into())
         }
-        true => Ok(None),
-        false => ahead.need_more().map(|()| None),
+        true => Ok(false),
+        false => ahead.need_more().map(|()| false),
     }
 }
 
 #[inline]
-fn closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
+fn after_closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
     loop {
-        let quote = from + memchr(b'"', &text[from..])?;
-        if text.get(quote + 1) != Some(&b'"') {
-            return Some(quote);
+        from += memchr(b'"', &text[from..])? + 1;
+        if text.get(from) != Some(&b'"') {
+            return Some(from);
         }
-        from = quote + 2;
+        from += 1;
     }
 }
 
-/// Splits rows. It is quickest on those that follow each other.
-pub struct Splitter<'a> {
-    separator: u8,
-    /// A reader, and the text that it stands before.
-    reading: Option<(ZeroCopyReader<&'a [u8]>, &'a [u8])>,
+/// Passes the next row, and adds its fields to an empty `row` if its quotes are closed.
+#[inline]
+pub fn split<'a>(ahead: &mut Ahead<'a>, separator: u8, row: &mut Row<'a>) -> Result<(), Stop> {
+    let is_closed = pass_row(ahead, separator, |field| match row.cells.len() {
+        MAX_FIELDS => row.fault = Some(Fault::TooWide),
+        _ if field.is_empty() && separator == b' ' => {}
+        _ => row.cells.push(Cell::Delimited(field)),
+    })?;
+    row.cells.truncate(if is_closed && row.fault.is_none() { MAX_FIELDS } else { 0 });
+    Ok(())
 }
 
-impl<'a> Splitter<'a> {
-    pub fn new(separator: u8) -> Self {
-        Splitter { separator, reading: None }
-    }
-
-    fn reader<'t>(&self, text: &'t [u8], capacity: usize) -> ZeroCopyReader<&'t [u8]> {
-        let mut builder = ZeroCopyReaderBuilder::with_capacity(capacity);
-        builder.delimiter(self.separator).flexible(true).has_headers(false).from_reader(text)
-    }
-
-    /// Splits the row that `text` starts with, and gives its length with its line end.
-    #[inline(always)]
-    fn split_next(&mut self, text: &'a [u8], capacity: usize, row: &mut Row<'a>) -> usize {
-        if !self.reading.as_ref().is_some_and(|(_, next)| std::ptr::eq(*next, text)) {
-            self.start_at(text, capacity);
-        }
-        let (reader, next) = self.reading.as_mut().expect("it was just made");
-        let fields_len = add_cells(reader, text, row);
-        let len = fields_len + 1 + usize::from(text.get(fields_len) == Some(&b'\r'));
-        *next = text.get(len..).unwrap_or_default();
-        len
-    }
-
-    #[inline(never)]
-    fn start_at(&mut self, text: &'a [u8], capacity: usize) {
-        self.reading = Some((self.reader(text, capacity.min(1 << 14)), text));
-    }
-
-    /// Passes and splits a line that is known to be one row.
-    #[inline(always)]
-    pub fn split_regular(&mut self, rest: &mut Ahead<'a>, row: &mut Row<'a>) {
-        let text = rest.rest();
-        row.reset(rest.line, text);
-        let len = self.split_next(text, 1 << 13, row);
-        row.raw = &text[..len];
-        rest.pass_lines(len, 1);
-    }
-
-    pub fn split(&mut self, Span { text, len, loose_quotes }: Span<'a>, row: &mut Row<'a>) {
-        let mut outside_quotes =
-            text[..len].split(|&byte| byte == b'"').step_by(2).flatten().filter(|&&byte| byte == self.separator);
-        if len > MOST_FIELDS && outside_quotes.nth(MOST_FIELDS).is_some() {
-            row.fault = Some(Fault::TooWide);
-        } else if loose_quotes.is_empty() {
-            self.split_next(text, 16 * len, row);
-        } else {
-            let mut masked = text[..len].to_vec();
-            loose_quotes.into_iter().for_each(|at| masked[at] = b'_');
-            add_cells(&mut self.reader(&masked, len), text, row);
-        }
-        if self.separator == b' ' {
-            row.cells.retain(|cell| !cell.written().is_empty());
-        }
-    }
-}
-
-/// The reader has its own copy of the text, so the cells are found in `text` by their lengths.
-#[inline(always)]
-fn add_cells<'a>(reader: &mut ZeroCopyReader<&[u8]>, text: &'a [u8], row: &mut Row<'a>) -> usize {
-    let Ok(Some(record)) = reader.read_byte_record() else { return 0 };
-    let mut start = 0;
-    for field in record.iter().take(MOST_FIELDS) {
-        row.cells.push(Cell::Delimited(&text[start..start + field.len()]));
-        start += field.len() + 1;
-    }
-    if record.len() > MOST_FIELDS {
-        row.fault = Some(Fault::TooWide);
-    }
-    record.as_slice().len()
-}
-
-/// Passes the next row, and splits it if its quotes are closed.
+/// The next row, which has no fields if it is blank.
 pub fn next_row<'a>(ahead: &mut Ahead<'a>, separator: u8) -> Result<Row<'a>, Stop> {
-    let mut row = Row::default();
-    if let Some(span) = pass_row(ahead, separator)?.filter(|span| !lines::trim(span.bytes()).is_empty()) {
-        Splitter::new(separator).split(span, &mut row);
-    }
-    Ok(row)
+    let (start, mut row) = (*ahead, Row::default());
+    split(ahead, separator, &mut row)?;
+    Ok(if lines::trim(ahead.since(&start)).is_empty() { Row::default() } else { row })
 }
 
 /// The texts of one line's fields.

@@ -17,18 +17,21 @@ pub struct Unchosen<'a> {
     pub is_own: bool,
 }
 
+/// The flags that would settle a row. They are slow to find, so that waits until a row fails.
+type Flags = Box<dyn Fn(&Row) -> String + Send + Sync>;
+
 pub struct Unread {
     header: Header,
     /// The record's column, and the answer's.
     chosen: [Option<Column>; 2],
-    flags: String,
+    flags: Flags,
     /// A shorter field can be an answer only by its name.
     least_len: usize,
     may_have_answer_names: bool,
 }
 
 impl Unread {
-    pub(super) fn new(header: Header, chosen: [Option<Column>; 2], flags: String, least_len: usize) -> Unread {
+    pub(super) fn new(header: Header, chosen: [Option<Column>; 2], flags: Flags, least_len: usize) -> Unread {
         let is_suspect = |(index, name): (usize, &String)| {
             names::is_any_answer(name) && !chosen.contains(&Some(Column::Index(index)))
         };
@@ -66,7 +69,7 @@ impl Unread {
         }
         let chosen = self.chosen[1].as_ref().filter(|it| row.has_start_of(it)).map(|column| column.label(&self.header));
         let candidates = chosen.into_iter().chain(search.found).collect::<Vec<_>>().join(", ");
-        Err(InputError::at(row.line, Fault::UnreadAnswers(format!("{candidates}; choose with {}", self.flags))))
+        Err(InputError::at(row.line, Fault::UnreadAnswers(format!("{candidates}; choose with {}", (self.flags)(row)))))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The decoded columns of some rows.
 
+use std::ops::Range;
+
 use parquet::data_type::ByteArray;
 use parquet::errors::Result;
 
@@ -7,7 +9,8 @@ use super::guard::damage;
 use super::leaf::{Leaf, Values};
 use super::shape::Node;
 use crate::source::table::documents::Value;
-use crate::source::table::row::{self, Cell, Row};
+use crate::source::table::json::About;
+use crate::source::table::row::{self, Cell, ListForm, Row};
 use crate::source::{Chunk, Fault, RECORD_LIMIT};
 
 const NULL: Cell = Cell::Json(b"null");
@@ -16,8 +19,8 @@ enum Decoded {
     Unused,
     /// They lie in their pages.
     Strings(Vec<Option<ByteArray>>),
-    /// Values one after another, and where each starts.
-    Json(Vec<u8>, Vec<usize>),
+    /// Values one after another, where each lies, and its form if it is written as digits and not as JSON.
+    Written(Vec<u8>, Vec<(Range<usize>, Option<ListForm>)>),
 }
 
 impl Decoded {
@@ -32,14 +35,21 @@ impl Decoded {
             let next = |row: usize| if definitions.get(row).is_none_or(|&it| it == 1) { values.next() } else { None };
             return Ok(Decoded::Strings((0..rows).map(next).collect()));
         }
-        let mut text = Vec::new();
-        let mut starts = vec![0];
+        let (mut text, mut values) = (Vec::new(), Vec::with_capacity(rows));
         for _ in 0..rows {
-            field.write(leaves, &mut text)?;
-            starts.push(text.len());
+            let (start, leaf) = (text.len(), leaves[field.leaves.start].as_mut().filter(|_| field.has_no_keys()));
+            let form = leaf.and_then(|leaf| leaf.write_digits(&mut text));
+            if form.is_none() {
+                field.write(leaves, &mut text)?;
+            }
+            values.push((start..text.len(), form));
         }
         let are_used_up = leaves[field.leaves.clone()].iter().flatten().all(Leaf::is_used_up);
-        if are_used_up { Ok(Decoded::Json(text, starts)) } else { Err(damage("the leaves of a column do not agree")) }
+        if are_used_up {
+            Ok(Decoded::Written(text, values))
+        } else {
+            Err(damage("the leaves of a column do not agree"))
+        }
     }
 
     #[inline(always)]
@@ -47,7 +57,10 @@ impl Decoded {
         match self {
             Decoded::Unused => NULL,
             Decoded::Strings(values) => values[row].as_ref().map_or(NULL, |it| Cell::Text(it.data())),
-            Decoded::Json(text, starts) => Cell::Json(&text[starts[row]..starts[row + 1]]),
+            Decoded::Written(text, values) => match values[row].clone() {
+                (range, Some(form)) => Cell::Digits(&text[range], form),
+                (range, None) => Cell::Json(&text[range]),
+            },
         }
     }
 }
@@ -84,7 +97,8 @@ impl Batch {
         let value = |row: usize| {
             let start = text.len();
             text.extend(row::object_of(used().map(|(name, column)| (name.as_str(), column.cell(row).field()))));
-            Value { line: self.first_line + row as u64, span: start..text.len(), is_element: false, fault: None }
+            let line = self.first_line + row as u64;
+            Value { line, span: start..text.len(), about: About { is_element: false, is_strict: true }, fault: None }
         };
         let values = (0..self.rows).map(value).collect();
         (Chunk::of(text), values)

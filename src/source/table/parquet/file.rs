@@ -82,7 +82,8 @@ impl Parquet {
         if !text.is_parquet() && wanted.format == Some(TableFormat::Parquet) {
             return Err(Fault::NotParquet.into());
         }
-        let (file, bytes_read) = text.file.clone().ok_or(Fault::ParquetInStream)?;
+        let open = text.file.as_ref().ok_or(Fault::ParquetInStream)?;
+        let (file, bytes_read) = (open.file.clone(), open.bytes_read.clone());
         let (metadata, (fields, keys)) = guarded(|| {
             let metadata = read_footer(&file)?;
             let fields = shape::fields_of(metadata.file_metadata().schema())?;

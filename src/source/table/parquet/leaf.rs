@@ -17,6 +17,7 @@ use parquet::schema::types::ColumnDescPtr;
 use super::guard::damage;
 use super::pages::{MAX_VALUES, Pages};
 use crate::source::table::json_text;
+use crate::source::table::row::ListForm;
 
 pub enum Values {
     Text(Vec<ByteArray>),
@@ -26,6 +27,7 @@ pub enum Values {
 /// Values with their levels, which say where the nulls are and where lists start.
 pub struct Leaf {
     pub values: Values,
+    about: ColumnDescPtr,
     len: usize,
     pub definitions: Vec<i16>,
     repetitions: Vec<i16>,
@@ -50,6 +52,29 @@ impl Leaf {
     /// Whether every level and value has been written, and no more.
     pub fn is_used_up(&self) -> bool {
         self.value == self.len && self.level == self.definitions.len().max(self.len)
+    }
+
+    /// Writes the next row as digits, if it is 81 numbers from 0 to 9 or nulls, in one list or in nine.
+    pub fn write_digits(&mut self, out: &mut Vec<u8>) -> Option<ListForm> {
+        let (Values::Other(values), depth @ 1..=2) = (&self.values, self.about.max_rep_level()) else { return None };
+        let (repetitions, later) = self.repetitions.get(self.level..)?.split_first_chunk::<81>()?;
+        let expected = |index: usize| if index.is_multiple_of(9) { i16::from(index > 0) } else { depth };
+        if *repetitions != std::array::from_fn(expected) || later.first().is_some_and(|&level| level > 0) {
+            return None;
+        }
+        let (present, may_be_null) = (self.about.max_def_level(), self.about.self_type().is_optional());
+        let (mut digits, mut values) = ([b'.'; 81], values.get(self.value..)?.iter());
+        let has_floats = matches!(values.as_slice().first(), Some(Field::Float(_) | Field::Double(_)));
+        for (digit, &level) in digits.iter_mut().zip(self.definitions.get(self.level..self.level + 81)?) {
+            if level == present {
+                *digit = digit_of(values.next()?)?;
+            } else if level != present - 1 || !may_be_null {
+                return None;
+            }
+        }
+        (self.level, self.value) = (self.level + 81, self.len - values.len());
+        out.extend_from_slice(&digits);
+        Some(ListForm { is_nested: depth == 2, has_floats })
     }
 
     pub fn write_json(&mut self, out: &mut Vec<u8>) -> Result<()> {
@@ -77,6 +102,19 @@ impl Leaf {
         self.value += 1;
         Ok(())
     }
+}
+
+#[inline]
+fn digit_of(value: &Field) -> Option<u8> {
+    let number = match *value {
+        Field::Long(it) => return (0..=9).contains(&it).then(|| b'0' + it as u8),
+        Field::ULong(it) => it as f64,
+        Field::Float(it) => it.into(),
+        Field::Double(it) => it,
+        _ => return None,
+    };
+    let is_digit = number <= 9.0 && number.to_bits() == f64::from(number as u8).to_bits();
+    is_digit.then(|| b'0' + number as u8).or(number.is_nan().then_some(b'.'))
 }
 
 /// Months, days and milliseconds, as ISO 8601 writes them.
@@ -121,7 +159,7 @@ impl Place {
             return Err(damage("some lists hold over 8 million values"));
         }
         let (len, values) = (values.len(), convert(values, &self.about)?);
-        Ok(Leaf { values, len, definitions, repetitions, level: 0, value: 0 })
+        Ok(Leaf { values, about: self.about.clone(), len, definitions, repetitions, level: 0, value: 0 })
     }
 }
 

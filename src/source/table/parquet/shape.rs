@@ -88,6 +88,11 @@ impl Node {
         self.kind == Kind::Leaf && self.repetition != Repetition::REPEATED
     }
 
+    /// Whether it is values or lists of them, with no struct or map.
+    pub fn has_no_keys(&self) -> bool {
+        self.kind == Kind::Leaf || (self.kind == Kind::Wrapper && self.children[0].has_no_keys())
+    }
+
     fn first<'a>(&self, leaves: &'a [Option<Leaf>]) -> Option<&'a Leaf> {
         leaves[self.leaves.clone()].iter().flatten().next()
     }

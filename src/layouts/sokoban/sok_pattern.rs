@@ -1,0 +1,94 @@
+//! The pattern of a SOK file: a board and a script of one line, with numbered titles and notes around them.
+
+use super::dialect::Dialect;
+use super::legend::Legend;
+use super::record::Item;
+use super::script::Actions;
+use super::sok_record::{Content, SokRecord};
+use crate::puzzles::sokoban::moves::Move;
+use crate::source::pattern::{Draft, Match, Plan, Span};
+use crate::source::{Entry, lines};
+
+const MAX_DIGITS: usize = 19;
+
+pub struct SokPlan {
+    dialect: Dialect,
+    /// The title and the body of each.
+    level: [Span; 2],
+    script: [Span; 2],
+    /// A title that stands under the board.
+    title: Option<Span>,
+    /// The lines from a level's title down to its board, and from its script down to the next level's title.
+    lines: [u64; 2],
+    /// What stands before each LF of a board.
+    row_end: u8,
+}
+
+/// A line that no number can make a row or a script, such as `Level 12`, `; 12` or `Solution 9/3`, but not `Lord 12`.
+fn is_note_with_any_numbers(line: &[u8]) -> bool {
+    let moves = line.iter().filter(|&&byte| Move::is_letter(byte)).count();
+    let letters = line.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    (letters >= 2 * moves || line.starts_with(b"; ")) && !line.iter().any(|byte| b"#,+|".contains(byte))
+}
+
+impl SokPlan {
+    pub fn of(draft: &mut Draft, entries: &[Entry<SokRecord>], dialect: Dialect) -> Option<SokPlan> {
+        let text = draft.text();
+        let parts = |entry: &Entry<SokRecord>, content: Content| {
+            let record = entry.record.as_ref().ok().filter(|it| it.content == content && it.comments == 0)?;
+            Some(([&record.title, &record.body].map(|part| &text[entry.span.clone()][part.clone()]), record.body_line))
+        };
+        let [first, between @ .., last] = entries else { return None };
+        let ((level, board_line), (script, _)) = (parts(first, Content::Board)?, parts(last, Content::Script)?);
+        let title = between.first().map(|it| parts(it, Content::Title).ok_or(())).transpose().ok()?;
+        let [board, moves] = [draft.range(level[1])?, draft.range(script[1])?];
+        if (dialect.legend, dialect.actions) != (Legend::Xsb, Actions::Lurd) || text[moves.start - 1] != b'\n' {
+            return None;
+        }
+        let open_notes = |draft: &mut Draft, notes: &[u8]| {
+            lines::split(notes)
+                .filter(|line| is_note_with_any_numbers(line))
+                .try_for_each(|it| draft.numbers(it, MAX_DIGITS))
+        };
+        let row_end = if level[1].ends_with(b"\r\n") { b'\r' } else { b'#' };
+        open_notes(draft, &text[..board.start])?;
+        draft.greedy_hole(&text[board.start..board.end - 1], 2..=usize::MAX, |it| {
+            b"#@+$*.-_ \n".contains(&it) || it == row_end
+        })?;
+        open_notes(draft, &text[board.end..moves.start])?;
+        draft.hole(script[1], 1..=usize::MAX, Move::is_letter)?;
+        let spans = |[title, body]: [&[u8]; 2]| Some([draft.span(title)?, draft.span(body)?]);
+        let lines = [board_line, 1 + lines::split(&text[..first.span.start]).count() as u64];
+        let title = title.and_then(|([title, _], _)| draft.span(title));
+        Some(SokPlan { dialect, level: spans(level)?, script: spans(script)?, title, lines, row_end })
+    }
+
+    #[inline(always)]
+    pub fn hand_over(&self, record: Match, mut take: impl FnMut(Item) -> bool) -> bool {
+        let item = |content: Content, [title, body]: [Span; 2], lines: [u64; 2]| {
+            content.item(record.get(title), record.get(body), lines, self.dialect)
+        };
+        take(item(Content::Board, self.level, [record.line(), record.line() + self.lines[0]]));
+        self.title.into_iter().for_each(|title| _ = take(Item::Title(record.get(title).into())));
+        take(item(Content::Script, self.script, [record.next_line() - self.lines[1]; 2]))
+    }
+}
+
+impl Plan for SokPlan {
+    /// The next line could continue the script.
+    const NEEDS_SUCCESSOR: bool = true;
+
+    /// Each row ends in a wall, and the first is more than that wall, which alone may be an empty comment.
+    #[inline(always)]
+    fn confirms(&self, record: Match) -> bool {
+        let board = record.get(self.level[1]);
+        let is_open =
+            |byte: u8, next: u8| ((next == b'\n') & (byte != self.row_end)) | ((next == b'\r') & (byte != b'#'));
+        board[0] >= b' ' && board[1] >= b' ' && !lines::any_pair(board, is_open)
+    }
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    crate::source::titles::check(is_note_with_any_numbers, "Solution 9/3", "Lord 12");
+}

@@ -1,0 +1,137 @@
+//! Handing a task's records on in batches, and its matched grids in groups.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::notation::Notation;
+use super::record::{Group, Receiver, Record};
+use crate::puzzles::sudoku::cell::{BLANK, Grid9};
+use crate::puzzles::sudoku::check::GROUP;
+use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::judge::BATCH;
+use crate::source::pattern::Run;
+use crate::source::table::Kept;
+
+/// A shorter run would leave the kernel's lanes empty, so it joins the records around it.
+const MIN_GROUP: usize = 8;
+
+/// What it still holds is handed on when it is dropped, so the records before an error are judged.
+pub struct Feeder<'a, 'r> {
+    receiver: &'r mut dyn Receiver,
+    notation: &'r Notation,
+    records: Vec<Record<'a>>,
+    packed: [Vec<u8>; 2],
+}
+
+impl<'a, 'r> Feeder<'a, 'r> {
+    pub fn new(receiver: &'r mut dyn Receiver, notation: &'r Notation) -> Self {
+        Feeder { receiver, notation, records: Vec::new(), packed: Default::default() }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, record: Record<'a>) {
+        self.records.push(record);
+        if self.records.len() == BATCH {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if !self.records.is_empty() {
+            self.receiver.records(self.notation, &self.records);
+            self.records.clear();
+        }
+    }
+
+    /// Adds the first `len` matches of a run. A second grid in them is the answer.
+    pub fn add_run<P>(&mut self, run: &Run<P>, text: &'a [u8], len: usize, kept: &mut [Kept<'a>]) {
+        let (notation, pattern) = (self.notation, &run.pattern);
+        let is_stored_as_written =
+            |&it: &u8| it == b'0' && notation.is_plain() || notation.cell_of_character(it) == Some(it);
+        let mut stored = (!pattern.symbols.iter().all(is_stored_as_written)).then_some([BLANK; 256]);
+        if let Some(stored) = &mut stored {
+            pattern
+                .symbols
+                .iter()
+                .for_each(|&it| stored[usize::from(it)] = notation.cell_of_character(it).unwrap_or(BLANK));
+        }
+        let cells = Cells { run, text, stored: stored.as_ref() };
+        let is_grouped = len >= MIN_GROUP && notation.is_plain() && self.receiver.takes_groups();
+        for records in (0..len).step_by(GROUP).map(|first| first..len.min(first + GROUP)) {
+            let kept = kept.get_mut(records.clone()).unwrap_or_default();
+            if is_grouped { self.add_group(&cells, records, kept) } else { self.add_each(&cells, records, kept) }
+        }
+    }
+
+    #[inline]
+    fn add_group<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &[Kept]) {
+        self.flush();
+        let mut lines = [0; GROUP];
+        lines.iter_mut().zip(cells.run.lines(records.clone())).for_each(|(slot, line)| *slot = line);
+        let [for_puzzles, for_answers] = &mut self.packed;
+        let puzzles = &cells.nines(0, records.clone(), for_puzzles);
+        let answers = (cells.run.pattern.grids.len() > 1).then(|| cells.nines(1, records.clone(), for_answers));
+        let lines = &lines[..records.len()];
+        self.receiver.group(&Group { notation: self.notation, lines, puzzles, answers: answers.as_ref(), kept });
+    }
+
+    fn add_each<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &mut [Kept<'a>]) {
+        for (place, (index, line)) in records.clone().zip(cells.run.lines(records)).enumerate() {
+            let mut grid =
+                |grid: usize| Ok(Grid::new(self.notation.shape, cells.one(grid, index, &mut self.packed[0])));
+            let mut record = Record::answered(line, grid(0), (cells.run.pattern.grids.len() > 1).then(|| grid(1)));
+            record.kept = kept.get_mut(place).map(std::mem::take).unwrap_or_default();
+            self.add(record);
+        }
+    }
+}
+
+impl Drop for Feeder<'_, '_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+/// The cells of a run's grids.
+struct Cells<'a, 's, P> {
+    run: &'s Run<P>,
+    text: &'a [u8],
+    /// The cell of each symbol, unless each is its own.
+    stored: Option<&'s [u8; 256]>,
+}
+
+impl<'a, P> Cells<'a, '_, P> {
+    #[inline(always)]
+    fn in_place(&self, grid: usize, records: Range<usize>) -> Option<impl Iterator<Item = &'a [u8]>> {
+        self.run.in_place(grid, self.text, records).filter(|_| self.stored.is_none())
+    }
+
+    fn packed<'p>(&self, grid: usize, records: Range<usize>, packed: &'p mut Vec<u8>) -> &'p [u8] {
+        let cells = self.run.pack(grid, self.text, records, packed);
+        if let Some(stored) = self.stored {
+            cells.iter_mut().for_each(|cell| *cell = stored[usize::from(*cell)]);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    fn one(&self, grid: usize, index: usize, packed: &mut Vec<u8>) -> Cow<'a, [u8]> {
+        let in_place = self.in_place(grid, index..index + 1).and_then(|mut grids| grids.next());
+        in_place.map_or_else(|| self.packed(grid, index..index + 1, packed).to_vec().into(), Cow::Borrowed)
+    }
+
+    #[inline(always)]
+    fn nines<'p>(&self, grid: usize, records: Range<usize>, packed: &'p mut Vec<u8>) -> [&'p Grid9; GROUP]
+    where
+        'a: 'p,
+    {
+        let mut group = [&[BLANK; 81]; GROUP];
+        match self.in_place(grid, records.clone()) {
+            Some(grids) => group.iter_mut().zip(grids).for_each(|(slot, it)| *slot = it.try_into().expect("it is 9x9")),
+            None => {
+                group.iter_mut().zip(self.packed(grid, records, packed).as_chunks().0).for_each(|(slot, it)| *slot = it)
+            }
+        }
+        group
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding a sample's cells in its text, for the fast path.
+
+use super::notation::Notation;
+use crate::puzzles::sudoku::cell;
+use crate::puzzles::sudoku::grid::{Digit, Grid};
+use crate::source::pattern::Draft;
+use crate::source::{lines, titles};
+
+/// A grid that the careful reader has read, and the parts of the sample that it read it from.
+pub struct Sample<'a> {
+    pub grid: &'a Grid<'a>,
+    pub parts: Vec<&'a [u8]>,
+    /// Its cells outside quotes are JSON numbers.
+    pub is_json: bool,
+}
+
+/// Opens the cells of a puzzle and perhaps its answer. A later cell may be any digit, or a blank as the sample has one.
+pub fn open_grids(draft: &mut Draft, samples: &[Sample], notation: &Notation) -> Option<()> {
+    let (text, shape) = (draft.text(), notation.shape);
+    let digit_at = |&at: &usize| notation.cell_of_character(text[at]).map(|it| cell::digit(it) as u8);
+    let digits = (1..=shape.size() as u8).map(|digit| notation.symbol(Some(Digit(digit))));
+    let mut symbols = Some(digits.collect::<String>().into_bytes()).filter(|it| it.len() == shape.size())?;
+    let mut has_numbers = false;
+    for Sample { grid, parts, is_json } in samples {
+        let ranges = parts.iter().map(|part| draft.range(part)).collect::<Option<Vec<_>>>()?;
+        let found: Vec<usize> = ranges.iter().cloned().flatten().filter(|at| digit_at(at).is_some()).collect();
+        // A cell such as `5.0` has several symbols, of which the first is its digit.
+        let width = Some(found.len() / shape.cells()).filter(|it| it * shape.cells() == found.len() && *it > 0)?;
+        let cells: Vec<usize> = found.into_iter().step_by(width).collect();
+        let is_quoted = |at: usize| text[ranges[0].start..at].iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        let are_numbers = *is_json && !cells.iter().all(|&at| is_quoted(at));
+        // A number of several digits may not start with 0.
+        let do_some_touch = cells.windows(2).any(|pair| pair[0] + 1 == pair[1]);
+        if !cells.iter().filter_map(digit_at).eq(grid.digits()) || (are_numbers && do_some_touch) {
+            return None;
+        }
+        has_numbers |= are_numbers || width > 1;
+        symbols.extend(cells.iter().map(|&at| text[at]));
+        // A whole grid in one word takes the usual blanks, even if the sample is full.
+        if cells[cells.len() - 1] - cells[0] < cells.len() {
+            symbols.extend(b".0".iter().filter(|&&blank| notation.cell_of_character(blank).is_some()));
+        }
+        draft.grid(cells);
+    }
+    symbols.retain(|symbol| !has_numbers || symbol.is_ascii_digit());
+    symbols.sort_unstable();
+    symbols.dedup();
+    draft.symbols = symbols;
+    Some(())
+}
+
+/// Two numbers of so many digits are less than the two rows of cells that would make a title a record.
+const MAX_TITLE_DIGITS: usize = 8;
+
+/// A title that stays one whatever its numbers are, such as `Grid 01` or `Puzzle 7 (hard)`, but not `Row 1: 5 3`.
+fn is_numbered_title(line: &[u8]) -> bool {
+    let numbers = line.split(|byte| !byte.is_ascii_digit()).filter(|number| !number.is_empty());
+    let others = || line.iter().filter(|byte| !byte.is_ascii_digit());
+    matches!(line, [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic())
+        && titles::is_words(line)
+        && numbers.count() <= 2
+        && others().count() <= 24
+        && others().all(|byte| byte.is_ascii_alphabetic() || b" #:,()-".contains(byte))
+}
+
+/// Opens the comments and the titles' numbers in the lines above a sample's record.
+pub fn open_titles(draft: &mut Draft, above: &[u8], notation: &Notation) -> Option<()> {
+    lines::split(above).map(lines::trim).try_for_each(|line| match line {
+        [b'#', b' ', comment @ ..] => open_comment(draft, comment),
+        // A longer number would be a row.
+        _ if lines::number(line).is_some() => draft.numbers(line, line.len().max(notation.shape.size() / 2)),
+        _ if notation.is_plain() && is_numbered_title(line) => draft.numbers(line, MAX_TITLE_DIGITS),
+        _ => Some(()),
+    })
+}
+
+pub fn open_comment(draft: &mut Draft, comment: &[u8]) -> Option<()> {
+    draft.hole(comment, 0..=usize::MAX, |byte| !b"\r\n".contains(&byte)).map(drop)
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    titles::check(is_numbered_title, "Puzzle 7 (hard)", "Row 1: 5 3");
+}

@@ -1,0 +1,85 @@
+//! Packing the cells of matched grids, with a shuffle for each sixteen bytes.
+
+use super::place::Place;
+use crate::simd::{ByteLanes, Bytes, Kernel, Simd};
+
+struct Shuffle {
+    from: usize,
+    to: usize,
+    order: [u8; 16],
+}
+
+/// Where the cells of a grid lie in each record.
+pub struct Gather {
+    start: Place,
+    /// Of the text from the first cell to the last.
+    len: usize,
+    cells: usize,
+    shuffles: Vec<Shuffle>,
+}
+
+impl Gather {
+    /// `offsets` count from `start`, and are at least sixteen.
+    pub(super) fn new(start: Place, offsets: &[usize]) -> Gather {
+        let len = offsets[offsets.len() - 1] + 1;
+        let mut shuffles: Vec<Shuffle> = Vec::new();
+        for (cell, &offset) in offsets.iter().enumerate() {
+            if shuffles.last().is_none_or(|last| offset >= last.from + 16) {
+                shuffles.push(Shuffle { from: offset.min(len - 16), to: cell, order: [0; 16] });
+            }
+            let last = shuffles.last_mut().expect("one was just added");
+            last.order[cell - last.to] = (offset - last.from) as u8;
+        }
+        Gather { start, len, cells: offsets.len(), shuffles }
+    }
+
+    #[inline(always)]
+    pub(super) fn touches(&self) -> bool {
+        self.len == self.cells
+    }
+
+    /// The text from the first cell to the last, in the record with these marks.
+    #[inline(always)]
+    pub(super) fn area<'a>(&self, text: &'a [u8], marks: &[u32]) -> &'a [u8] {
+        &text[self.start.at(marks)..][..self.len]
+    }
+
+    /// The cells of some areas, grid after grid, in `packed`.
+    pub(super) fn pack<'a, 'p>(
+        &self,
+        simd: Simd,
+        areas: impl ExactSizeIterator<Item = &'a [u8]>,
+        packed: &'p mut Vec<u8>,
+    ) -> &'p mut [u8] {
+        let len = areas.len() * self.cells;
+        packed.resize(packed.len().max(len + 16), 0);
+        simd.run(Pack { gather: self, areas, packed });
+        &mut packed[..len]
+    }
+}
+
+struct Pack<'a, Areas> {
+    gather: &'a Gather,
+    areas: Areas,
+    packed: &'a mut [u8],
+}
+
+impl<'a, Areas: Iterator<Item = &'a [u8]>> Kernel for Pack<'_, Areas> {
+    type Output = ();
+
+    fn plain(self) {
+        unreachable!("the scalar level matches no pattern");
+    }
+
+    /// Each store runs over the start of the next.
+    #[inline(always)]
+    fn vector<L: ByteLanes>(self, lanes: L) {
+        for (index, area) in self.areas.enumerate() {
+            let grid = &mut self.packed[index * self.gather.cells..];
+            for Shuffle { from, to, order } in &self.gather.shuffles {
+                let block = lanes.table(area[*from..].first_chunk().expect("a shuffle lies inside its grid"));
+                block.lookup(lanes.table(order)).store_block(&mut grid[*to..]);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Where the parts of a matched record lie.
+
+/// A place in each record: after so many holes, and so many bytes further.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub holes: usize,
+    pub offset: usize,
+}
+
+impl Place {
+    /// A record's marks are its line in its run, where it starts, and where each of its holes ends.
+    #[inline(always)]
+    pub fn at(self, marks: &[u32]) -> usize {
+        marks[1 + self.holes] as usize + self.offset
+    }
+}
+
+/// A part of each record.
+#[derive(Clone, Copy)]
+pub struct Span(pub(super) Place, pub(super) Place);
+
+/// One matched record.
+#[derive(Clone, Copy)]
+pub struct Match<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) first_line: u64,
+    /// Its marks, and the next record's line.
+    pub(super) marks: &'a [u32],
+}
+
+impl<'a> Match<'a> {
+    #[inline(always)]
+    pub fn get(&self, Span(start, end): Span) -> &'a [u8] {
+        &self.text[start.at(self.marks)..end.at(self.marks)]
+    }
+
+    #[inline(always)]
+    pub fn line(&self) -> u64 {
+        self.first_line + u64::from(self.marks[0])
+    }
+
+    /// The line that the next record would have.
+    #[inline(always)]
+    pub fn next_line(&self) -> u64 {
+        self.first_line + u64::from(self.marks[self.marks.len() - 1])
+    }
+}

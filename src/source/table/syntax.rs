@@ -1,0 +1,79 @@
+//! The layout of a table that is text, and its rows.
+
+use std::sync::{Arc, OnceLock};
+
+use super::delimited::Delimited;
+use super::json::{self, About, Json};
+use super::pattern::{RowPlan, Usage};
+use super::row::Row;
+use crate::source::pattern::Draft;
+use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Stop};
+
+#[derive(Clone, PartialEq)]
+pub enum Syntax {
+    Delimited(Delimited),
+    Json(Json),
+}
+
+#[derive(Clone)]
+pub struct TextTable {
+    pub syntax: Syntax,
+    /// Until the columns are chosen, nothing is learnt.
+    pub usage: Option<Arc<Usage>>,
+}
+
+impl PartialEq for TextTable {
+    fn eq(&self, other: &TextTable) -> bool {
+        self.syntax == other.syntax
+    }
+}
+
+impl Syntax {
+    /// Fills a row from its raw text. JSON that is not strict is rewritten into `spare`.
+    #[inline]
+    pub fn fill<'a>(&self, row: &mut Row<'a>, usage: &Usage, spare: &'a OnceLock<Box<[u8]>>) {
+        match self {
+            Syntax::Delimited(layout) => layout.fill(row, &usage.read),
+            Syntax::Json(_) => json::fill(row, spare),
+        }
+    }
+}
+
+impl Layout for TextTable {
+    type Record = About;
+    type Plan = RowPlan;
+
+    #[inline]
+    fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<About>, Stop> {
+        match &mut self.syntax {
+            Syntax::Delimited(layout) => layout.claim(ahead),
+            Syntax::Json(layout) => layout.claim(ahead),
+        }
+    }
+
+    /// Whether a long JSON value is a document is found out later.
+    fn too_long(&self, about: About) -> Result<About, Fault> {
+        if let Syntax::Json(_) = self.syntax { Ok(about) } else { Err(Fault::TooLong) }
+    }
+
+    fn passed_oversize(&mut self) {
+        if let Syntax::Json(layout) = &mut self.syntax {
+            layout.passed_oversize();
+        }
+    }
+
+    fn end(&self, line: u64) -> Result<(), InputError> {
+        if let Syntax::Json(layout) = &self.syntax { layout.end(line) } else { Ok(()) }
+    }
+
+    fn learn(&self, draft: &mut Draft, entries: &[Entry<About>]) -> Option<RowPlan> {
+        let ([entry], Some(usage)) = (entries, &self.usage) else { return None };
+        let (spare, mut row) = (OnceLock::new(), Row::default());
+        row.reset(0, &draft.text()[entry.span.clone()]);
+        self.syntax.fill(&mut row, usage, &spare);
+        match &self.syntax {
+            Syntax::Delimited(layout) => RowPlan::of_delimited(draft, &row, usage, layout),
+            Syntax::Json(layout) => RowPlan::of_json(draft, &row, usage, layout),
+        }
+    }
+}
