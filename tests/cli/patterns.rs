@@ -1,0 +1,155 @@
+//! The fast path, and files that several workers parse. `--simd scalar` matches no pattern, and so is the oracle.
+
+use puzzle_batch::internals::passes;
+
+use crate::series::{self, Series};
+use crate::support::{Dir, LEVELS, Run, Running};
+
+const RECORDS: usize = 600;
+
+/// A run, with how many records a pattern matched and how many splits were parsed before their turn.
+fn traced(dir: &Dir, arguments: &str, chunk_bytes: usize) -> (Run, [usize; 2]) {
+    let mut command = dir.command(arguments);
+    command.env("BATCH_TRACE", "1").env("BATCH_CHUNK_BYTES", chunk_bytes.to_string());
+    let run = Running::start(command).feed(b"");
+    let sum = |event: &str| run.err.lines().filter_map(|it| it.strip_prefix(event)?.parse::<usize>().ok()).sum();
+    let counts = ["matched ", "guessed "].map(sum);
+    (run, counts)
+}
+
+/// The summary without its timing, and any error.
+fn report(run: &Run) -> Vec<&str> {
+    let is_traced = |line: &&str| line.starts_with("matched ") || line.starts_with("guessed ");
+    run.err.lines().filter(|line| !is_traced(line)).map(|line| line.split(" in ").next().unwrap()).collect()
+}
+
+fn assert_same(run: &Run, oracle: &Run, what: &str) {
+    let differing = run.out.lines().zip(oracle.out.lines()).find(|(row, expected)| row != expected);
+    assert_eq!((differing, run.out.len(), run.code), (None, oracle.out.len(), oracle.code), "{what}");
+    assert_eq!(report(run), report(oracle), "{what}");
+}
+
+#[test]
+fn each_kind_of_file_is_matched_at_every_level() {
+    let dir = Dir::new();
+    for series @ Series { command, record, .. } in &series::all() {
+        for line_end in ["\n", "\r\n"] {
+            dir.file("a", series.text(RECORDS, 1).replace('\n', line_end));
+            let (oracle, [matched, _]) = traced(&dir, &format!("{command} a -j 1 --simd scalar"), 1 << 16);
+            assert_eq!((oracle.column("line").len(), oracle.code, matched), (RECORDS, 1, 0), "{record:?}");
+            assert!(!oracle.out.contains("malformed"), "{record:?}");
+            for level in &LEVELS[1..] {
+                let what = format!("{record:?} with {line_end:?} at {level}");
+                let (run, [matched, _]) = traced(&dir, &format!("{command} a -j 1 --simd {level}"), 1 << 16);
+                assert_same(&run, &oracle, &what);
+                assert!(matched > RECORDS * 2 / 3, "only {matched} match: {what}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_file_is_parsed_by_several_workers() {
+    let dir = Dir::new();
+    for series @ Series { command, record, .. } in &series::all() {
+        dir.file("a", series.text(4 * RECORDS, 2));
+        let (oracle, _) = traced(&dir, &format!("{command} a -j 1 --simd scalar"), 1 << 16);
+        let (run, [_, guessed]) = traced(&dir, &format!("{command} a -j 3"), 1000);
+        assert_same(&run, &oracle, record);
+        assert!(guessed > 0, "{record:?}");
+    }
+}
+
+#[test]
+fn kept_columns_and_other_formats_are_the_same_on_the_fast_path() {
+    let dir = Dir::new();
+    for series in series::all().iter().filter(|it| it.head.contains("id") || it.record.contains("\"id\"")) {
+        dir.file("a", series.text(RECORDS, 3));
+        for flags in ["--keep id", "--keep id --format jsonl", "--format pretty", "--only-failed", "--fail-fast"] {
+            let arguments = format!("{} a {flags} -j 2", series.command);
+            let (oracle, _) = traced(&dir, &format!("{arguments} --simd scalar"), 5000);
+            let (run, [matched, _]) = traced(&dir, &arguments, 5000);
+            assert_same(&run, &oracle, &arguments);
+            assert_eq!(run.code, 1, "{arguments}: {}", run.err);
+            assert!(matched > 0 || flags == "--fail-fast" || LEVELS.len() == 1, "{:?} {flags}", series.record);
+        }
+    }
+}
+
+/// Replaces, adds or drops a few bytes, as editors, crashes and merges do.
+fn damage(text: &mut Vec<u8>, random: &mut fastrand::Rng) {
+    let pieces = [
+        "",
+        "",
+        "\n",
+        "\n\n",
+        "\r",
+        " ",
+        "\t",
+        ",",
+        ";",
+        ":",
+        "\"",
+        "'",
+        "\\",
+        "#",
+        "\n#",
+        "|",
+        "{",
+        "}",
+        "[",
+        "]",
+        "0",
+        "1",
+        "9",
+        ".",
+        "-",
+        "x",
+        "Q",
+        "R",
+        "@",
+        "$",
+        "\0",
+        "é",
+        "\u{a0}",
+        "\u{feff}",
+        "\n<<<<<<< ours\n",
+        "null",
+        "\n; note\n",
+    ];
+    let start = random.usize(text.len() / 3..text.len());
+    let end = text.len().min(start + random.choice([0, 1, 1, 1, 2, 10, 90]).unwrap());
+    let earlier = text[random.usize(..start)..].iter().take(random.usize(..200)).copied().collect();
+    let added = if random.u8(..8) == 0 { earlier } else { random.choice(pieces).unwrap().as_bytes().to_vec() };
+    text.splice(start..end, added);
+}
+
+#[test]
+fn damage_gives_the_same_rows_with_the_fast_path_and_without() {
+    let mut random = fastrand::Rng::with_seed(20);
+    for series in series::all() {
+        let mut texts = std::iter::repeat_with(|| series.text(24, random.u64(..)));
+        let clean = texts.find(|text| !passes(series.command, text.as_bytes())).unwrap();
+        for round in 0..150 {
+            let mut text = if round % 4 == 0 { clean.replace('\n', "\r\n") } else { clean.clone() }.into_bytes();
+            (0..=round % 3).for_each(|_| damage(&mut text, &mut random));
+            // It reads the text both ways, and panics if they differ.
+            assert!(!passes(series.command, &text), "this passes: {}", String::from_utf8_lossy(&text));
+        }
+    }
+}
+
+#[test]
+fn damage_gives_the_same_rows_with_any_number_of_workers() {
+    let (dir, mut random) = (Dir::new(), fastrand::Rng::with_seed(21));
+    for series @ Series { command, record, .. } in &series::all() {
+        for round in 0..4 {
+            let mut text = series.text(RECORDS, round).into_bytes();
+            (0..1 + 10 * round).for_each(|_| damage(&mut text, &mut random));
+            dir.file("a", text);
+            let (oracle, _) = traced(&dir, &format!("{command} a -j 1 --simd scalar"), 1 << 16);
+            let (run, _) = traced(&dir, &format!("{command} a -j 4"), random.usize(64..3000));
+            assert_same(&run, &oracle, &format!("{record:?}, round {round}"));
+        }
+    }
+}
