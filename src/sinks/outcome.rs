@@ -166,7 +166,7 @@ impl Streak<'_> {
             judgement: &Judgement::plain(self.verdict(clues == 81), Some(clues)),
             appended: sudoku::Appended::default(),
         });
-        let (line, kept) = (self.group.lines[place], self.group.kept(place));
+        let (line, kept) = (self.group.lines.get(place), self.group.kept(place));
         take(&Outcome {
             file: self.file,
             line,

@@ -11,13 +11,12 @@ pub fn count(bytes: &[u8]) -> usize {
 
 /// Makes every line of `bytes` end in LF. A CR at the very end counts as bare.
 pub fn unify(simd: Simd, bytes: &mut [u8]) {
-    let Some(first) = memchr::memchr(b'\r', bytes) else { return };
     let is_bare = |byte: u8, next: u8| (byte == b'\r') & (next != b'\n');
     let has_bare = simd.widened(
         #[inline(always)]
-        || lines::any_pair(&bytes[first..], is_bare),
+        || bytes.iter().fold(1, |least, byte| least.min(byte ^ b'\r')) == 0 && lines::any_pair(bytes, is_bare),
     );
-    for at in if has_bare { first } else { bytes.len() - 1 }..bytes.len() {
+    for at in if has_bare { 0 } else { bytes.len().saturating_sub(1) }..bytes.len() {
         if is_bare(bytes[at], bytes.get(at + 1).copied().unwrap_or(0)) {
             bytes[at] = b'\n';
         }

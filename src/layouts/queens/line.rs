@@ -29,7 +29,8 @@ pub fn classify(raw: &[u8]) -> Kind {
         _ if only(QUEEN | DOT | STROKE) || (has(QUEEN) && only(QUEEN | ZERO)) => drawn(),
         _ if lines::is_comment(line) => Kind::Comment,
         _ if is_matrix(line) && !has(SLASH) && !line.windows(3).any(|it| it == b"],[") => Kind::Drawn,
-        _ if only(DIGIT) || past_label(line).is_some() || is_mostly_numbers(line) || is_chess(line) => Kind::Board,
+        _ if only(DIGIT) || past_label(line).is_some() => Kind::Board,
+        _ if has(DIGIT) && (is_mostly_numbers(line) || is_chess(line)) => Kind::Board,
         _ if is_mostly_squares(line) && !is_ornamented_title(line) => drawn(),
         _ => Kind::Text,
     }
@@ -46,7 +47,7 @@ pub fn is_mostly_numbers(line: &[u8]) -> bool {
     let is_number = |token: &&[u8]| {
         count(token, DIGIT) > 0 && token.iter().all(|&it| is(it, DIGIT) || it == b'-') && !lines::is_date(token)
     };
-    tokens(line).filter(is_number).count() * 2 > tokens(line).count()
+    tokens(line).map(|token| if is_number(&token) { 1 } else { -1 }).sum::<isize>() > 0
 }
 
 /// So has a list of chess squares, which is long enough for a solution: `b1 d2 a c4`, but not `v2 x86`.

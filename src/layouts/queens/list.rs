@@ -14,16 +14,19 @@ const MAX_LABEL: usize = 40;
 /// Reads a list of columns into `board`, in one pass and with no allocation. False if it is anything else, or has a flaw.
 #[inline]
 pub fn read_columns(text: &[u8], stated: Option<usize>, board: &mut Board) -> bool {
-    let mut read = |list: &[u8], min_len: usize| {
-        let (mut columns, mut len, mut bits) = ([0; MAX_QUICK_SIZE], 0, 0);
-        let is_list = scan(list, |column| {
-            columns[len % MAX_QUICK_SIZE] = column as u8;
-            (len, bits) = (len + 1, bits | column);
-        });
-        (is_list && bits <= u8::MAX.into() && (min_len..=MAX_QUICK_SIZE).contains(&len) && !is_matrix(list))
-            && board.set_columns(stated.unwrap_or(len), &columns[..len])
-    };
-    read(text.strip_prefix(b"array(").unwrap_or(text), 2) || split_label(text).is_some_and(|it| read(it.1, MIN_SIZE))
+    read_list(text.strip_prefix(b"array(").unwrap_or(text), 2, stated, board)
+        || split_label(text).is_some_and(|it| read_list(it.1, MIN_SIZE, stated, board))
+}
+
+#[inline]
+fn read_list(list: &[u8], min_len: usize, stated: Option<usize>, board: &mut Board) -> bool {
+    let (mut columns, mut len, mut bits) = ([0; MAX_QUICK_SIZE], 0, 0);
+    let is_list = scan(list, |column| {
+        columns[len % MAX_QUICK_SIZE] = column as u8;
+        (len, bits) = (len + 1, bits | column);
+    });
+    (is_list && bits <= u8::MAX.into() && (min_len..=MAX_QUICK_SIZE).contains(&len) && !is_matrix(list))
+        && board.set_columns(stated.unwrap_or(len), &columns[..len])
 }
 
 /// Gives `take` the numbers of a list, and says whether it is one: brackets stand only around it, and a comma between all
@@ -31,21 +34,28 @@ pub fn read_columns(text: &[u8], stated: Option<usize>, board: &mut Board) -> bo
 #[inline(always)]
 pub fn scan(text: &[u8], mut take: impl FnMut(u64)) -> bool {
     let mut rest = &text[text.iter().take_while(|&&byte| is(byte, BLANK | OPENER)).count()..];
-    let mut first_gap = None;
+    let mut first_gap = u64::MAX;
     while let [digit @ b'0'..=b'9', after @ ..] = rest {
         let (mut number, mut gap) = (u64::from(digit - b'0'), 0);
         rest = after;
         while let [digit @ b'0'..=b'9', after @ ..] = rest {
-            (number, rest) = (number.saturating_mul(10).saturating_add(u64::from(digit - b'0')), after);
+            (number, rest) = (number.min(u64::MAX / 16) * 10 + u64::from(digit - b'0'), after);
         }
         take(number);
+        // The two usual gaps need no closer look.
+        if let ([b' ', after @ ..], 0) | ([b',', b' ', after @ ..], 1) = (rest, first_gap)
+            && after.first().is_some_and(u8::is_ascii_digit)
+        {
+            rest = after;
+            continue;
+        }
         let tail = rest;
         while let [byte @ (..b'0' | b':'..), after @ ..] = rest {
             (gap, rest) = (gap + u64::from(class(*byte) & !BLANK), after);
         }
         if rest.is_empty() {
             return has_only(tail, FILLER & !NOT_ASCII);
-        } else if gap > COMMA.into() || *first_gap.get_or_insert(gap) != gap {
+        } else if gap > COMMA.into() || ![gap, u64::MAX].contains(&std::mem::replace(&mut first_gap, gap)) {
             break;
         }
     }

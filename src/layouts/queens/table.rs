@@ -9,7 +9,7 @@ use super::record::{FLAGS, Receiver, Record, Task, tasks};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::queens::board::Board;
-use crate::source::table::{Cell, Column, Field, Header, Kind, Role, Row, Rows, Table, Unchosen, Unread, names};
+use crate::source::table::{Cell, Column, Field, Header, Kind, Last, Role, Row, Rows, Table, Unchosen, Unread, names};
 use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines};
 
 struct BoardTable {
@@ -96,6 +96,7 @@ impl BoardTable {
                 && text().split_inclusive(|&byte| byte == b']').chain([&*text()]).any(|it| BoardCues.is_record(it))
         };
         let (mut plain, mut places) = (Record::new(0, Ok(Board::empty(0))), None);
+        let mut prompt = Last::default();
         while rows.advance() {
             let row = &rows.row;
             if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
@@ -112,7 +113,11 @@ impl BoardTable {
                 receiver.record(&plain);
                 continue;
             }
-            let given = self.given.as_ref().filter(|_| row.fault.is_none()).map(|column| self.given(row, column));
+            let given = self
+                .given
+                .as_ref()
+                .filter(|_| row.fault.is_none())
+                .map(|column| prompt.or_read(row, column, || self.given(row, column)));
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
             let board = self.board(row, may_be_one_square);
             receiver.record(&Record { line: row.line, given, board, kept: row.kept(&self.kept) });

@@ -3,30 +3,28 @@ use super::drawing::*;
 use super::line::*;
 use super::list::*;
 use super::{board, prose::last_board};
+use crate::source::titles::check;
 
 #[test]
-fn each_rule_accepts_one_example_and_refuses_another() {
-    let pin = |rule: fn(&[u8]) -> bool, yes: &str, no: &str| {
-        assert_eq!([yes, no].map(|it| rule(it.as_bytes())), [true, false], "{yes} and {no}");
-    };
-    pin(is_frame, "+--+", "----");
-    pin(is_rule, "|-|-|", "-_-");
-    pin(is_matrix, "0 1 0", "0 1");
-    pin(is_permutation, "2413", "2025");
-    pin(|line| past_label(line).is_some(), "Solution 1: 2 4 1 3", "Board size: 4");
-    pin(has_several_rows, ".Q.. ...Q", ". Q . .");
-    pin(is_mostly_numbers, "2 4 x 3", "Solution 1");
-    pin(is_chess, "b1 d2 a c4", "v2 x86");
-    pin(is_mostly_squares, ".Qx.", "Q: x");
-    pin(is_ornamented_title, "=== No 1 ===", "--Q-x");
-    pin(is_damaged_number, "24x3", "10x10");
-    pin(starts_with_board, "1234n,columns", "1999 results");
-    pin(is_foreign_row, "Qxxx", "Quiz");
-    pin(holds_named_squares, "r1c2 r2c4 r3c1 r4c3", "run1 of set2");
-    pin(holds_list, "1 2 x x", "rows 1, 2");
-    pin(holds_row, "see .Q..", "Q. Why");
-    pin(are_boards, r#""2413""#, r#"".Q..", "...Q""#);
-    pin(is_part_of_board, "2, 4", "2, 4, 1");
+fn each_rule_accepts_and_refuses() {
+    check(is_frame, "+--+", "----");
+    check(is_rule, "|-|-|", "-_-");
+    check(is_matrix, "0 1 0", "0 1");
+    check(is_permutation, "2413", "2025");
+    check(|line| past_label(line).is_some(), "Solution 1: 2 4 1 3", "Board size: 4");
+    check(has_several_rows, ".Q.. ...Q", ". Q . .");
+    check(is_mostly_numbers, "2 4 x 3", "Solution 1");
+    check(is_chess, "b1 d2 a c4", "v2 x86");
+    check(is_mostly_squares, ".Qx.", "Q: x");
+    check(is_ornamented_title, "=== No 1 ===", "--Q-x");
+    check(is_damaged_number, "24x3", "10x10");
+    check(starts_with_board, "1234n,columns", "1999 results");
+    check(is_foreign_row, "Qxxx", "Quiz");
+    check(holds_named_squares, "r1c2 r2c4 r3c1 r4c3", "run1 of set2");
+    check(holds_list, "1 2 x x", "rows 1, 2");
+    check(holds_row, "see .Q..", "Q. Why");
+    check(are_boards, r#""2413""#, r#"".Q..", "...Q""#);
+    check(is_part_of_board, "2, 4", "2, 4, 1");
 }
 
 #[test]

@@ -73,16 +73,23 @@ impl Legend {
             return sok_line::is_sure_row(line, Symbols::of(line));
         }
         let text = lines::decode(if self == Legend::Numeric { past_declaration(line) } else { line });
-        let cells =
-            text.chars().filter(|&it| self.is_visible_symbol(it) || !(it.is_whitespace() || ",;|{}[]".contains(it)));
-        let is_symbol = |it: &char| self.symbols().contains(it) || (self == Legend::Numeric && it.is_ascii_digit());
-        let known = cells.clone().filter(is_symbol).count();
-        let all = cells.count();
-        let is_walled = text.contains(self.symbols()[0]) && known == all && text.trim().len() >= 3;
-        let is_apart = text.trim().split([',', ' ', '\t']).filter(|it| !it.is_empty()).count() > 2;
-        (all >= 3 || is_walled)
-            && known * 3 >= all * 2
-            && (self != Legend::Numeric || (is_apart && !text.contains(['/', ':', '-'])))
+        let (symbols, mut known, mut all) = (self.symbols(), 0, 0);
+        for it in text.chars().filter(|&it| it != ' ') {
+            let is_symbol = symbols.contains(&it) || (self == Legend::Numeric && it.is_ascii_digit());
+            known += usize::from(is_symbol);
+            all += usize::from(
+                is_symbol || !(it.is_whitespace() || matches!(it, ',' | ';' | '|' | '{' | '}' | '[' | ']')),
+            );
+            // The rest of the line could not make up for so many strangers.
+            if 3 * (all - known) > text.len() {
+                return false;
+            }
+        }
+        let is_walled = || text.contains(symbols[0]) && known == all && text.trim().len() >= 3;
+        let is_apart = || text.trim().split([',', ' ', '\t']).filter(|it| !it.is_empty()).count() > 2;
+        known * 3 >= all * 2
+            && (all >= 3 || is_walled())
+            && (self != Legend::Numeric || (is_apart() && !text.contains(['/', ':', '-'])))
     }
 
     fn is_visible_symbol(self, symbol: char) -> bool {

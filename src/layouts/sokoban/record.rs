@@ -10,7 +10,7 @@ use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::{Field, Kept};
 use crate::source::{Fault, InputError};
 
-pub const MAX_ROLLOUTS: usize = 32;
+const MAX_ROLLOUTS: usize = 16;
 
 pub struct FoundLevel<'a> {
     pub line: u64,
@@ -123,6 +123,15 @@ impl Rollouts<'_> {
         let (number, title, board, kept) = (self.first_number + index as u64, &*row.title, Ok(&*row.board), &*row.kept);
         let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt: true };
         take(&level, &ScriptRecord { file, line, number: 1, claims: &Claims::default(), moves: Ok(&row.moves) });
+    }
+
+    /// Counts the row that was filled last.
+    #[inline(always)]
+    pub fn add(&mut self, receiver: &mut dyn Receiver) {
+        self.len += 1;
+        if self.len == MAX_ROLLOUTS {
+            self.hand_to(receiver);
+        }
     }
 
     pub fn hand_to(&mut self, receiver: &mut dyn Receiver) {

@@ -174,7 +174,8 @@ impl<'a> Cursor<'a> {
                 Kind::Blank | Kind::Comment | Kind::CommentBlock => continue,
                 Kind::Row | Kind::End => break,
                 _ if notes::script_title(text).is_some() => break,
-                _ if let Some((_, text)) = self.dialect.keyed_script(text) => {
+                _ if self.dialect.keyed_script(text).is_some() => {
+                    let text = self.dialect.keyed_script(text).map_or(text, |(_, moves)| moves);
                     return Ok(Under::Script(Line { text, ..line }));
                 }
                 _ if notes::has_known_key(text) || text.starts_with(b";") => {}

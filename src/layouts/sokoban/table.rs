@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use super::legend::{BadBoard, BadLevel, Legend};
 use super::prose;
-use super::record::{
-    Item, LevelReader, LevelRecord, MAX_ROLLOUTS, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks,
-};
+use super::record::{Item, LevelReader, LevelRecord, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks};
 use super::script::{Actions, BadScript};
 use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks, each};
 use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::{Cell, Column, Field, Kind, Portion, Role, Row, Rows, Table, Unread, names};
+use crate::source::table::{Cell, Column, Field, Kind, Last, Portion, Role, Row, Rows, Table, Unread, names};
 use crate::source::{Extract, Fault, InputError, Parts, lines};
 
 struct Columns {
@@ -129,7 +127,7 @@ impl Columns {
     fn hand_rows(&self, mut rows: Rows, file: &Arc<str>, receiver: &mut dyn Receiver) -> TaskEnd {
         let (legend, claims, mut may_have_scripts) = (self.legend, &Claims::default(), false);
         let mut sound = Rollouts { file, first_number: rows.first_number(), legend, rows: Default::default(), len: 0 };
-        let mut places = [None; 2];
+        let (mut places, mut prompt) = ([None; 2], Last::default());
         while rows.advance() {
             let row @ &Row { line, .. } = &rows.row;
             if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
@@ -140,10 +138,7 @@ impl Columns {
                 places = [row.position(&self.level), self.moves.as_ref().and_then(|it| row.position(it))];
             }
             if self.read(row, places, &mut sound.rows[sound.len]).is_some() {
-                sound.len += 1;
-                if sound.len == MAX_ROLLOUTS {
-                    sound.hand_to(receiver);
-                }
+                sound.add(receiver);
                 continue;
             }
             sound.hand_to(receiver);
@@ -151,7 +146,8 @@ impl Columns {
             let moves = self.moves(row);
             let script =
                 moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });
-            let (title, board, kept) = (&self.title(row), self.board(row), &row.kept(&self.kept));
+            let (title, board, kept) =
+                (&self.title(row), prompt.or_read(row, &self.level, || self.board(row)), &row.kept(&self.kept));
             let (board, number, is_attempt) = (board.as_deref(), sound.first_number, self.moves.is_some());
             let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt };
             let level = Some(&level).filter(|_| !row.fault.as_ref().is_some_and(Fault::is_stray_text));

@@ -5,25 +5,23 @@ use super::prose::{last_level, script};
 use super::script::{Actions, read_script};
 use super::sok_line::*;
 use crate::source::Extract;
+use crate::source::titles::check;
 
 #[test]
-fn each_rule_accepts_one_example_and_refuses_another() {
-    let pin = |rule: fn(&[u8]) -> bool, yes: &str, no: &str| {
-        assert_eq!([yes, no].map(|it| rule(it.as_bytes())), [true, false], "{yes} and {no}");
-    };
-    pin(holds_board, "see #@$.#", "#1 + #2");
-    pin(holds_numeric_row, "2,1,3,4,2", "1,2,3,4,5");
-    pin(holds_spaced_row, "+ * @ X +", "+ - + - +");
-    pin(is_walled, "# #|#@x.#", "# see #1 and #2");
-    pin(|line| is_sure_row(line, Symbols::of(line)), "@$.", "+.-");
-    pin(is_numbering, "# 12.", "#12#");
-    pin(|line| may_be_row(line, Symbols::of(line)), ".$", "12.");
-    pin(|line| is_damaged_row(line, false), "#@x.#", "# hall #");
-    pin(may_be_a_word, "Dull", "ddrruull");
-    pin(is_damaged_script, "dududuxdRR", "3rd 2025 12");
-    pin(resembles_moves, "dRxx", "Solved");
-    pin(has_only_move_letters, "['d', 'R']", "3 long");
-    pin(names_script, "Solution 2 by Bob", "Solution by");
+fn each_rule_accepts_and_refuses() {
+    check(holds_board, "see #@$.#", "#1 + #2");
+    check(holds_numeric_row, "2,1,3,4,2", "1,2,3,4,5");
+    check(holds_spaced_row, "+ * @ X +", "+ - + - +");
+    check(is_walled, "# #|#@x.#", "# see #1 and #2");
+    check(|line| is_sure_row(line, Symbols::of(line)), "@$.", "+.-");
+    check(is_numbering, "# 12.", "#12#");
+    check(|line| may_be_row(line, Symbols::of(line)), ".$", "12.");
+    check(|line| is_damaged_row(line, false), "#@x.#", "# hall #");
+    check(may_be_a_word, "Dull", "ddrruull");
+    check(is_damaged_script, "dududuxdRR", "3rd 2025 12");
+    check(resembles_moves, "dRxx", "Solved");
+    check(has_only_move_letters, "['d', 'R']", "3 long");
+    check(names_script, "Solution 2 by Bob", "Solution by");
 }
 
 fn letters(text: &str, actions: Actions) -> Option<String> {

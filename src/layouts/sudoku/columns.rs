@@ -130,7 +130,13 @@ impl Chooser<'_> {
             let field = row.cells.get(position).map_or(Field::NULL, |cell| cell.field());
             candidate(row.column(position), field, (row.own()..row.cells.len()).contains(&position))
         };
-        let mut all: Vec<Candidate> = (0..row.visible().max(self.header.names.len())).map(of_cell).collect();
+        // Once both are named, no other field matters.
+        let is_open = |&position: &usize| match (&self.puzzle, &self.answer) {
+            (Some(puzzle), Some(answer)) => [puzzle, answer].contains(&&row.column(position)),
+            _ => true,
+        };
+        let positions = (0..row.visible().max(self.header.names.len())).filter(is_open);
+        let mut all: Vec<Candidate> = positions.map(of_cell).collect();
         let named = self.puzzle.clone().filter(|puzzle| all.iter().all(|it| it.column != *puzzle));
         all.extend(named.map(|puzzle| candidate(puzzle.clone(), row.get(&puzzle), false)));
         all

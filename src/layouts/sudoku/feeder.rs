@@ -8,6 +8,7 @@ use super::record::{Group, Receiver, Record};
 use crate::puzzles::sudoku::cell::{BLANK, Grid9};
 use crate::puzzles::sudoku::check::GROUP;
 use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::grids::Grids;
 use crate::puzzles::sudoku::judge::BATCH;
 use crate::source::pattern::Run;
 use crate::source::table::Kept;
@@ -15,17 +16,28 @@ use crate::source::table::Kept;
 /// A shorter run would leave the kernel's lanes empty, so it joins the records around it.
 const MIN_GROUP: usize = 8;
 
+/// For the puzzles of a group, or for its answers.
+struct Room<'a> {
+    packed: Vec<u8>,
+    apart: [&'a Grid9; GROUP],
+}
+
 /// What it still holds is handed on when it is dropped, so the records before an error are judged.
 pub struct Feeder<'a, 'r> {
     receiver: &'r mut dyn Receiver,
     notation: &'r Notation,
     records: Vec<Record<'a>>,
-    packed: [Vec<u8>; 2],
+    room: [Room<'a>; 2],
 }
 
 impl<'a, 'r> Feeder<'a, 'r> {
     pub fn new(receiver: &'r mut dyn Receiver, notation: &'r Notation) -> Self {
-        Feeder { receiver, notation, records: Vec::new(), packed: Default::default() }
+        Feeder {
+            receiver,
+            notation,
+            records: Vec::new(),
+            room: [(); 2].map(|()| Room { packed: Vec::new(), apart: [&[BLANK; 81]; GROUP] }),
+        }
     }
 
     #[inline(always)]
@@ -66,19 +78,18 @@ impl<'a, 'r> Feeder<'a, 'r> {
     #[inline]
     fn add_group<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &[Kept]) {
         self.flush();
-        let mut lines = [0; GROUP];
-        lines.iter_mut().zip(cells.run.lines(records.clone())).for_each(|(slot, line)| *slot = line);
-        let [for_puzzles, for_answers] = &mut self.packed;
-        let puzzles = &cells.nines(0, records.clone(), for_puzzles);
+        let [for_puzzles, for_answers] = &mut self.room;
+        let puzzles = cells.nines(0, records.clone(), for_puzzles);
         let answers = (cells.run.pattern.grids.len() > 1).then(|| cells.nines(1, records.clone(), for_answers));
-        let lines = &lines[..records.len()];
-        self.receiver.group(&Group { notation: self.notation, lines, puzzles, answers: answers.as_ref(), kept });
+        let (len, lines) = (records.len(), cells.run.lines(records.start));
+        self.receiver.group(&Group { notation: self.notation, len, lines, puzzles, answers, kept });
     }
 
     fn add_each<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &mut [Kept<'a>]) {
-        for (place, (index, line)) in records.clone().zip(cells.run.lines(records)).enumerate() {
+        for (place, index) in records.enumerate() {
+            let line = cells.run.lines(index).get(0);
             let mut grid =
-                |grid: usize| Ok(Grid::new(self.notation.shape, cells.one(grid, index, &mut self.packed[0])));
+                |grid: usize| Ok(Grid::new(self.notation.shape, cells.one(grid, index, &mut self.room[0].packed)));
             let mut record = Record::answered(line, grid(0), (cells.run.pattern.grids.len() > 1).then(|| grid(1)));
             record.kept = kept.get_mut(place).map(std::mem::take).unwrap_or_default();
             self.add(record);
@@ -121,17 +132,15 @@ impl<'a, P> Cells<'a, '_, P> {
     }
 
     #[inline(always)]
-    fn nines<'p>(&self, grid: usize, records: Range<usize>, packed: &'p mut Vec<u8>) -> [&'p Grid9; GROUP]
-    where
-        'a: 'p,
-    {
-        let mut group = [&[BLANK; 81]; GROUP];
-        match self.in_place(grid, records.clone()) {
-            Some(grids) => group.iter_mut().zip(grids).for_each(|(slot, it)| *slot = it.try_into().expect("it is 9x9")),
-            None => {
-                group.iter_mut().zip(self.packed(grid, records, packed).as_chunks().0).for_each(|(slot, it)| *slot = it)
-            }
+    fn nines<'p>(&self, grid: usize, records: Range<usize>, room: &'p mut Room<'a>) -> Grids<'p> {
+        if let Some((text, stride)) = self.run.strided(grid, self.text, records.start).filter(|_| self.stored.is_none())
+        {
+            return Grids::Strided(text, stride);
         }
-        group
+        let Some(grids) = self.in_place(grid, records.clone()) else {
+            return Grids::Strided(self.packed(grid, records, &mut room.packed), 81);
+        };
+        room.apart.iter_mut().zip(grids).for_each(|(slot, it)| *slot = it.try_into().expect("it is 9x9"));
+        Grids::Apart(&room.apart)
     }
 }

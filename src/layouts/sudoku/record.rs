@@ -4,9 +4,10 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use crate::layouts::tasks::declare_tasks;
 use crate::puzzles::sudoku::cell::Grid9;
-use crate::puzzles::sudoku::check::GROUP;
 use crate::puzzles::sudoku::grid::Grid;
+use crate::puzzles::sudoku::grids::Grids;
 use crate::puzzles::sudoku::judge::Attempt;
+use crate::source::pattern::Lines;
 use crate::source::table::{Field, Kept};
 
 pub struct Record<'a> {
@@ -42,12 +43,13 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Up to a kernel's worth of 9x9 grids, which need no [`Record`] each. Only the first `lines.len()` count.
+/// Up to a kernel's worth of 9x9 grids, which need no [`Record`] each.
 pub struct Group<'a> {
     pub notation: &'a Notation,
-    pub lines: &'a [u64],
-    pub puzzles: &'a [&'a Grid9; GROUP],
-    pub answers: Option<&'a [&'a Grid9; GROUP]>,
+    pub len: usize,
+    pub lines: Lines<'a>,
+    pub puzzles: Grids<'a>,
+    pub answers: Option<Grids<'a>>,
     /// For each, unless no column is kept.
     pub kept: &'a [Kept<'a>],
 }
@@ -56,7 +58,7 @@ impl Group<'_> {
     #[inline(always)]
     pub fn attempt(&self, index: usize) -> Attempt<'_, Flaw> {
         let grid = |cells| Ok(Grid::new(self.notation.shape, cells as &Grid9));
-        Attempt { puzzle: grid(self.puzzles[index]), answer: self.answers.map(|it| grid(it[index])) }
+        Attempt { puzzle: grid(self.puzzles.get(index)), answer: self.answers.map(|it| grid(it.get(index))) }
     }
 
     #[inline(always)]

@@ -17,8 +17,10 @@ use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::rules;
 use crate::source::pattern::Draft;
-use crate::source::table::{Cell, Column, OpenGrids, Row, Rows, Table, Unchosen, Unread, names};
+use crate::source::table::{Cell, Column, Last, OpenGrids, Row, Rows, Table, Unchosen, Unread, names};
 use crate::source::{Extract, InputError, lines};
+
+type Recorded<'a> = Result<Record<'a>, InputError>;
 
 struct GridTable {
     choice: Choice,
@@ -75,7 +77,7 @@ impl GridTable {
             None if row.is_bare_value && !self.choice.has_pairs => vec![row.cells[0]],
             _ => return None,
         };
-        let record = self.record(row, false).ok()?.attempt;
+        let record = self.record(row, false, &mut Last::default()).ok()?.attempt;
         let grids = [record.puzzle].into_iter().chain(record.answer).collect::<Result<Vec<_>, _>>().ok()?;
         let sample =
             |(cell, grid)| Sample { grid, parts: vec![Cell::written(cell)], is_json: matches!(cell, Cell::Json(_)) };
@@ -85,13 +87,14 @@ impl GridTable {
     fn hand_rows(&self, mut rows: Rows, receiver: &mut dyn Receiver) -> TaskEnd {
         let notation = &self.choice.notation;
         let (mut feeder, mut kept) = (Feeder::new(receiver, notation), Vec::new());
+        let prompt = &mut Last::default();
         loop {
             let Some((run, text)) = rows.run_ahead().filter(|(run, _)| !run.pattern.grids.is_empty()) else {
                 if !rows.advance() {
                     return Ok(Notes { skipped: rows.skipped(), ..self.notes.clone() });
                 }
-                feeder
-                    .add(Record { kept: rows.row.kept(&self.kept), ..self.record(&rows.row, rows.may_hide_answers)? });
+                let record = self.record(&rows.row, rows.may_hide_answers, prompt)?;
+                feeder.add(Record { kept: rows.row.kept(&self.kept), ..record });
                 continue;
             };
             let may_hide_answers = run.pattern.plan.may_hide_answers && self.unread.is_some();
@@ -112,28 +115,32 @@ impl GridTable {
     }
 
     #[inline(always)]
-    fn record<'a>(&self, row: &Row<'a>, may_hide_answers: bool) -> Result<Record<'a>, InputError> {
-        match &self.choice.columns {
-            Some(columns) if row.fault.is_none() && !row.is_bare_value && self.mixed.is_empty() => {
-                self.pair(row, columns, &self.choice.notation, may_hide_answers)
-            }
-            _ => self.other(row),
+    fn record<'a>(&self, row: &Row<'a>, is_suspect: bool, prompt: &mut Last<'a, Read<'a>>) -> Recorded<'a> {
+        let (notation, is_usual) = (&self.choice.notation, !row.is_bare_value && self.mixed.is_empty());
+        let Some(columns) = self.choice.columns.as_ref().filter(|_| row.fault.is_none() && is_usual) else {
+            return self.other(row);
+        };
+        if is_suspect {
+            self.check_unread(row, notation)?;
         }
+        Ok(self.pair(row, columns, notation, prompt))
     }
 
     #[inline(always)]
     fn pair<'a>(
         &self,
         row: &Row<'a>,
-        columns: &Columns,
+        at: &Columns,
         notation: &Notation,
-        may_hide_answers: bool,
-    ) -> Result<Record<'a>, InputError> {
-        if may_hide_answers {
-            self.check_unread(row, notation)?;
-        }
-        let answer = columns.answer.as_ref().map(|it| self.grid(row, it, notation, field::answer));
-        Ok(Record::answered(row.line, self.grid(row, &columns.puzzle, notation, field::puzzle), answer))
+        prompt: &mut Last<'a, Read<'a>>,
+    ) -> Record<'a> {
+        let puzzle = prompt.or_read(
+            row,
+            &at.puzzle,
+            #[inline(always)]
+            || self.grid(row, &at.puzzle, notation, field::puzzle),
+        );
+        Record::answered(row.line, puzzle, at.answer.as_ref().map(|it| self.grid(row, it, notation, field::answer)))
     }
 
     /// Reads a field in place, unless it had escapes.
@@ -163,7 +170,7 @@ impl GridTable {
 
     /// A row with a fault, a bare value, or a size of its own.
     #[inline(never)]
-    fn other<'a>(&self, row: &Row<'a>) -> Result<Record<'a>, InputError> {
+    fn other<'a>(&self, row: &Row<'a>) -> Recorded<'a> {
         let Choice { columns, has_pairs, .. } = &self.choice;
         let is_bare = row.is_bare_value && !self.settings.shared.names_itself();
         let itself = Columns { puzzle: Column::Index(0), answer: columns.as_ref().and_then(|it| it.answer.clone()) };
@@ -176,7 +183,9 @@ impl GridTable {
                 let (text, has_pairs) = (row.cells[0].field().text, *has_pairs || itself.answer.is_some());
                 line::read(&text, notation).into_record(row.line, has_pairs, !self.settings.no_answers)?.into_owned()
             }
-            (None, Some(columns)) => self.pair(row, columns, notation, true)?,
+            (None, Some(columns)) => {
+                self.check_unread(row, notation).map(|()| self.pair(row, columns, notation, &mut Last::default()))?
+            }
             (None, None) => {
                 Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))
             }
@@ -219,7 +228,7 @@ fn is_answer<'a>(field: Unchosen, puzzle: impl Fn() -> Option<Grid<'a>>, notatio
     match scan::grid(&text, notation) {
         Ok(grid) if grid.first_blank().is_some() && (!is_own || name == "canonical") => false,
         Ok(grid) => {
-            puzzle().is_none_or(|it| !it.digits().eq(grid.digits()) && !(name == "canonical" && is_form_of(&grid, &it)))
+            puzzle().is_none_or(|it| !(it.digits().eq(grid.digits()) || name == "canonical" && is_form_of(&grid, &it)))
         }
         Err(_) => !matches!(cell, Cell::Json([b'[', ..])) && field::holds_full_grid(&text, notation),
     }

@@ -78,7 +78,14 @@ pub fn are_letters(text: &[u8]) -> bool {
     let are_all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & Move::is_letter(byte));
     match text.last_chunk::<16>() {
         // The early exit keeps the compiler from gathering bytes across blocks.
-        Some(last) => text.as_chunks::<16>().0.iter().all(|block| are_all(block)) && are_all(last),
+        Some(last) => {
+            for block in text.as_chunks::<16>().0 {
+                if !are_all(block) {
+                    return false;
+                }
+            }
+            are_all(last)
+        }
         None => are_all(text),
     }
 }

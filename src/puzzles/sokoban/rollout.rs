@@ -4,26 +4,22 @@
 //! The script solves the level if the player never stood in a wall, and each box ends on a goal of its own.
 //!
 //! No push needs checking: a box in a wall stays there unless the player enters the wall, and two boxes on one square
-//! move together from then on. So the boxes are the lanes of a vector, and a step changes no cell.
+//! move together from then on. So the player's places are running sums of the steps, and fill the lanes of a vector.
+//! Each box is then followed by itself, from one lane that holds its place to the next.
 //! The kernel only confirms solutions. What is wrong with any other script is for the replay to find.
 
-use super::level::{BOX, EDGE, GOAL, OUTSIDE, WALL};
-use super::moves::{Direction, Move};
+use super::level::{BOX, GOAL, OUTSIDE, WALL};
 use super::script::Script;
-use super::stepper::offset;
 use super::xsb::{PLAYER, flags_of, with_flag};
-use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd};
+use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words, unroll};
 
-/// A level's text is shorter than this.
+/// A level's text is shorter than this, so a set of its places is a `u128`.
 const LEVEL_ROOM: usize = 128;
-const MAX_STRIDE: usize = 32;
-const MAX_BOXES: usize = 16;
 const SCRIPT_ROOM: usize = 256;
-/// Each step waits for the one before it, so this many scripts are played in the time of one.
-pub const WAYS: usize = 4;
-
-/// A byte for each box.
-type PerBox = [u8; MAX_BOXES];
+const MAX_STRIDE: usize = 32;
+/// It is added to each step, so that none is negative.
+const BIAS: u8 = MAX_STRIDE as u8;
+const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
 /// The counts of a script that solves its level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,56 +28,33 @@ pub struct Solution {
     pub pushes: u8,
 }
 
-/// A small level whose rows are equally long. It is reused from one to the next, and a place on it is a byte.
+/// A script and its level, on their way through the kernel.
 #[repr(C, align(64))]
-pub struct SmallLevel {
-    /// The level's cells and a row of `EDGE`. The last ones, which a step up from the first row reaches, are `EDGE` too.
-    cells: [u8; 256],
-    /// By a letter's low four bits, what its step adds to a place.
-    offsets: [PerBox; 16],
-    /// The script, and then zeros, which are no step.
-    letters: [u8; SCRIPT_ROOM],
-    places: PerBox,
-    boxes: u8,
-    /// Zero unless a level and a script are loaded.
-    moves: u8,
-    stride: usize,
+pub struct Trial {
+    /// The script's letters, and then what each adds to a place, with the bias.
+    steps: [u8; SCRIPT_ROOM],
+    /// Where each leaves the player. They are exact up to the first that lies off the level.
+    places: [u8; SCRIPT_ROOM],
+    level: SmallLevel,
+    /// Zero once the kernel has given up.
+    moves: usize,
+    pub solution: Option<Solution>,
+}
+
+/// A level whose rows are equally long. A place is an offset in its text.
+#[derive(Default)]
+struct SmallLevel {
+    floor: u128,
+    boxes: u128,
+    goals: u128,
     player: u8,
+    stride: usize,
 }
 
 impl SmallLevel {
-    pub fn new() -> SmallLevel {
-        SmallLevel {
-            cells: [EDGE; 256],
-            offsets: [[0; MAX_BOXES]; 16],
-            letters: [0; SCRIPT_ROOM],
-            places: [0; MAX_BOXES],
-            boxes: 0,
-            moves: 0,
-            stride: 0,
-            player: 0,
-        }
-    }
-
     #[inline(always)]
-    pub fn may_hold(text: &[u8]) -> bool {
-        text.len() < LEVEL_ROOM
-    }
-
-    /// Sets up the level that `text` draws in XSB and a script for [`solutions`], if the kernel can play them.
-    #[inline(always)]
-    pub fn load(&mut self, simd: Simd, text: &[u8], script: Script) {
-        if let Some(letters) = script.as_letters().filter(|it| it.len() < SCRIPT_ROOM && !script.has_unpushing_steps)
-            && simd.run(Load { level: self, text: text.strip_suffix(b"\n").unwrap_or(text) })
-        {
-            self.letters[..letters.len()].copy_from_slice(letters);
-            self.moves = letters.len() as u8;
-        }
-    }
-
-    #[inline(always)]
-    fn read<L: ByteLanes>(&mut self, lanes: L, text: &[u8]) -> Option<()> {
-        let len = Some(text.len()).filter(|&len| len < LEVEL_ROOM)?;
+    fn of<L: ByteLanes>(lanes: L, text: &[u8]) -> Option<SmallLevel> {
+        let len = text.len();
         let mut padded = [b'#'; MAX_BYTES];
         let text = if len < L::BYTES {
             padded[..len].copy_from_slice(text);
@@ -89,23 +62,29 @@ impl SmallLevel {
         } else {
             text
         };
-        let [mut row_ends, mut spaces, mut players, mut boxes, mut goals] = [0u128; 5];
-        let mut others = 0;
-        for start in (0..LEVEL_ROOM).step_by(L::BYTES).take_while(|&start| start < len) {
-            // The last vector overlaps the one before it.
-            let from = start.min(text.len() - L::BYTES);
-            let placed = |mask: u64| u128::from(mask >> (start - from)) << start;
-            let symbols = lanes.load_bytes(&text[from..]);
-            let (flags, strangers) = flags_of(lanes, symbols);
-            flags.store_bytes(&mut self.cells[from..]);
-            others |= strangers & L::EVERY_BYTE;
-            row_ends |= placed(with_flag(flags, OUTSIDE));
-            spaces |= placed(symbols.equal_bytes(lanes.splat_byte(b' ')));
-            players |= placed(with_flag(flags, PLAYER));
-            boxes |= placed(with_flag(flags, BOX));
-            goals |= placed(with_flag(flags, GOAL));
-        }
-        let end = 1u128 << len;
+        let (mut sets, mut others) = ([0u128; 6], 0);
+        unroll!(for part in 0..8 {
+            let start = part * L::BYTES;
+            if start < len.min(LEVEL_ROOM) {
+                // The last vector overlaps the one before it.
+                let from = start.min(text.len() - L::BYTES);
+                let symbols = lanes.load_bytes(&text[from..]);
+                let (flags, strangers) = flags_of(lanes, symbols);
+                others |= strangers & L::EVERY_BYTE;
+                let masks = [
+                    with_flag(flags, WALL),
+                    with_flag(flags, OUTSIDE),
+                    with_flag(flags, PLAYER),
+                    with_flag(flags, BOX),
+                    with_flag(flags, GOAL),
+                    symbols.equal_bytes(lanes.splat_byte(b' ')),
+                ];
+                for (set, mask) in sets.iter_mut().zip(masks) {
+                    *set |= u128::from(mask >> (start - from)) << start;
+                }
+            }
+        });
+        let ([walls, row_ends, players, boxes, goals, spaces], end) = (sets, 1u128 << len);
         let row_ends = row_ends | end;
         let stride = row_ends.trailing_zeros() as usize + 1;
         if others != 0 || !(2..=MAX_STRIDE).contains(&stride) {
@@ -115,112 +94,122 @@ impl SmallLevel {
         // Spaces that end a row are outside.
         let has_margins = spaces & (row_ends >> 1) != 0;
         let is_sound = players.count_ones() == 1 && boxes.count_ones() == goals.count_ones();
-        if !is_even || has_margins || !is_sound || boxes.count_ones() as usize > MAX_BOXES {
-            return None;
-        }
-        self.cells[len..][..MAX_STRIDE].fill(EDGE);
-        (self.player, self.boxes) = (players.trailing_zeros() as u8, boxes.count_ones() as u8);
-        // The lanes that no box needs stand outside, in the last cell.
-        let mut places = u128::MAX;
-        while boxes != 0 {
-            places = places << 8 | u128::from(boxes.trailing_zeros());
-            boxes &= boxes - 1;
-        }
-        self.places = places.to_le_bytes();
-        if self.stride != stride {
-            self.fit(stride);
-        }
-        Some(())
+        let (floor, player) = (!(walls | row_ends) & (end - 1), players.trailing_zeros() as u8);
+        (is_even && !has_margins && is_sound).then_some(SmallLevel { floor, boxes, goals, player, stride })
+    }
+}
+
+/// By a row's length and a letter's low four bits, what the letter adds to a place, with the bias.
+static STEPS: [[u8; 16]; MAX_STRIDE + 1] = {
+    let (mut tables, mut stride) = ([[0; 16]; MAX_STRIDE + 1], 0);
+    while stride <= MAX_STRIDE {
+        tables[stride][b'l' as usize % 16] = BIAS - 1;
+        tables[stride][b'r' as usize % 16] = BIAS + 1;
+        tables[stride][b'u' as usize % 16] = BIAS - stride as u8;
+        tables[stride][b'd' as usize % 16] = BIAS + stride as u8;
+        stride += 1;
+    }
+    tables
+};
+/// By a place's low four bits, its bit in a byte of a set.
+const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+
+impl Trial {
+    pub fn new() -> Trial {
+        let level = SmallLevel::default();
+        Trial { steps: [0; SCRIPT_ROOM], places: [0; SCRIPT_ROOM], level, moves: 0, solution: None }
     }
 
-    #[inline(never)]
-    fn fit(&mut self, stride: usize) {
-        self.stride = stride;
-        for direction in Direction::ALL {
-            let letter = Move::new(direction, false).letter();
-            self.offsets[usize::from(letter % 16)] = [offset(direction, stride) as u8; MAX_BOXES];
-        }
-    }
-
-    /// The counts of the script, given where it has left the boxes. That empties the level.
     #[inline(always)]
-    fn finish(&mut self, Walk { from_player, pushes, player, trodden }: &Walk) -> Option<Solution> {
-        let moves = Some(std::mem::take(&mut self.moves)).filter(|&moves| moves > 0)?;
-        self.letters[..SCRIPT_ROOM / 4].fill(0);
-        if usize::from(moves) > SCRIPT_ROOM / 4 {
-            self.letters.fill(0);
-        }
-        let (mut all_covered, mut all_pushes) = (GOAL, 0u8);
-        for (from_player, pushes) in from_player.iter().zip(pushes).take(self.boxes.into()) {
-            let cell = &mut self.cells[usize::from(from_player.wrapping_add(*player))];
-            all_covered &= *cell;
-            *cell &= !GOAL;
-            all_pushes = all_pushes.wrapping_add(*pushes);
-        }
-        (trodden & WALL == 0 && all_covered != 0 && all_pushes > 0).then_some(Solution { moves, pushes: all_pushes })
+    pub fn may_hold(text: &[u8]) -> bool {
+        text.len() < LEVEL_ROOM
     }
-}
 
-/// The counts of each loaded script that the kernel can confirm. It leaves the levels empty.
-#[inline(always)]
-pub fn solutions<const N: usize>(levels: &mut [SmallLevel; N]) -> [Option<Solution>; N] {
-    let (walks, mut solutions) = (walk(levels), [None; N]);
-    for way in 0..N {
-        solutions[way] = levels[way].finish(&walks[way]);
+    #[inline(always)]
+    pub fn set_script(&mut self, script: Option<Script>) {
+        let letters = script.filter(|it| !it.has_unpushing_steps).and_then(Script::as_letters);
+        let letters = letters.filter(|it| it.len() < SCRIPT_ROOM).unwrap_or_default();
+        self.steps[..letters.len()].copy_from_slice(letters);
+        (self.moves, self.solution) = (letters.len(), None);
     }
-    solutions
-}
 
-struct Walk {
-    /// Each box's place, less the player's.
-    from_player: PerBox,
-    pushes: PerBox,
-    player: u8,
-    /// The flags of every cell that the player has entered.
-    trodden: u8,
-}
+    #[inline(always)]
+    fn walk<L: ByteLanes>(&mut self, lanes: L) {
+        let table = lanes.table(&STEPS[self.level.stride]);
+        for steps in self.steps.chunks_exact_mut(L::BYTES).take(self.moves.div_ceil(L::BYTES)) {
+            table.lookup(lanes.load_bytes(steps)).store_bytes(steps);
+        }
+        let mut player = u64::from(self.level.player);
+        let words = self.steps.as_chunks().0.iter().zip(self.places.as_chunks_mut().0);
+        for (steps, places) in words.take(self.moves.div_ceil(8)) {
+            // Each byte of the product is the sum of the bytes up to it. The borrows of the steps back cancel.
+            let signed = u64::from_le_bytes(*steps).wrapping_sub(ONES * u64::from(BIAS));
+            let sums = signed.wrapping_add(player).wrapping_mul(ONES);
+            (*places, player) = (sums.to_le_bytes(), sums >> 56);
+        }
+    }
 
-/// It is kept apart from the level's wider vectors, since the compiler makes sixteen bytes one vector on every CPU.
-#[inline(never)]
-fn walk<const N: usize>(levels: &[SmallLevel; N]) -> [Walk; N] {
-    let mut players = levels.each_ref().map(|level| level.player);
-    let mut from_player = levels.each_ref().map(|level| level.places.map(|place| place.wrapping_sub(level.player)));
-    let (mut pushes, mut trodden) = ([[0u8; MAX_BOXES]; N], [0; N]);
-    for step in 0..levels.iter().map(|level| usize::from(level.moves)).max().unwrap_or(0) {
-        for (way, level) in levels.iter().enumerate() {
-            let offsets = &level.offsets[usize::from(level.letters[step] % 16)];
-            for lane in 0..MAX_BOXES {
-                let is_pushed = from_player[way][lane] == offsets[lane];
-                from_player[way][lane] = from_player[way][lane].wrapping_sub(if is_pushed { 0 } else { offsets[lane] });
-                pushes[way][lane] = pushes[way][lane].wrapping_add(is_pushed.into());
+    #[inline(always)]
+    fn play<L: ByteLanes>(&self, lanes: L) -> Option<Solution> {
+        let (mut boxes, mut pushes, mut first) = (self.level.boxes, 0, 0);
+        let (floor, bits) = (lanes.table(&self.level.floor.to_le_bytes()), lanes.table(&BITS));
+        while first < self.moves {
+            let len = L::BYTES.min(self.moves - first);
+            let (places, taken) = (lanes.load_bytes(&self.places[first..]), u64::MAX >> (64 - len));
+            // A place of 128 or more has no bit.
+            let on_floor = floor.lookup(places.shr(3) & lanes.splat_byte(15)) & bits.lookup(places);
+            if on_floor.equal_bytes(lanes.splat(0)) & taken != 0 {
+                return None;
             }
-            players[way] = players[way].wrapping_add(offsets[0]);
-            trodden[way] |= level.cells[usize::from(players[way])];
+            let mut rest = std::mem::take(&mut boxes);
+            while rest != 0 {
+                let (mut place, mut later) = (rest.trailing_zeros() as u8, taken);
+                while let hits @ 1.. = places.equal_bytes(lanes.splat_byte(place)) & later {
+                    let step = self.steps[(first + hits.trailing_zeros() as usize) % SCRIPT_ROOM];
+                    place = place.wrapping_add(step).wrapping_sub(BIAS);
+                    (later, pushes) = (later & !(hits ^ (hits - 1)), pushes + 1);
+                }
+                (rest, boxes) = (rest & (rest - 1), boxes | 1u128.unbounded_shl(place.into()));
+            }
+            first += len;
         }
+        // Boxes that have met, or have left the level, are too few for the goals.
+        (boxes == self.level.goals && pushes > 0).then_some(Solution { moves: self.moves as u8, pushes: pushes as u8 })
     }
-    std::array::from_fn(|way| Walk {
-        from_player: from_player[way],
-        pushes: pushes[way],
-        player: players[way],
-        trodden: trodden[way],
-    })
 }
 
-struct Load<'a> {
-    level: &'a mut SmallLevel,
-    text: &'a [u8],
+/// Finds the solution of each trial whose script the kernel can confirm, on the level that its text draws in XSB.
+#[inline(always)]
+pub fn confirm<'a>(simd: Simd, trials: &mut [Trial], texts: impl Iterator<Item = &'a [u8]>) {
+    simd.run(Confirm { trials, texts });
 }
 
-impl Kernel for Load<'_> {
-    type Output = bool;
+struct Confirm<'t, Texts> {
+    trials: &'t mut [Trial],
+    texts: Texts,
+}
+
+impl<'a, Texts: Iterator<Item = &'a [u8]>> Kernel for Confirm<'_, Texts> {
+    type Output = ();
 
     /// The scalar level leaves every script to the replay.
-    fn plain(self) -> bool {
-        false
-    }
+    fn plain(self) {}
 
+    /// Each stage of a trial waits for the one before, so all trials go through one stage before the next.
     #[inline(always)]
-    fn vector<L: ByteLanes>(self, lanes: L) -> bool {
-        self.level.read(lanes, self.text).is_some()
+    fn vector<L: ByteLanes>(self, lanes: L) {
+        for (trial, text) in self.trials.iter_mut().zip(self.texts) {
+            let is_tried = trial.moves > 0 && Trial::may_hold(text);
+            match if is_tried { SmallLevel::of(lanes, text.strip_suffix(b"\n").unwrap_or(text)) } else { None } {
+                Some(level) => trial.level = level,
+                None => trial.moves = 0,
+            }
+        }
+        for trial in &mut *self.trials {
+            trial.walk(lanes);
+        }
+        for trial in self.trials {
+            trial.solution = trial.play(lanes);
+        }
     }
 }

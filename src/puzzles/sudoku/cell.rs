@@ -2,8 +2,6 @@
 //!
 //! An ordinary 9x9 line is therefore a grid as it stands, and the kernels read it in place.
 
-use crate::simd::{ByteLanes, Bytes, Kernel, Simd, Words};
-
 pub type Grid9 = [u8; 81];
 
 pub const BLANK: u8 = b'.';
@@ -35,36 +33,4 @@ pub fn is_grid(bytes: &Grid9) -> bool {
 #[inline]
 pub fn keeps_clues(puzzle: &[u8], answer: &[u8]) -> bool {
     puzzle.iter().zip(answer).fold(true, |all, (&clue, &given)| all & (!is_filled(clue) | (clue == given)))
-}
-
-/// A bit for each of up to 64 full answers that has every clue of its puzzle.
-pub fn keeping_clues(simd: Simd, puzzles: &[&Grid9], answers: &[&Grid9]) -> u64 {
-    simd.run(KeepingClues(puzzles, answers))
-}
-
-struct KeepingClues<'a>(&'a [&'a Grid9], &'a [&'a Grid9]);
-
-impl Kernel for KeepingClues<'_> {
-    type Output = u64;
-
-    fn plain(self) -> u64 {
-        self.0.iter().zip(self.1).enumerate().map(|(index, (a, b))| u64::from(keeps_clues(*a, *b)) << index).sum()
-    }
-
-    #[inline(always)]
-    fn vector<L: ByteLanes>(self, lanes: L) -> u64 {
-        let mut mask = 0;
-        for (index, (puzzle, answer)) in self.0.iter().zip(self.1).enumerate() {
-            let mut changed = lanes.splat(0);
-            for part in 0..81usize.div_ceil(L::BYTES) {
-                let start = (part * L::BYTES).min(81 - L::BYTES);
-                let clues = lanes.load_bytes(&puzzle[start..]);
-                // A blank's low four bits are 0 or 14.
-                let is_filled = lanes.table(b"\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0").lookup(clues);
-                changed = changed | (is_filled & (clues ^ lanes.load_bytes(&answer[start..])));
-            }
-            mask |= u64::from(changed.nonzero() == 0) << index;
-        }
-        mask
-    }
 }

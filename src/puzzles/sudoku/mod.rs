@@ -5,6 +5,7 @@ pub mod cell;
 pub mod check;
 pub mod generate;
 pub mod grid;
+pub mod grids;
 pub mod judge;
 pub mod rate;
 pub mod rules;

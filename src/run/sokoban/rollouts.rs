@@ -3,18 +3,18 @@
 use super::judging::Judging;
 use super::replayer::Setup;
 use crate::layouts::sokoban::{Legend, LevelRecord, Receiver, Rollouts, ScriptRecord, read_script};
-use crate::puzzles::sokoban::rollout::{SmallLevel, Solution, WAYS, solutions};
+use crate::puzzles::sokoban::rollout::{Solution, Trial, confirm};
 use crate::puzzles::sokoban::script::ScriptBuilder;
 use crate::puzzles::sokoban::verdict::Score;
 use crate::sinks::outcome::Solved;
 
-/// The kernel's time is lost on a script that fails, so after this many in a row it gets only every few turns.
-const MAX_MISSES: u32 = 16;
+/// The kernel's time is lost on a script that fails, so after this many in a row only one in as many is tried.
+const MAX_MISSES: u32 = 8;
 
 /// It tries the kernel first, and records what that confirms by its counts alone.
 pub struct Confirming<'a, 'r> {
     judging: Judging<'a, 'r>,
-    levels: [SmallLevel; WAYS],
+    trials: Vec<Trial>,
     builder: ScriptBuilder,
     misses: u32,
 }
@@ -26,26 +26,24 @@ impl<'a, 'r> Confirming<'a, 'r> {
     }
 
     pub fn new(judging: Judging<'a, 'r>) -> Self {
-        Confirming {
-            judging,
-            levels: std::array::from_fn(|_| SmallLevel::new()),
-            builder: ScriptBuilder::default(),
-            misses: 0,
-        }
+        Confirming { judging, trials: Vec::new(), builder: ScriptBuilder::default(), misses: 0 }
     }
 
-    /// Sets up one of the levels, which is left empty if the kernel cannot play the pair.
+    /// Gives the kernel some levels and their scripts. Each one's trial then has its solution.
     #[inline(always)]
-    fn load(&mut self, way: usize, legend: Option<Legend>, board: &[u8], moves: &[u8]) {
+    fn confirm<'t>(&mut self, legend: Option<Legend>, pairs: impl ExactSizeIterator<Item = [&'t [u8]; 2]> + Clone) {
         let Setup { settings, max_moves, simd, .. } = self.judging.setup;
-        let is_due = self.misses < MAX_MISSES || self.misses % MAX_MISSES < WAYS as u32;
-        if is_due
-            && legend.is_none_or(|it| it == Legend::Xsb)
-            && SmallLevel::may_hold(board)
-            && let Ok(script) = read_script(moves, settings.actions, *max_moves, &mut self.builder)
-        {
-            self.levels[way].load(*simd, board, script);
+        let is_due = self.misses < MAX_MISSES || self.misses % MAX_MISSES.pow(2) < MAX_MISSES;
+        let is_tried = is_due && matches!(legend, None | Some(Legend::Xsb));
+        self.trials.resize_with(self.trials.len().max(pairs.len()), Trial::new);
+        for (trial, [board, moves]) in self.trials.iter_mut().zip(pairs.clone()) {
+            let script = (is_tried && Trial::may_hold(board)).then(
+                #[inline(always)]
+                || read_script(moves, settings.actions, *max_moves, &mut self.builder).ok(),
+            );
+            trial.set_script(script.flatten());
         }
+        confirm(*simd, &mut self.trials[..pairs.len()], pairs.map(|[board, _]| board));
     }
 
     #[inline(always)]
@@ -62,10 +60,11 @@ impl<'a, 'r> Confirming<'a, 'r> {
 impl Receiver for Confirming<'_, '_> {
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         let (Some(level), Some(script)) = (level, script) else { return self.judging.attempt(level, script) };
-        if let (Ok(board), Ok(moves), true) = (level.board, script.moves, std::ptr::eq(level.file, script.file)) {
-            self.load(0, level.legend, board, moves);
-        }
-        let [solution] = solutions(std::array::from_mut(&mut self.levels[0]));
+        let (Ok(board), Ok(moves), true) = (level.board, script.moves, std::ptr::eq(level.file, script.file)) else {
+            return self.record(level, script, None);
+        };
+        self.confirm(level.legend, [[board, moves]].into_iter());
+        let solution = self.trials[0].solution;
         let is_as_stated = |&Solution { moves, pushes }: &Solution| {
             script
                 .claims
@@ -76,17 +75,14 @@ impl Receiver for Confirming<'_, '_> {
     }
 
     fn rollouts(&mut self, rollouts: &Rollouts) {
-        for (first, rows) in (0..).step_by(WAYS).zip(rollouts.rows[..rollouts.len].chunks(WAYS)) {
-            for (way, row) in rows.iter().enumerate() {
-                self.load(way, rollouts.legend, &row.board, &row.moves);
-            }
-            for (way, &solution) in solutions(&mut self.levels)[..rows.len()].iter().enumerate() {
-                rollouts.with(
-                    first + way,
-                    #[inline(always)]
-                    |level, script| self.record(level, script, solution),
-                );
-            }
+        self.confirm(rollouts.legend, rollouts.rows[..rollouts.len].iter().map(|it| [&*it.board, &*it.moves]));
+        for index in 0..rollouts.len {
+            let solution = self.trials[index].solution;
+            rollouts.with(
+                index,
+                #[inline(always)]
+                |level, script| self.record(level, script, solution),
+            );
         }
     }
 }

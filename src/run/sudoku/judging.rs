@@ -5,8 +5,6 @@ use std::sync::Arc;
 use crate::layouts::sudoku::{Flaw, Group, Notation, Receiver, Record};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
-use crate::puzzles::sudoku::cell;
-use crate::puzzles::sudoku::check::check;
 use crate::puzzles::sudoku::judge::{Findings, Judge, SoundClues};
 use crate::puzzles::sudoku::verdict::Judgement;
 use crate::run::check::{Held, Recorder, Seen};
@@ -55,12 +53,10 @@ impl Receiver for Judging<'_, '_> {
 
     /// Grids that pass go to the sinks in streaks, and the others one by one.
     fn group(&mut self, group: &Group) {
-        let (simd, len) = (self.judge.simd, group.lines.len());
-        let (puzzles, answers) = (check(simd, group.puzzles, len), group.answers.map(|it| check(simd, it, len)));
+        let (simd, len) = (self.judge.simd, group.len);
+        let (puzzles, answers) = (group.puzzles.check(simd, len), group.answers.map(|it| it.check(simd, len)));
         let passing = match group.answers.zip(answers.as_ref()) {
-            Some((grids, answers)) => {
-                !answers.faulty & answers.full & cell::keeping_clues(simd, &group.puzzles[..len], grids)
-            }
+            Some((grids, answers)) => !answers.faulty & answers.full & group.puzzles.kept_by(simd, grids, len),
             None if self.judge.needs_complete => puzzles.full,
             None => u64::MAX,
         } & !puzzles.faulty;
@@ -77,7 +73,7 @@ impl Receiver for Judging<'_, '_> {
                     &self.judge.judge(&attempt, SoundClues { puzzle: puzzles.sound_clues(end), answer }, None, None);
                 let facts =
                     sudoku::Facts { notation: group.notation, attempt: &attempt, judgement, appended: self.appended };
-                self.recorder.record(&self.file, group.lines[end], Facts::Sudoku(&facts), None, group.kept(end));
+                self.recorder.record(&self.file, group.lines.get(end), Facts::Sudoku(&facts), None, group.kept(end));
             }
             index = end + 1;
         }

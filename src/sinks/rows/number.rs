@@ -23,17 +23,13 @@ pub static FOUR_DIGITS: [[u8; 4]; 10_000] = {
     table
 };
 
-/// Splits all digits at once in one word, with no branch and no call.
-#[inline]
+#[inline(always)]
 fn push_eight_digits(out: &mut Vec<u8>, number: u64) {
-    let fours = (number / 10_000) | ((number % 10_000) << 32);
-    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
-    let twos = hundreds | ((fours - 100 * hundreds) << 16);
-    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    let digits = tens | ((twos - 10 * tens) << 8);
-    let zeros = digits.trailing_zeros() / 8;
+    let [high, low] = [number / 10_000, number % 10_000].map(|it| u32::from_le_bytes(FOUR_DIGITS[it as usize]));
+    let digits = u64::from(high) | u64::from(low) << 32;
+    let zeros = (digits ^ u64::from_le_bytes([b'0'; 8])).trailing_zeros() / 8;
     let len = out.len() + 8 - zeros as usize;
-    out.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (8 * zeros)).to_le_bytes());
+    out.extend_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
     out.truncate(len);
 }
 

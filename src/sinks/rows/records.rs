@@ -162,15 +162,20 @@ impl Rendered {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, file: &Arc<str>) {
         if !self.file.as_ref().is_some_and(|current| Arc::ptr_eq(current, file)) {
-            self.syntax.heading(file, &mut self.bytes);
-            self.first_heading.get_or_insert_with(|| (file.clone(), self.bytes.len()));
-            self.lead = self.syntax.lead(Value::Label(file.as_bytes()));
-            self.file = Some(file.clone());
-            self.head.0 = 0;
+            self.start_file(file);
         }
+    }
+
+    #[cold]
+    fn start_file(&mut self, file: &Arc<str>) {
+        self.syntax.heading(file, &mut self.bytes);
+        self.first_heading.get_or_insert_with(|| (file.clone(), self.bytes.len()));
+        self.lead = self.syntax.lead(Value::Label(file.as_bytes()));
+        self.file = Some(file.clone());
+        self.head.0 = 0;
     }
 
     /// Writes the first two columns of a row of the file that was entered.
@@ -197,9 +202,10 @@ impl Rendered {
 
     /// Writes the rows of a streak from pieces, unless its lines, the file's name or a new tail do not suit that.
     #[inline]
-    fn copy_rows(&mut self, lines: &[u64], clues: &[u8]) -> Option<()> {
-        let base = lines[0] - lines[0] % SHARED_LINES;
-        let lead = self.lead.as_ref().filter(|_| base > 0 && lines[lines.len() - 1] - base < SHARED_LINES)?;
+    fn copy_rows(&mut self, Streak { group, records, clues, .. }: &Streak) -> Option<()> {
+        let (lines, first) = (group.lines, group.lines.get(records.start));
+        let base = first - first % SHARED_LINES;
+        let lead = self.lead.as_ref().filter(|_| base > 0 && lines.get(records.end - 1) - base < SHARED_LINES)?;
         if self.head.0 != base {
             let mut head = lead.clone();
             push_number(&mut head, base / SHARED_LINES);
@@ -208,11 +214,11 @@ impl Rendered {
         self.scratch.resize(SCRATCH_BYTES, 0);
         let (head, tails, mut len) = (self.head.1, self.tails.first_chunk::<82>()?, 0);
         let scratch = self.scratch.first_chunk_mut::<SCRATCH_BYTES>()?;
-        for (line, &clues) in lines.iter().zip(clues) {
+        for (place, &clues) in records.clone().zip(*clues) {
             let tail = Some(&tails[usize::from(clues)]).filter(|tail| tail.len > 0)?;
             let row = &mut scratch[len..][..2 * Piece::ROOM + 4];
             let at = head.write::<32>(row, 0);
-            row[at..][..4].copy_from_slice(&FOUR_DIGITS[(line - base) as usize]);
+            row[at..][..4].copy_from_slice(&FOUR_DIGITS[(lines.get(place) - base) as usize]);
             len += tail.write::<16>(row, at + 4);
         }
         self.bytes.extend_from_slice(&scratch[..len]);
@@ -243,8 +249,7 @@ impl Part for Rendered {
     fn add_streak(&mut self, streak: &Streak) {
         self.enter(streak.file);
         self.tails.resize(82, Piece::EMPTY);
-        let lines = &streak.group.lines[streak.records.clone()];
-        if self.kept == 0 && self.copy_rows(lines, streak.clues).is_some() {
+        if self.kept == 0 && self.copy_rows(streak).is_some() {
             return;
         }
         let has_tails = streak.clues.iter().enumerate().all(|(index, &clues)| {
@@ -254,10 +259,10 @@ impl Part for Rendered {
             self.tails[usize::from(clues)].len > 0
         });
         if !has_tails {
-            return (0..lines.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
+            return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
         }
         for (place, &clues) in streak.records.clone().zip(streak.clues) {
-            self.start_row(streak.file, streak.group.lines[place]);
+            self.start_row(streak.file, streak.group.lines.get(place));
             let tail = &self.tails[usize::from(clues)];
             self.bytes.extend_from_slice(&tail.bytes[..tail.len.into()]);
             if self.kept > 0 {

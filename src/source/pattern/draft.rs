@@ -3,14 +3,13 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::gather::Gather;
-use super::matcher::{ByteSet, Hole, MAX_RUN, Pattern, Stretch};
+use super::matcher::{ByteSet, Hole, MAX_RUN, Pattern, Stretch, Tile};
 use super::place::{Place, Span};
 use crate::source::line_ends;
 
 /// With these limits no match is as long as a record may be.
 const MAX_HOLES: usize = 128;
 const MAX_HOLE_LEN: usize = 64 << 10;
-const RECORDS_IN_A_TILE: usize = 32;
 
 pub struct Draft<'a> {
     text: &'a [u8],
@@ -103,11 +102,11 @@ impl<'a> Draft<'a> {
         Pattern {
             plan,
             grids,
+            tile: is_fixed.then(|| Tile::of(&bytes, &self.symbols)).flatten(),
             symbol_set: ByteSet::of(|byte| self.symbols.contains(&byte)),
             symbols: self.symbols,
             head: Stretch::of(&bytes[..starts[0]]),
             steps: self.holes.into_iter().zip(&starts[1..]).map(step).collect(),
-            tile: (is_fixed && bytes.len() < 256).then(|| Stretch::of(&bytes.repeat(RECORDS_IN_A_TILE))),
             fixed_marks: fixed.collect(),
             lines,
         }

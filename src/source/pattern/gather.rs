@@ -1,5 +1,7 @@
 //! Packing the cells of matched grids, with a shuffle for each sixteen bytes.
 
+use std::ops::Range;
+
 use super::place::Place;
 use crate::simd::{ByteLanes, Bytes, Kernel, Simd};
 
@@ -38,10 +40,10 @@ impl Gather {
         self.len == self.cells
     }
 
-    /// The text from the first cell to the last, in the record with these marks.
+    /// From the first cell to the last, in the record with these marks.
     #[inline(always)]
-    pub(super) fn area<'a>(&self, text: &'a [u8], marks: &[u32]) -> &'a [u8] {
-        &text[self.start.at(marks)..][..self.len]
+    pub(super) fn range(&self, marks: &[u32]) -> Range<usize> {
+        self.start.at(marks)..self.start.at(marks) + self.len
     }
 
     /// The cells of some areas, grid after grid, in `packed`.

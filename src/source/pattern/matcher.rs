@@ -9,7 +9,7 @@ use super::gather::Gather;
 use super::place::Match;
 use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words};
 
-pub const MAX_RUN: usize = 256;
+pub const MAX_RUN: usize = 512;
 
 /// What a layout needs to read its matches.
 pub trait Plan: Send + Sync + 'static {
@@ -102,6 +102,37 @@ impl Stretch {
     }
 }
 
+/// Short records with no holes, in a row that fills whole vectors, so that comparing them wastes no lanes.
+pub(super) struct Tile {
+    stretch: Stretch,
+    /// Each symbol, by its low four bits.
+    symbols: [u8; 16],
+}
+
+impl Tile {
+    /// `None` if two symbols have the same low bits.
+    pub fn of(record: &[Option<u8>], symbols: &[u8]) -> Option<Tile> {
+        let mut table = [0xff; 16];
+        let are_apart = symbols.iter().all(|&it| std::mem::replace(&mut table[usize::from(it % 16)], it) == 0xff);
+        let records = MAX_BYTES >> record.len().trailing_zeros().min(1);
+        (are_apart && record.len() < 256)
+            .then(|| Tile { stretch: Stretch::of(&record.repeat(records)), symbols: table })
+    }
+
+    #[inline(always)]
+    fn matches<L: ByteLanes>(&self, lanes: L, text: &[u8]) -> bool {
+        let (mut faults, symbols) = (lanes.splat(0), lanes.table(&self.symbols));
+        for (bytes, block) in text.as_chunks::<MAX_BYTES>().0.iter().zip(&self.stretch.blocks) {
+            for at in (0..MAX_BYTES).step_by(L::BYTES) {
+                let (bytes, is_fixed) = (lanes.load_bytes(&bytes[at..]), lanes.load_bytes(&block.is_fixed[at..]));
+                faults =
+                    faults | (is_fixed.select(lanes.load_bytes(&block.wanted[at..]), symbols.lookup(bytes)) ^ bytes);
+            }
+        }
+        faults.nonzero() == 0
+    }
+}
+
 pub(super) struct Hole {
     pub bytes: ByteSet,
     pub lens: RangeInclusive<usize>,
@@ -138,8 +169,7 @@ pub struct Pattern<P> {
     pub(super) symbol_set: ByteSet,
     pub(super) head: Stretch,
     pub(super) steps: Vec<(Hole, Stretch)>,
-    /// Several records in a row, if they have no holes. One comparison of them all wastes no lanes.
-    pub(super) tile: Option<Stretch>,
+    pub(super) tile: Option<Tile>,
     /// If there are no holes, every run has the same marks.
     pub(super) fixed_marks: Vec<u32>,
     /// The line ends among the fixed bytes.
@@ -209,12 +239,16 @@ impl<P: Plan> Kernel for Scan<'_, P> {
         let (width, mut at, mut line, mut count) = (pattern.width(), 0, 0, 0);
         if let Some(len) = pattern.fixed_len() {
             let end = most.min(until.div_ceil(len).saturating_add(P::NEEDS_SUCCESSOR.into())) * len;
-            for stretch in [pattern.tile.as_ref().unwrap_or(&pattern.head), &pattern.head] {
-                while at + stretch.len <= end
-                    && let Some(next) = stretch.pass(lanes, &pattern.symbol_set, text, at)
-                {
-                    at = next;
-                }
+            while let Some(tile) = &pattern.tile
+                && let Some(records) = text[..end.min(text.len())].get(at..at + tile.stretch.len)
+                && tile.matches(lanes, records)
+            {
+                at += records.len();
+            }
+            while at < end
+                && let Some(next) = pattern.head.pass(lanes, &pattern.symbol_set, text, at)
+            {
+                at = next;
             }
             let marks = |index: usize| pattern.fixed_marks.get(2 * index..2 * index + 3).unwrap_or_default();
             let is_refused =

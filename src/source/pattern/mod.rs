@@ -17,4 +17,4 @@ mod run;
 pub use draft::Draft;
 pub use matcher::{MAX_RUN, Pattern, Plan};
 pub use place::{Match, Span};
-pub use run::Run;
+pub use run::{Lines, Run};

@@ -7,6 +7,21 @@ use super::matcher::Pattern;
 use super::place::Match;
 use crate::simd::Simd;
 
+/// The lines of some matches in a row.
+#[derive(Clone, Copy)]
+pub struct Lines<'a> {
+    first: u64,
+    marks: &'a [u32],
+    width: usize,
+}
+
+impl Lines<'_> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> u64 {
+        self.first + u64::from(self.marks[index * self.width])
+    }
+}
+
 /// Each method's `text` is that in which the run was found.
 pub struct Run<P> {
     pub pattern: Arc<Pattern<P>>,
@@ -48,8 +63,9 @@ impl<P> Run<P> {
     }
 
     #[inline(always)]
-    pub fn lines(&self, records: Range<usize>) -> impl Iterator<Item = u64> {
-        self.rows(records).map(|marks| self.first_line + u64::from(marks[0]))
+    pub fn lines(&self, first_record: usize) -> Lines<'_> {
+        let width = self.pattern.width();
+        Lines { first: self.first_line, marks: &self.marks()[first_record * width..], width }
     }
 
     /// The cells of one grid in each of some records, if they touch.
@@ -61,12 +77,19 @@ impl<P> Run<P> {
         records: Range<usize>,
     ) -> Option<impl Iterator<Item = &'a [u8]>> {
         let (gather, text) = (&self.pattern.grids[grid], &text[self.start..]);
-        gather.touches().then(|| self.rows(records).map(|marks| gather.area(text, marks)))
+        gather.touches().then(|| self.rows(records).map(|marks| &text[gather.range(marks)]))
+    }
+
+    /// If all records are equally long too: the text from those cells in one of them on, and that length.
+    #[inline(always)]
+    pub fn strided<'a>(&self, grid: usize, text: &'a [u8], record: usize) -> Option<(&'a [u8], usize)> {
+        let (gather, len) = (&self.pattern.grids[grid], self.pattern.fixed_len()?);
+        gather.touches().then(|| (&text[self.start + record * len + gather.range(&[0; 2]).start..], len))
     }
 
     /// The same cells wherever they lie, grid after grid.
     pub fn pack<'p>(&self, grid: usize, text: &[u8], records: Range<usize>, packed: &'p mut Vec<u8>) -> &'p mut [u8] {
         let (gather, text) = (&self.pattern.grids[grid], &text[self.start..]);
-        gather.pack(self.simd, self.rows(records).map(|marks| gather.area(text, marks)), packed)
+        gather.pack(self.simd, self.rows(records).map(|marks| &text[gather.range(marks)]), packed)
     }
 }

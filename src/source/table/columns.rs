@@ -211,3 +211,25 @@ impl<'a> Row<'a> {
         (0..self.visible()).map(|position| (self.name(position, header), self.cells[position].field()))
     }
 }
+
+/// What was last read from a field around the records, as one prompt lies around several answers.
+pub struct Last<'a, T>(Option<(&'a [u8], T)>);
+
+impl<T> Default for Last<'_, T> {
+    fn default() -> Self {
+        Last(None)
+    }
+}
+
+impl<'a, T: Clone> Last<'a, T> {
+    #[inline(always)]
+    pub fn or_read(&mut self, row: &Row<'a>, column: &Column, read: impl FnOnce() -> T) -> T {
+        let has_outer = row.own() < row.cells.len() && row.fault.is_none();
+        let Some(outer) = has_outer.then(|| row.position(column)).flatten().filter(|&it| it >= row.own()) else {
+            return read();
+        };
+        let text = row.cells[outer].written();
+        self.0.take_if(|(last, _)| !std::ptr::eq(*last, text));
+        self.0.get_or_insert_with(|| (text, read())).1.clone()
+    }
+}

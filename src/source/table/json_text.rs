@@ -150,17 +150,20 @@ fn with_escapes(string: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = string else { return string.into() };
     let (mut text, mut rest) = (Vec::with_capacity(inside.len() + 16), inside);
     let each = |byte: u8| u128::from_le_bytes([byte; 16]);
-    // Most strings have no other escape than line ends, for which the parser is slow.
+    // Most escapes are the line ends of short rows, for which the parser is slow.
     while !rest.is_empty() {
-        let last_block = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(b'\\'));
-        let block = rest.first_chunk().copied().unwrap_or_else(last_block);
-        let word = u128::from_le_bytes(block) ^ each(b'\\');
-        let plain = (word.wrapping_sub(each(1)) & !word & each(0x80)).trailing_zeros() as usize / 8;
-        text.extend_from_slice(&block);
-        text.truncate(text.len() - 16 + plain);
+        let word = rest.first_chunk().map_or(0, |&block| u128::from_le_bytes(block)) ^ each(b'\\');
+        let mut plain = (word.wrapping_sub(each(1)) & !word & each(0x80)).trailing_zeros() as usize / 8;
+        if plain < 16 {
+            text.extend_from_slice(&rest[..16]);
+            text.truncate(text.len() - 16 + plain);
+        } else {
+            plain = memchr::memchr(b'\\', rest).unwrap_or(rest.len());
+            text.extend_from_slice(&rest[..plain]);
+        }
         rest = match &rest[plain..] {
-            [b'\\', b'n', rest @ ..] => {
-                text.push(b'\n');
+            [b'\\', escaped @ (b'n' | b'"' | b'\\'), rest @ ..] => {
+                text.push(if *escaped == b'n' { b'\n' } else { *escaped });
                 rest
             }
             [b'\\', ..] => return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),

@@ -22,7 +22,7 @@ mod unread;
 mod wanted;
 mod wrapped;
 
-pub use columns::{Column, ColumnFlags, Header, Role};
+pub use columns::{Column, ColumnFlags, Header, Last, Role};
 pub use parquet::is_panic_caught;
 pub use path::Path;
 pub use pattern::OpenGrids;

@@ -199,8 +199,7 @@ impl RowPlan {
             value => planner.open_json("", value, row.is_bare_value)?,
         }
         // Where cells are digits, their values say nothing of what an array is.
-        if row.raw.starts_with(b"[") && !planner.draft.symbols.first().is_some_and(|_| planner.draft.symbols.len() < 16)
-        {
+        if row.raw.starts_with(b"[") && !(1..16).contains(&planner.draft.symbols.len()) {
             planner.check(row.raw, Check::IsNoList(layout.clone()))?;
         }
         planner.finish(row, true)
