@@ -11,6 +11,7 @@ from pathlib import Path
 
 import curating
 import grading
+import layouts
 import levels
 import publish
 from contests import Setup, all_contests
@@ -34,7 +35,7 @@ def main() -> None:
     parser.add_argument("--peers", type=Path, help="a folder of peer programs")
     parser.add_argument("--puzzles", type=Path, help="a folder of public puzzle files")
     parser.add_argument("--batch", help="the program to time (default: build it)")
-    parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 6 GB of input go")
+    parser.add_argument("--scratch", type=Path, default=ROOT / "target" / "whole", help="where 8 GB of input go")
     parser.add_argument("--write", action="store_true", help="rewrite each table whose contests all have a result")
     arguments = parser.parse_args()
     if not arguments.batch:
@@ -44,6 +45,7 @@ def main() -> None:
 
     groups = {
         "main": all_contests(setup),
+        "layouts": list(layouts.contests(setup)),
         "grading": list(grading.contests(setup)),
         "collections": list(curating.contests(setup)),
         "solver": list(levels.contests(setup)),
