@@ -1,8 +1,19 @@
-//! Locking, for any layer.
+//! Locking and waiting, for any layer.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Locks a mutex whose data stays usable after a panic, because a panic ends the process.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waking a thread can last as long as a unit of work, so a worker tries for a moment before it sleeps.
+pub fn spin<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    const TRIES: usize = 10_000;
+    (0..TRIES).find_map(|_| {
+        attempt().or_else(|| {
+            std::hint::spin_loop();
+            None
+        })
+    })
 }

@@ -62,7 +62,9 @@ def nested(grid: str) -> list[list[int]]:
 
 
 def leetcode(index: int) -> str:
-    return json.dumps([list(row) for row in rows(puzzle(index).replace("0", ".")).split()], separators=(",", ":")) + "\n"
+    return (
+        json.dumps([list(row) for row in rows(puzzle(index).replace("0", ".")).split()], separators=(",", ":")) + "\n"
+    )
 
 
 def line(**fields: object) -> str:

@@ -10,13 +10,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 
 use rayon::ThreadPool;
 
-use crate::sync::lock;
+use crate::sync::{lock, spin};
 
 /// The finished units, and the bytes of results, that may wait behind a slow one, for each worker.
 const AHEAD: [usize; 2] = [256, 4 << 20];
 const FAR_AHEAD: [usize; 2] = [1 << 16, 32 << 20];
-/// Waking a thread can last as long as taking a unit, so a worker tries this often before it sleeps.
-const SPINS: usize = 10_000;
 
 /// Takes the results in order.
 pub trait InOrder: Send + 'static {
@@ -68,9 +66,7 @@ pub fn run<Unit, S: InOrder>(
     });
     pool.spawn_broadcast(move |_| {
         loop {
-            let mut source = (0..SPINS)
-                .find_map(|_| source.try_lock().inspect_err(|_| std::hint::spin_loop()).ok())
-                .unwrap_or_else(|| lock(&source));
+            let mut source = spin(|| source.try_lock().ok()).unwrap_or_else(|| lock(&source));
             let ticket = source.1;
             let Some(unit) = source.0.next() else { return window.close(ticket) };
             source.1 += 1;

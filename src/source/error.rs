@@ -144,7 +144,7 @@ impl Fault {
 
     /// Whether a row's fields cannot be trusted to be its own.
     pub fn is_damaged_row(&self) -> bool {
-        matches!(self, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_))
+        matches!(self, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_) | Fault::Nul)
     }
 }
 

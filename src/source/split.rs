@@ -15,7 +15,7 @@ use super::learner::Learner;
 use super::ledger::Ledger;
 use super::stream::{Parsed, Piece, Stream};
 use super::text::{Reading, Text, trace};
-use crate::sync::lock;
+use crate::sync::{lock, spin};
 
 /// How far before and after its split a worker reads: a few records' worth, within these bounds.
 const MARGINS: [u64; 2] = [2 << 10, 64 << 10];
@@ -69,7 +69,7 @@ impl<L: Layout> Guess<L> {
     }
 
     fn parse(self, split: &Range<u64>) -> Option<Early<L>> {
-        let from = split.start.saturating_sub(self.margin).max(self.offset.min(split.start - 1));
+        let from = split.start.saturating_sub(self.margin).max(self.offset);
         let mut text = Text::of_file(self.file, from, FAR_LINE, self.reading);
         text.read_until(split.end + self.margin).ok()?;
         let (bytes, lead) = (text.bytes(), (split.start - from) as usize);
@@ -147,8 +147,11 @@ pub fn parts<L: Layout, T: Send + 'static>(
         let part: Part<T> = Box::new(move |take| {
             let (last, misses): (Option<Guess<L>>, usize) = lock(&guess).clone();
             let is_due = misses < MAX_MISSES || index.is_multiple_of(MAX_MISSES);
-            let early = last.filter(|_| is_due).map(|last| last.parse(&split));
-            let Ok((mut stream, mut in_order)) = baton.recv() else { return Ok(()) };
+            // If the baton has come this far already, there is nothing to guess.
+            let early = last.filter(|last| is_due && last.offset < split.start).map(|last| last.parse(&split));
+            let Some((mut stream, mut in_order)) = spin(|| baton.try_recv().ok()).or_else(|| baton.recv().ok()) else {
+                return Ok(());
+            };
             let confirmed = early.map(|early| early?.confirmed_by(&mut stream));
             let misses = confirmed.as_ref().map_or(lock(&guess).1, |it| if it.is_some() { 0 } else { misses + 1 });
             let mut found = confirmed.flatten().map(&mut in_order);

@@ -58,7 +58,8 @@ fn test_sizes() -> [Option<usize>; 2] {
 #[inline]
 pub(super) fn trace(event: &str, count: usize) {
     if cfg!(feature = "test-sizes") && std::env::var_os("BATCH_TRACE").is_some() {
-        eprintln!("{event} {count}");
+        // One write, so that no exit cuts the line.
+        let _ = io::Write::write_all(&mut io::stderr(), format!("{event} {count}\n").as_bytes());
     }
 }
 

@@ -2,8 +2,9 @@
 
 use puzzle_batch::internals::passes;
 
+use crate::samples::{CLASH, PUZZLE};
 use crate::series::{self, Series};
-use crate::support::{Dir, LEVELS, Run, Running};
+use crate::support::{Dir, LEVELS, Run, Running, eventually};
 
 const RECORDS: usize = 600;
 
@@ -54,9 +55,12 @@ fn each_kind_of_file_is_parsed_by_several_workers() {
     for series @ Series { command, record, .. } in &series::all() {
         dir.file("a", series.text(4 * RECORDS, 2));
         let (oracle, _) = traced(&dir, &format!("{command} a -j 1 --simd scalar"), 1 << 16);
-        let (run, [_, guessed]) = traced(&dir, &format!("{command} a -j 3"), 1000);
-        assert_same(&run, &oracle, record);
-        assert!(guessed > 0, "{record:?}");
+        // A split is guessed only while the one before is unfinished, which depends on how the threads run.
+        eventually(&format!("a guess that is right in {record:?}"), || {
+            let (run, [_, guessed]) = traced(&dir, &format!("{command} a -j 3"), 1000);
+            assert_same(&run, &oracle, record);
+            (guessed > 0).then_some(())
+        });
     }
 }
 
@@ -74,6 +78,26 @@ fn kept_columns_and_other_formats_are_the_same_on_the_fast_path() {
             assert!(matched > 0 || flags == "--fail-fast" || LEVELS.len() == 1, "{:?} {flags}", series.record);
         }
     }
+}
+
+#[test]
+fn a_record_in_the_place_of_a_comment_or_a_number_is_judged() {
+    let dir = Dir::new();
+    for comment in ["# note", "# easy, by Ann"] {
+        let noted = format!("{comment}\n{PUZZLE}\n").repeat(20);
+        let run = dir.file("a", format!("{noted}# 7,{CLASH}\n{PUZZLE}\n{noted}")).everywhere("sudoku a --only-failed");
+        run.has("line", "41").statuses("invalid");
+    }
+    let titled = |title: &str| format!("{title}\n1234\n3412\n2143\n4321\n\n");
+    let text = [titled("9999").repeat(20), titled("1134"), titled("9999").repeat(20)].concat();
+    dir.file("a", text).everywhere("sudoku a --only-failed").has("line", "121").detail(0, "found 5 rows");
+}
+
+#[test]
+fn words_beside_a_grid_are_read_alike_on_any_line() {
+    let (usual, odd) =
+        (format!("{PUZZLE} a b c d e f g h\n"), format!("{PUZZLE}{}\n", " 1n1n1n1n1n1n1n1n1n1n1n1n1".repeat(8)));
+    Dir::new().file("a", [&*odd, &usual.repeat(30), &odd, &usual].concat()).everywhere("sudoku a").exits(0);
 }
 
 /// Replaces, adds or drops a few bytes, as editors, crashes and merges do.

@@ -25,6 +25,7 @@ fn a_row_is_whole() {
     batch("sudoku", format!("puzzle,by\n{PUZZLE},\"\n{CLASH},\"\n")).statuses("malformed").detail(0, "quote");
     batch("sudoku", format!("puzzle,by\n{PUZZLE},\"two\nlines\"\n")).exits(0);
     batch("sokoban", format!("level,moves\n# a note\n{LEVEL},R\n{LEVEL},R,R\n")).statuses("solved malformed");
+    batch("sokoban", format!("level,moves\n{LEVEL},R\n{LEVEL},R\0\n")).statuses("solved malformed").detail(1, "NUL");
     batch("sudoku", format!("puzzle,puzzle\n{PUZZLE},{CLASH}\n")).exits(2).says("several columns");
     batch("sudoku", format!("{{\"grid\":\"{CLASH}\",\"grid\":\"{PUZZLE}\"}}")).statuses("malformed");
 }

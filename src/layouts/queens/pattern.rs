@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::board::{Flaw, read_columns};
 use super::cues::BoardCues;
 use super::line::{self, Kind, classify};
+use super::list::is_permutation;
 use crate::puzzles::queens::board::Board;
 use crate::puzzles::square::Square;
 use crate::source::pattern::{Draft, Match, Plan, Span};
@@ -14,7 +15,8 @@ const MAX_DIGITS: usize = 19;
 const MAX_DRAWN: usize = 128;
 
 pub struct BoardPlan {
-    titles: Vec<Span>,
+    /// Each title, or only its number if it is a word and a number.
+    titles: Vec<(Span, bool)>,
     board: Span,
     drawing: Option<Drawing>,
 }
@@ -28,6 +30,12 @@ struct Drawing {
 
 fn is_title(line: &[u8]) -> bool {
     classify(line) == Kind::Text && !BoardCues.resembles_record(line) && titles::is_prose(line)
+}
+
+/// The number of a title such as `Solution 12:`, which only a board in its place would change, but not of `Q 12`.
+pub fn number_after_word(title: &[u8]) -> Option<&[u8]> {
+    let number = ["solution ", "board "].iter().find_map(|word| lines::after(title, word))?;
+    Some(number.strip_suffix(b":").unwrap_or(number)).filter(|it| lines::number(it).is_some())
 }
 
 impl Drawing {
@@ -61,7 +69,8 @@ impl BoardPlan {
         let (text, mut titles) = (draft.text(), Vec::new());
         for title in lines::split(&text[..span.start]).map(lines::trim).filter(|line| is_title(line)) {
             draft.numbers(title, MAX_DIGITS)?;
-            titles.push(draft.span(title)?);
+            let number = number_after_word(title);
+            titles.push((draft.span(number.unwrap_or(title))?, number.is_some()));
         }
         let drawing = Drawing::of(draft, span.clone());
         if drawing.is_none() {
@@ -100,7 +109,11 @@ impl Plan for BoardPlan {
     #[inline(always)]
     fn confirms(&self, record: Match) -> bool {
         let text = record.get(self.board);
-        self.titles.iter().all(|&title| is_title(record.get(title)))
+        let holds = |&(span, is_number): &(Span, bool)| match record.get(span) {
+            number if is_number => !is_permutation(number),
+            title => is_title(title),
+        };
+        self.titles.iter().all(holds)
             && match &self.drawing {
                 Some(drawing) => drawing.queens(text).map(|queen| queen.row).eq(0..drawing.n),
                 None => text.iter().any(|byte| (b'2'..=b'9').contains(byte)),

@@ -9,6 +9,7 @@ use crate::source::titles::check;
 fn each_rule_accepts_and_refuses() {
     check(is_frame, "+--+", "----");
     check(is_rule, "|-|-|", "-_-");
+    check(|it| super::pattern::number_after_word(it).is_some(), "Solution 12:", "Q 12");
     check(is_matrix, "0 1 0", "0 1");
     check(is_permutation, "2413", "2025");
     check(|line| past_label(line).is_some(), "Solution 1: 2 4 1 3", "Board size: 4");

@@ -2,6 +2,7 @@
 
 use super::dialect::Dialect;
 use super::legend::Legend;
+use super::notes;
 use super::record::Item;
 use super::script::Actions;
 use super::sok_record::{Content, SokRecord};
@@ -10,6 +11,8 @@ use crate::source::pattern::{Draft, Match, Plan, Span};
 use crate::source::{Entry, lines};
 
 const MAX_DIGITS: usize = 19;
+/// With more, a key and its name could be a script with a typo.
+const MAX_NAME: usize = 18;
 
 pub struct SokPlan {
     dialect: Dialect,
@@ -31,6 +34,19 @@ fn is_note_with_any_numbers(line: &[u8]) -> bool {
     (letters >= 2 * moves || line.starts_with(b"; ")) && !line.iter().any(|byte| b"#,+|".contains(byte))
 }
 
+fn open_notes(draft: &mut Draft, notes: &[u8]) -> Option<()> {
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b" '-".contains(&byte);
+    lines::split(notes).map(lines::trim_end).try_for_each(|line| {
+        match line.strip_prefix(b"Title: ").or(line.strip_prefix(b"Author: ")) {
+            Some(name) if name.len() <= MAX_NAME && name.iter().all(|&it| is_in_name(it)) => {
+                draft.hole(name, 1..=MAX_NAME, is_in_name).map(drop)
+            }
+            _ if is_note_with_any_numbers(line) => draft.numbers(line, MAX_DIGITS),
+            _ => Some(()),
+        }
+    })
+}
+
 impl SokPlan {
     pub fn of(draft: &mut Draft, entries: &[Entry<SokRecord>], dialect: Dialect) -> Option<SokPlan> {
         let text = draft.text();
@@ -42,14 +58,11 @@ impl SokPlan {
         let ((level, board_line), (script, _)) = (parts(first, Content::Board)?, parts(last, Content::Script)?);
         let title = between.first().map(|it| parts(it, Content::Title).ok_or(())).transpose().ok()?;
         let [board, moves] = [draft.range(level[1])?, draft.range(script[1])?];
-        if (dialect.legend, dialect.actions) != (Legend::Xsb, Actions::Lurd) || text[moves.start - 1] != b'\n' {
+        let last_line = text[..moves.end].rsplit(|&byte| byte == b'\n').next()?;
+        let is_plain = last_line == script[1] || notes::titled_moves(last_line).is_some();
+        if (dialect.legend, dialect.actions) != (Legend::Xsb, Actions::Lurd) || !is_plain {
             return None;
         }
-        let open_notes = |draft: &mut Draft, notes: &[u8]| {
-            lines::split(notes)
-                .filter(|line| is_note_with_any_numbers(line))
-                .try_for_each(|it| draft.numbers(it, MAX_DIGITS))
-        };
         let row_end = if level[1].ends_with(b"\r\n") { b'\r' } else { b'#' };
         open_notes(draft, &text[..board.start])?;
         draft.greedy_hole(&text[board.start..board.end - 1], 2..=usize::MAX, |it| {
@@ -66,10 +79,10 @@ impl SokPlan {
     #[inline(always)]
     pub fn hand_over(&self, record: Match, mut take: impl FnMut(Item) -> bool) -> bool {
         let item = |content: Content, [title, body]: [Span; 2], lines: [u64; 2]| {
-            content.item(record.get(title), record.get(body), lines, self.dialect)
+            content.item(lines::trim(record.get(title)), record.get(body), lines, self.dialect)
         };
         take(item(Content::Board, self.level, [record.line(), record.line() + self.lines[0]]));
-        self.title.into_iter().for_each(|title| _ = take(Item::Title(record.get(title).into())));
+        self.title.into_iter().for_each(|title| _ = take(Item::Title(lines::trim(record.get(title)).into())));
         take(item(Content::Script, self.script, [record.next_line() - self.lines[1]; 2]))
     }
 }

@@ -183,6 +183,9 @@ fn indented<'a>(written: &'a [u8], row: &Row) -> &'a [u8] {
 
 /// A JSON array of rows as lines. Arrays of numbers are a numeric map as they stand.
 fn rows_of_array(json: &[u8]) -> Vec<u8> {
+    if let Ok(rows) = serde_json::from_slice::<Vec<&str>>(json) {
+        return rows.join("\n").into_bytes();
+    }
     let rows = serde_json::from_slice::<Vec<String>>(json).or_else(|_| {
         serde_json::from_slice::<Vec<Vec<String>>>(json).map(|rows| rows.iter().map(|cells| cells.concat()).collect())
     });

@@ -108,8 +108,11 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
 
 /// The most cells that stand in a row, each on its own, as they do in a list or a drawing.
 pub fn longest_run_of_cells(line: &[u8]) -> usize {
-    let is_cell = |token: &[u8]| matches!(token, [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1");
-    lines::longest_run(line, |byte| is_separator(byte) || matches!(byte, b'&' | b'\\' | b'n'), is_cell)
+    // An escaped line end leaves an `n` before its row.
+    let is_cell = |token: &[u8]| {
+        matches!(token.strip_prefix(b"n").unwrap_or(token), [] | [b'0'..=b'9' | b'.' | b'_' | b'-'] | b"-1")
+    };
+    lines::longest_run(line, |byte| is_separator(byte) || matches!(byte, b'&' | b'\\'), is_cell)
 }
 
 /// Reads a trimmed line that is not a comment.

@@ -51,6 +51,8 @@ pub fn open_grids(draft: &mut Draft, samples: &[Sample], notation: &Notation) ->
 
 /// Two numbers of so many digits are less than the two rows of cells that would make a title a record.
 const MAX_TITLE_DIGITS: usize = 8;
+/// With so many other characters, a title has no room for half a grid.
+const MAX_TITLE_LETTERS: usize = 24;
 
 /// A title that stays one whatever its numbers are, such as `Grid 01` or `Puzzle 7 (hard)`, but not `Row 1: 5 3`.
 fn is_numbered_title(line: &[u8]) -> bool {
@@ -59,17 +61,38 @@ fn is_numbered_title(line: &[u8]) -> bool {
     matches!(line, [first, second, ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic())
         && titles::is_words(line)
         && numbers.count() <= 2
-        && others().count() <= 24
+        && others().count() <= MAX_TITLE_LETTERS
         && others().all(|byte| byte.is_ascii_alphabetic() || b" #:,()-".contains(byte))
+}
+
+/// Opens its numbers, and words after them, such as a grade. Those cannot repeat the first, or leave a qqwing statistic.
+fn open_title(draft: &mut Draft, title: &[u8]) -> Option<()> {
+    let (numbered, rest) = title.split_at(title.iter().rposition(u8::is_ascii_digit).map_or(title.len(), |at| at + 1));
+    draft.numbers(numbered, MAX_TITLE_DIGITS)?;
+    let room = MAX_TITLE_LETTERS - title.iter().filter(|byte| !byte.is_ascii_digit()).count();
+    let may_hold = |byte: u8| (byte.is_ascii_alphabetic() || byte == b' ') && byte != title[0];
+    let words = rest.rsplit(|&byte| !may_hold(byte)).map(lines::trim).find(|words| !words.is_empty());
+    let Some(words) =
+        words.filter(|_| !rest.contains(&title[0]) && !rest[0].is_ascii_alphabetic() && !title.starts_with(b"Number"))
+    else {
+        return Some(());
+    };
+    draft.hole(words, 1..=words.len() + room, may_hold).map(drop)
 }
 
 /// Opens the comments and the titles' numbers in the lines above a sample's record.
 pub fn open_titles(draft: &mut Draft, above: &[u8], notation: &Notation) -> Option<()> {
     lines::split(above).map(lines::trim).try_for_each(|line| match line {
-        [b'#', b' ', comment @ ..] => open_comment(draft, comment),
+        // Digits and a separator would make it a row with an id.
+        [b'#', b' ', first, comment @ ..] if line.contains(&b',') && !first.is_ascii_digit() => {
+            open_comment(draft, comment)
+        }
+        [b'#', b' ', comment @ ..] => {
+            draft.hole(comment, 0..=usize::MAX, |byte| !b",;\t\r\n".contains(&byte)).map(drop)
+        }
         // A longer number would be a row.
-        _ if lines::number(line).is_some() => draft.numbers(line, line.len().max(notation.shape.size() / 2)),
-        _ if notation.is_plain() && is_numbered_title(line) => draft.numbers(line, MAX_TITLE_DIGITS),
+        _ if notation.is_plain() && lines::number(line).is_some() => draft.numbers(line, notation.shape.size() / 2),
+        _ if notation.is_plain() && is_numbered_title(line) => open_title(draft, line),
         _ => Some(()),
     })
 }

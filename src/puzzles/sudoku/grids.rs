@@ -23,15 +23,19 @@ impl<'a> Grids<'a> {
     /// With a stride that is known when it is compiled, the kernel is a third faster.
     #[inline]
     pub fn check(self, simd: Simd, len: usize) -> Checked {
-        let checked = match self {
+        match self {
             Grids::Strided(text, 81) => check_strided::<81>(simd, text, len),
             Grids::Strided(text, 82) => check_strided::<82>(simd, text, len),
             Grids::Strided(text, 83) => check_strided::<83>(simd, text, len),
             Grids::Strided(text, 164) => check_strided::<164>(simd, text, len),
-            Grids::Strided(..) => None,
-            Grids::Apart(grids) => return check(simd, grids, len),
-        };
-        checked.unwrap_or_else(|| check(simd, &std::array::from_fn(|index| self.get(index.min(len - 1))), len))
+            Grids::Strided(..) => self.check_each(simd, len),
+            Grids::Apart(grids) => check(simd, grids, len),
+        }
+    }
+
+    #[inline(never)]
+    fn check_each(self, simd: Simd, len: usize) -> Checked {
+        check(simd, &std::array::from_fn(|index| self.get(index.min(len - 1))), len)
     }
 
     /// A bit for each of the first `len` whose clues are all in its full answer.
@@ -41,8 +45,11 @@ impl<'a> Grids<'a> {
 }
 
 #[inline(always)]
-fn check_strided<const STRIDE: usize>(simd: Simd, text: &[u8], len: usize) -> Option<Checked> {
-    text.as_chunks::<STRIDE>().0.first_chunk().map(|group| check(simd, group, len))
+fn check_strided<const STRIDE: usize>(simd: Simd, text: &[u8], len: usize) -> Checked {
+    match text.as_chunks::<STRIDE>().0.first_chunk() {
+        Some(group) => check(simd, group, len),
+        None => Grids::Strided(text, STRIDE).check_each(simd, len),
+    }
 }
 
 struct KeepingClues<'a> {

@@ -428,3 +428,8 @@ pub fn repeated_key(keys: &[Cow<str>]) -> Option<Fault> {
     };
     repeated.map(|key| Fault::RepeatedKey(lines::excerpt(key.as_bytes())))
 }
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    crate::source::titles::check(opens_with_small_number, "4, 1", "2413, 3142");
+}

@@ -71,7 +71,7 @@ impl Plan for RowPlan {
             let holds = match check {
                 Check::StartsRow(layout) => layout.plainly_starts_row(text),
                 Check::IsNoList(layout) => !layout.is_list(text),
-                Check::IsJson => is_plain_number(text) || is_json(text),
+                Check::IsJson => is_plain_number(text) || matches!(text, b"null" | b"true" | b"false") || is_json(text),
                 Check::IsString => is_plain_string(text) || is_json(text),
             };
             if !holds {
@@ -151,7 +151,13 @@ impl<'p, 'd> Planner<'p, 'd> {
             }
             _ if self.draft.has_cells(value) => Some(()),
             _ => {
-                self.hole(value, value, is_chosen, |byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))?;
+                // A string may stand where the sample has `null`.
+                let may_hold = |byte: u8| {
+                    byte.is_ascii_alphanumeric()
+                        || b"+-.".contains(&byte)
+                        || (value == b"null" && b"\" _/:".contains(&byte))
+                };
+                self.hole(value, value, is_chosen, may_hold)?;
                 self.check(value, Check::IsJson)
             }
         }
@@ -196,7 +202,8 @@ impl RowPlan {
             [b'[', inside @ .., _] if inside.iter().all(|&it| is_in_list(it)) && !planner.draft.has_cells(inside) => {
                 planner.hole(row.raw, inside, true, is_in_list)?
             }
-            value => planner.open_json("", value, row.is_bare_value)?,
+            value @ [b'[' | b'{' | b'"', ..] => planner.open_json("", value, row.is_bare_value)?,
+            number => planner.hole(number, number, true, |byte| byte.is_ascii_digit())?,
         }
         // Where cells are digits, their values say nothing of what an array is.
         if row.raw.starts_with(b"[") && !(1..16).contains(&planner.draft.symbols.len()) {
