@@ -53,7 +53,8 @@ fn each_kind_of_file_is_matched_at_every_level() {
 fn each_kind_of_file_is_parsed_by_several_workers() {
     let dir = Dir::new();
     for series @ Series { command, record, .. } in &series::all() {
-        dir.file("a", series.text(4 * RECORDS, 2));
+        // One worker reads a small file whole.
+        dir.file("a", series.text(200_000 / series.text(1, 2).len(), 2));
         let (oracle, _) = traced(&dir, &format!("{command} a -j 1 --simd scalar"), 1 << 16);
         // A split is guessed only while the one before is unfinished, which depends on how the threads run.
         eventually(&format!("a guess that is right in {record:?}"), || {
@@ -91,6 +92,14 @@ fn a_record_in_the_place_of_a_comment_or_a_number_is_judged() {
     let titled = |title: &str| format!("{title}\n1234\n3412\n2143\n4321\n\n");
     let text = [titled("9999").repeat(20), titled("1134"), titled("9999").repeat(20)].concat();
     dir.file("a", text).everywhere("sudoku a --only-failed").has("line", "121").detail(0, "found 5 rows");
+}
+
+#[test]
+fn a_title_after_two_spaces_is_whole() {
+    let titles: Vec<String> = (0..30).map(|number| format!("Room{}", number * number)).collect();
+    let levels: String =
+        titles.iter().map(|it| format!("#####\n#@$.#\n#####\nTitle:  {it}\n\nSolution\nR\n\n")).collect();
+    Dir::new().file("a", levels).everywhere("sokoban a").has("title", &titles.join(" "));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn is_note_with_any_numbers(line: &[u8]) -> bool {
 fn open_notes(draft: &mut Draft, notes: &[u8]) -> Option<()> {
     let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b" '-".contains(&byte);
     lines::split(notes).map(lines::trim_end).try_for_each(|line| {
-        match line.strip_prefix(b"Title: ").or(line.strip_prefix(b"Author: ")) {
+        match line.strip_prefix(b"Title: ").or(line.strip_prefix(b"Author: ")).map(lines::trim) {
             Some(name) if name.len() <= MAX_NAME && name.iter().all(|&it| is_in_name(it)) => {
                 draft.hole(name, 1..=MAX_NAME, is_in_name).map(drop)
             }

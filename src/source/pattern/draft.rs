@@ -79,10 +79,12 @@ impl<'a> Draft<'a> {
         Place { holes, offset: at - self.holes[..holes].last().map_or(0, |(hole, _)| hole.end) }
     }
 
-    /// The same part of each record, once the holes up to its end are open.
+    /// The same part of each record, once the holes up to its end are open. Neither end may lie inside one.
     pub fn span(&self, part: &[u8]) -> Option<Span> {
         let Range { start, end } = self.range(part)?;
-        Some(Span(self.place(start, |hole| hole.start < start), self.place(end, |hole| hole.end <= end)))
+        let is_in_hole = |at: usize| self.holes.iter().any(|(hole, _)| hole.start < at && at < hole.end);
+        (!is_in_hole(start) && !is_in_hole(end))
+            .then(|| Span(self.place(start, |hole| hole.start < start), self.place(end, |hole| hole.end <= end)))
     }
 
     pub(in crate::source) fn finish<P>(self, plan: P) -> Pattern<P> {
