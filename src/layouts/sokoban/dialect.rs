@@ -33,16 +33,12 @@ impl Dialect {
     pub fn classify(&self, raw: &[u8], is_under_a_row: bool) -> Kind {
         let line = lines::trim_end(raw);
         let (symbols, text, is_xsb) = (Symbols::of(line), lines::trim(line), self.legend == Legend::Xsb);
+        let plain = || lines::with_plain_spaces(lines::without_marks(line));
         match line {
             [] => Kind::Blank,
             _ if is_xsb && sok_line::is_sure_row(line, symbols) => Kind::Row,
             _ if self.actions == Actions::Lurd && symbols.are_moves() => Kind::Moves,
-            _ if !symbols.are_ascii()
-                && let plain = lines::with_plain_spaces(lines::without_marks(line))
-                && *plain != *line =>
-            {
-                self.classify(&plain, is_under_a_row)
-            }
+            _ if !symbols.are_ascii() && *plain() != *line => self.classify(&plain(), is_under_a_row),
             _ if text.starts_with(b"::") || lines::is_fence(text) => Kind::Comment,
             _ if notes::opens_comment(text) => Kind::CommentBlock,
             _ if is_xsb && symbols.has_wall() && sok_line::is_damaged_row(text, is_under_a_row) => Kind::Row,
