@@ -275,10 +275,6 @@ def sokoban(setup: Setup) -> Iterator[tuple[str, Maker]]:
         entrants = [setup.ours(setup.best, arguments, **options), *setup.on_two_cores(arguments, **options)]
         return Contest(key, title, entrants, setup.scaling(), rounds=15)
 
-    def large() -> Contest:
-        path = setup.files.text("large.sok", lambda: [inputs.sok(inputs.rollouts(20_000))] * 50)
-        return scaling("sok", "Replay one SOK file of a million levels", path, 1_000_000)
-
     def many() -> Contest:
         def write(folder: Path) -> None:
             folder.mkdir(exist_ok=True)
@@ -292,9 +288,8 @@ def sokoban(setup: Setup) -> Iterator[tuple[str, Maker]]:
             ("", "-lower", "-upper", "-skip"), [*SPELLINGS, "random, `--blocked skip`"], strict=True
         ):
             yield stem + end, partial(make, stem + end, spelling)
-    yield "sok", large
     yield "small-files", many
 
 
-def all_contests(setup: Setup) -> list[tuple[str, Maker]]:
-    return [*checking(setup), *solving(setup), *queens(setup), *sokoban(setup)]
+def searching_and_replaying(setup: Setup) -> list[tuple[str, Maker]]:
+    return [*solving(setup), *queens(setup), *sokoban(setup)]

@@ -8,7 +8,6 @@ from measure import Result
 
 # The contests of the first table and the chart.
 HEADLINES = {
-    "check": "Check Sudoku grids",
     "solve-kaggle": "Solve easy Sudoku",
     "solve-17": "Solve Sudoku of 17 clues",
     "solve-hardest": "Solve the hardest Sudoku",

@@ -14,7 +14,7 @@ import grading
 import layouts
 import levels
 import publish
-from contests import Setup, all_contests
+from contests import Setup, checking, searching_and_replaying
 from inputs import Files
 from measure import Result, hold
 
@@ -44,7 +44,8 @@ def main() -> None:
     setup = Setup(batch, Files(arguments.scratch), arguments.peers, arguments.puzzles)
 
     groups = {
-        "main": all_contests(setup),
+        "checking": list(checking(setup)),
+        "main": searching_and_replaying(setup),
         "layouts": list(layouts.contests(setup)),
         "grading": list(grading.contests(setup)),
         "collections": list(curating.contests(setup)),
