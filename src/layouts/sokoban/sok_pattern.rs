@@ -27,11 +27,11 @@ pub struct SokPlan {
     row_end: u8,
 }
 
-/// A line that no number can make a row or a script, such as `Level 12`, `; 12` or `Solution 9/3`, but not `Lord 12`.
+/// A line that no number can make a row, a script or a fence, such as `Level 12`, `; 12` or `Solution 9/3`, but not `Lord 12`.
 fn is_note_with_any_numbers(line: &[u8]) -> bool {
     let moves = line.iter().filter(|&&byte| Move::is_letter(byte)).count();
     let letters = line.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-    (letters >= 2 * moves || line.starts_with(b"; ")) && !line.iter().any(|byte| b"#,+|".contains(byte))
+    (letters >= 2 * moves || line.starts_with(b"; ")) && !line.iter().any(|byte| b"#,+|`~".contains(byte))
 }
 
 fn open_notes(draft: &mut Draft, notes: &[u8]) -> Option<()> {
@@ -104,4 +104,5 @@ impl Plan for SokPlan {
 #[test]
 fn each_rule_accepts_and_refuses() {
     crate::source::titles::check(is_note_with_any_numbers, "Solution 9/3", "Lord 12");
+    crate::source::titles::check(is_note_with_any_numbers, "Level 12", "```Level 1234");
 }
