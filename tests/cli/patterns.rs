@@ -95,6 +95,14 @@ fn a_record_in_the_place_of_a_comment_or_a_number_is_judged() {
 }
 
 #[test]
+fn a_dot_in_a_note_is_no_cell() {
+    let grid = |note: &str| format!("1,2,3,# {note}\n3,4,1,2\n2,1,4,3\n4,3,2,1\n\n");
+    let text = [grid(".").repeat(20), grid("4"), grid(".").repeat(20)].concat();
+    let run = Dir::new().file("a", text).everywhere("sudoku a");
+    assert_eq!(run.column("clues"), ["15"; 41]);
+}
+
+#[test]
 fn a_title_after_two_spaces_is_whole() {
     let titles: Vec<String> = (0..30).map(|number| format!("Room{}", number * number)).collect();
     let levels: String =

@@ -31,7 +31,13 @@ pub fn open_grids(draft: &mut Draft, samples: &[Sample], notation: &Notation) ->
         let are_numbers = *is_json && !cells.iter().all(|&at| is_quoted(at));
         // A number of several digits may not start with 0.
         let do_some_touch = cells.windows(2).any(|pair| pair[0] + 1 == pair[1]);
-        if !cells.iter().filter_map(digit_at).eq(grid.digits()) || (are_numbers && do_some_touch) {
+        // A symbol in a note could pass for a blank that is an empty field or a word. Floats and escapes have `e` and `n`.
+        let is_in_note = |at: usize| {
+            matches!(text[at], b'#' | b'/' | b'A'..=b'Z' | b'a'..=b'd' | b'f'..=b'm' | b'o'..=b'z')
+                && digit_at(&at).is_none()
+        };
+        let has_note = ranges.into_iter().flatten().take_while(|&at| at < cells[cells.len() - 1]).any(is_in_note);
+        if !cells.iter().filter_map(digit_at).eq(grid.digits()) || (are_numbers && do_some_touch) || has_note {
             return None;
         }
         has_numbers |= are_numbers || width > 1;
