@@ -20,6 +20,10 @@ READ_PARQUET = "import sys, pyarrow.parquet as p; print(len(p.read_table(sys.arg
 PARSE_LINES = "import json, sys; print(sum(1 for line in open(sys.argv[1]) if json.loads(line)))"
 
 
+def spaced(grid: str) -> str:
+    return "\n".join(" ".join(grid[start : start + 9]) for start in range(0, 81, 9))
+
+
 def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
     def pairs() -> str:
         rows = [",".join(pair) + "\n" for pair in inputs.pairs(50_000)]
@@ -73,6 +77,39 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
         ratios = [(it.name, rows.name) for it in entrants]
         return Contest("groups", "Group 3 million answers to 50,000 puzzles", [*entrants, rows], ratios, rounds=9)
 
+    def thoughts(sentences: int, count: int) -> Contest:
+        def record(index: int, puzzle: str, answer: str) -> str:
+            steps = (f"So r{step % 9 + 1}c{step % 7 + 1} can\u2019t be {step % 8 + 1}, as its box has one." for step in range(sentences))
+            thought = "".join(step + (" " if number % 3 else "\n\n") for number, step in enumerate(steps))
+            final = spaced(answer if index % 2 else answer[::-1])
+            response = f"<think>\n{thought}<answer>{answer}</answer></think>\nIt is:\n<answer>\n{final}\n</answer>"
+            return json.dumps({"q": f"Solve this Sudoku:\n{spaced(puzzle)}\nGive it in tags.", "a": response}) + "\n"
+
+        def lines() -> list[str]:
+            return [record(index, *pair) for index, pair in enumerate(inputs.pairs(1000))] * (count // 1000)
+
+        key = f"thoughts-{sentences}"
+        path = setup.files.text(f"{key}.jsonl", lines)
+        flags = ["--puzzle-column", "q", "--answer-column", "a", "--extract", "tag"]
+        ours = setup.ours("-j 1", ["sudoku", path, *flags], says=f"{count // 2:,} correct", drops_output=True)
+        peer = Entrant("`json.loads` only", [sys.executable, "-c", PARSE_LINES, path], says=str(count))
+        title = f"Grade {count:,} responses with thoughts of {sentences} sentences"
+        return Contest(key, title, [ours, peer], [(ours.name, peer.name)])
+
+    def attempts() -> Contest:
+        def lines() -> Iterator[str]:
+            yield "model,puzzle,answer\n"
+            pairs = inputs.pairs(250_000)
+            for index in range(40):
+                yield from (f"model-{index % 10},{puzzle},{answer}\n" for puzzle, answer in pairs)
+
+        arguments = ["sudoku", setup.files.text("attempts.csv", lines), "--group-by", "model"]
+        ours = setup.ours("`--group-by model`", arguments, says="10,000,000 correct")
+        return Contest("attempts", "Group 10 million attempts: 10 models, 250,000 puzzles, 4 each", [ours], [], rounds=3)
+
     yield "parquet", parquet
     yield "responses", responses
+    yield "thoughts-10", lambda: thoughts(10, 200_000)
+    yield "thoughts-400", lambda: thoughts(400, 20_000)
     yield "groups", groups
+    yield "attempts", attempts

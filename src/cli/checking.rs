@@ -96,6 +96,7 @@ impl Checking {
             table_format,
             records: self.grading.records.clone().map(Arc::new),
             extract: self.grading.extract(),
+            needs_answers: self.grading.is_for_attempts(),
             record_column,
             answer_column,
             is_grouped: !grouped_by.is_empty(),

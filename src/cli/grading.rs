@@ -12,7 +12,7 @@ use crate::source::table::Path;
 #[command(next_help_heading = "Grading models")]
 pub struct Grading {
     /// Where the records lie in each JSON value or Parquet row, such as 'results[].completions[]'
-    #[arg(long, value_name = "PATH", value_parser = Path::parse)]
+    #[arg(long, value_name = "PATH", value_parser = Path::parse, overrides_with = "records")]
     pub records: Option<Path>,
     /// Find answers in prose: in the last <answer> tag, or with last, also in the last grid, board or line of moves
     #[arg(long, value_enum, value_name = "HOW")]
@@ -48,8 +48,12 @@ impl Grading {
         self.records.is_some() || self.extract.is_some() || !self.group_by.is_empty()
     }
 
+    pub fn has_pass_at(&self) -> bool {
+        !self.pass_at.is_empty()
+    }
+
     pub fn is_for_attempts(&self) -> bool {
-        self.extract.is_some() || !self.pass_at.is_empty()
+        self.extract.is_some() || self.has_pass_at()
     }
 
     pub fn extract(&self) -> Option<crate::source::Extract> {

@@ -85,10 +85,10 @@ pub struct Flags {
     #[arg(long, value_parser = InputFormat::<Infallible>::parser(&[]), value_name = "LAYOUT", help_heading = CHECKING)]
     input_format: Option<InputFormat<Infallible>>,
     /// The table's column of given queens, by name, number or path
-    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
+    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING, overrides_with = "puzzle_column")]
     puzzle_column: Option<String>,
     /// The table's column of boards, by name, number or path
-    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING)]
+    #[arg(long, value_name = "COLUMN", requires = "check", help_heading = CHECKING, overrides_with = "answer_column")]
     answer_column: Option<String>,
     #[command(flatten)]
     checking: Checking,
@@ -194,10 +194,6 @@ impl Flags {
     }
 
     fn check(self, session: &Session) -> Result<Exit> {
-        ensure!(
-            self.puzzle_column.is_none() || self.puzzle_column != self.answer_column,
-            "--puzzle-column and --answer-column name the same column"
-        );
         let format = self.input_format.and_then(InputFormat::table);
         let job =
             QueensJob(Arc::new(self.checking.shared(format, [self.puzzle_column, self.answer_column], &columns())));

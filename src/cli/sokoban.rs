@@ -80,10 +80,10 @@ pub struct Symbols {
     #[arg(long, value_enum, default_value_t = Actions::Lurd, help_heading = AGENTS)]
     actions: Actions,
     /// The table's column of levels, by name, number or path [default: level]
-    #[arg(long, value_name = "COLUMN", help_heading = AGENTS)]
+    #[arg(long, value_name = "COLUMN", help_heading = AGENTS, overrides_with = "level_column")]
     level_column: Option<String>,
     /// The table's column of scripts, by name, number or path [default: moves]
-    #[arg(long, value_name = "COLUMN", help_heading = AGENTS)]
+    #[arg(long, value_name = "COLUMN", help_heading = AGENTS, overrides_with = "moves_column")]
     moves_column: Option<String>,
 }
 

@@ -24,8 +24,8 @@ use crate::sinks::describe::sudoku::{Appended, columns};
 #[command(after_help = "\
 Statuses:
   pass: solved, valid, correct, unique, solvable
-  fail: incomplete, invalid, wrong, multiple, unsolvable, redundant, gave_up, malformed,
-        duplicate, leaked
+  fail: incomplete, invalid, wrong, differs, multiple, unsolvable, redundant, gave_up,
+        malformed, duplicate, leaked
 
 Examples:
   batch sudoku data/grids.txt
@@ -82,13 +82,16 @@ pub struct Flags {
     #[arg(long, default_value = "auto", value_parser = InputFormat::parser(LAYOUTS), value_name = "LAYOUT")]
     input_format: InputFormat<TextLayout>,
     /// The table's column of puzzles, by name, number or path
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "COLUMN", overrides_with = "puzzle_column")]
     puzzle_column: Option<String>,
     /// The table's column of answers, by name, number or path
-    #[arg(long, value_name = "COLUMN")]
+    #[arg(long, value_name = "COLUMN", overrides_with = "answer_column")]
     answer_column: Option<String>,
+    /// The table's column of right answers, by name, number or path [default: solution, ground_truth and the like]
+    #[arg(long, value_name = "COLUMN", conflicts_with = "generate")]
+    reference_column: Option<String>,
     /// Check the puzzles alone
-    #[arg(long, conflicts_with = "answer_column")]
+    #[arg(long, conflicts_with_all = ["answer_column", "reference_column"])]
     no_answers: bool,
     #[command(flatten)]
     checking: Checking,
@@ -127,6 +130,10 @@ impl Flags {
         if self.size.is_some() && self.symbols.is_some_and(|symbols| shape != Some(symbols.shape)) {
             bail!("--symbols must name as many symbols as --size");
         }
+        ensure!(
+            !self.no_answers || !self.checking.grading.has_pass_at(),
+            "--pass-at scores answers, so it cannot go with --no-answers"
+        );
         let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
         let judge = Judge {
             simd: session.simd,
@@ -151,6 +158,7 @@ impl Flags {
             is_mixed,
             notation: self.symbols,
             no_answers: self.no_answers,
+            reference_column: self.reference_column,
         });
         let job = SudokuJob { settings: settings.clone(), judge, echoes: self.echo };
         self.checking.run(session, self.paths, &settings.shared, &job, sameness)

@@ -12,6 +12,8 @@ pub struct Shared {
     /// Where the records lie in each JSON value or Parquet row.
     pub records: Option<Arc<Path>>,
     pub extract: Option<Extract>,
+    /// The records are someone's attempts, so puzzles alone must not be scored.
+    pub needs_answers: bool,
     /// The columns of the puzzles or levels, and of the answers or scripts.
     pub record_column: Option<String>,
     pub answer_column: Option<String>,
@@ -24,7 +26,7 @@ pub struct Shared {
 
 impl Shared {
     pub fn keeping_nothing(&self) -> Shared {
-        Shared { keep: Vec::new(), is_grouped: false, ..self.clone() }
+        Shared { keep: Vec::new(), is_grouped: false, needs_answers: false, ..self.clone() }
     }
 
     pub fn for_references(&self) -> Shared {
@@ -51,7 +53,8 @@ impl Shared {
         if self.is_grouped { "--group-by" } else { "--keep" }
     }
 
-    pub fn wanted(&self, flags: ColumnFlags, only_usual: Option<&'static [&'static str]>) -> Wanted {
+    /// `usual` are the columns that are read unasked.
+    pub fn wanted(&self, flags: ColumnFlags, usual: &[&str]) -> Wanted {
         Wanted {
             format: self.table_format,
             records: self.records.clone(),
@@ -60,7 +63,9 @@ impl Shared {
             flags,
             keep: self.keep.clone(),
             keep_flag: self.keep_flag(),
-            only_usual,
+            usual: usual.iter().map(|&name| name.to_owned()).collect(),
+            is_all_named: self.answer_column.is_some(),
+            ignores_answers: false,
         }
     }
 

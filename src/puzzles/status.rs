@@ -16,6 +16,7 @@ pub enum Status {
     Invalid,
     Incomplete,
     Wrong,
+    Differs,
     Multiple,
     Unsolvable,
     GaveUp,

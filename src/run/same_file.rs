@@ -7,22 +7,32 @@ use anyhow::{Result, bail};
 use crate::sinks::output::resolved;
 use crate::source::walk::{FileId, stream_metadata};
 
+pub const STANDARD_OUTPUT: &str = "standard output";
+
 /// The regular file that an output's path names, if there is one.
 pub fn file_id(path: &Path) -> Option<FileId> {
     let metadata = if path == Path::new("-") { stream_metadata(std::io::stdout()) } else { path.metadata() };
     metadata.ok().filter(std::fs::Metadata::is_file).map(|metadata| FileId::of(&metadata))
 }
 
-/// Refuses two paths, each with its flag, that are or would be one file. Devices may be shared.
-pub fn refuse((first_flag, first): (&str, &Path), (second_flag, second): (&str, &Path)) -> Result<()> {
-    let is_same = match (file_id(first), file_id(second)) {
+pub fn is_output_empty() -> bool {
+    stream_metadata(std::io::stdout()).is_ok_and(|metadata| metadata.len() == 0)
+}
+
+/// Whether two paths are or would be one regular file.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    match (file_id(first), file_id(second)) {
         (None, None) => {
             !first.exists() && resolved(first).is_ok_and(|path| resolved(second).is_ok_and(|it| it == path))
         }
         (a, b) => a == b,
-    };
-    if is_same {
-        bail!("{first_flag} and {second_flag} name the same file, {}", first.display());
+    }
+}
+
+/// Refuses two such paths, each with its flag. Devices may be shared.
+pub fn refuse((first_flag, first): (&str, &Path), (second_flag, second): (&str, &Path)) -> Result<()> {
+    if is_same(first, second) {
+        bail!("{first_flag} and {second_flag} are the same file, {}", first.display());
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! What every job runs with: its console, its workers and the place of its rows.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::same_file::STANDARD_OUTPUT;
 use crate::simd::Simd;
 use crate::sinks::console::Console;
 use crate::sinks::fields::Column;
@@ -14,7 +15,7 @@ use crate::sinks::interrupt;
 use crate::sinks::output::Output;
 use crate::sinks::palette::Palette;
 use crate::sinks::rows::FORMATS;
-use crate::sinks::rows::format::{AnySyntax, Format, Table};
+use crate::sinks::rows::format::{AnySyntax, Destination, Format, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -75,6 +76,11 @@ impl Session {
         }
     }
 
+    /// Where the rows go, and what messages call that.
+    pub fn named_output(&self) -> (&'static str, &Path) {
+        self.output.as_deref().map_or((STANDARD_OUTPUT, Path::new("-")), |path| ("--output", path))
+    }
+
     pub fn open_output(&self) -> Result<Output> {
         Ok(Output::open(self.output.as_deref())?)
     }
@@ -86,9 +92,13 @@ impl Session {
     /// For rows whose columns are known only later.
     pub fn syntax_for(&self, output: &Output) -> Result<impl FnOnce(Vec<Column>) -> Arc<dyn AnySyntax> + Send + use<>> {
         let start = self.row_format()?.start;
-        let is_for_terminal = output.is_terminal();
-        let palette = self.colouring.palette(is_for_terminal);
-        Ok(move |columns| start(Table { columns, is_for_terminal, palette }))
+        let destination = match (output.is_terminal(), output.is_standard()) {
+            (true, _) => Destination::Terminal,
+            (false, true) => Destination::Log,
+            (false, false) => Destination::File,
+        };
+        let palette = self.colouring.palette(destination == Destination::Terminal);
+        Ok(move |columns| start(Table { columns, destination, palette }))
     }
 
     /// Names another format, where the user has named none and may have wanted it.

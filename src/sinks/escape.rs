@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::source::lines;
+
 /// Controls, and the characters that turn the direction of what follows.
 fn is_command(character: char) -> bool {
     character.is_control()
@@ -24,6 +26,31 @@ pub fn for_terminal(text: &str) -> Cow<'_, str> {
         text = Cow::Owned(text.replace("::", ": :").replace("##[", "## [").replace("##vso[", "## vso["));
     }
     text
+}
+
+/// A quick test that nearly all text fails.
+#[inline]
+pub fn may_hold_command(text: &str) -> bool {
+    lines::any_pair(text.as_bytes(), |a, b| ((a == b':') & (b == b':')) | (((a == b'#') | (a == b'o')) & (b == b'[')))
+}
+
+/// Text with a space in each command that GitHub's or Azure's runner obeys: `##[`, `##vso[`, and `::` that starts a line.
+#[inline]
+pub fn for_log(text: &str) -> Cow<'_, str> {
+    if !may_hold_command(text) {
+        return Cow::Borrowed(text);
+    }
+    let broken = |line: &str| line.replacen("::", ": :", line.trim_start().starts_with("::").into());
+    let text: String = text.split_inclusive(['\n', '\r']).map(broken).collect();
+    Cow::Owned(text.replace("##[", "## [").replace("##vso[", "## vso["))
+}
+
+/// The same JSON, with a character of each such command as an escape.
+pub fn json_for_log(json: &str) -> Cow<'_, str> {
+    if !may_hold_command(json) {
+        return Cow::Borrowed(json);
+    }
+    Cow::Owned(json.replace("::", r"\u003a\u003a").replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b"))
 }
 
 /// The message of a GitHub annotation.
@@ -49,6 +76,7 @@ mod tests {
     #[test]
     fn commands_become_text() {
         assert_eq!(for_terminal("\x1b[2J:::error##[x]"), "\\u{1b}[2J: : :error## [x]");
+        assert_eq!(for_log("::a::b\r \u{a0}::c ###[d"), ": :a::b\r \u{a0}: :c ### [d");
         assert_eq!(for_annotation_property("a,b:100%"), "a%2Cb%3A100%25");
     }
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use twox_hash::XxHash3_64;
+
 use super::describe::{queens, sokoban, sudoku};
 use super::fields::{Fields, LastWord};
 use super::picture::Picture;
@@ -11,8 +13,18 @@ use crate::layouts::sokoban::{LevelRecord, ScriptRecord};
 use crate::layouts::sudoku::Group;
 use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::status::Status;
+use crate::puzzles::sudoku::cell::{self, Grid9};
 use crate::puzzles::sudoku::verdict::{Judgement, Verdict};
 use crate::source::table::Field;
+
+#[inline(always)]
+pub fn grid_id(cells: &[u8]) -> u64 {
+    let digit = |&it: &u8| cell::digit(it) as u8;
+    match <&Grid9>::try_from(cells) {
+        Ok(cells) => XxHash3_64::oneshot(&std::array::from_fn::<u8, 81, _>(|index| digit(&cells[index]))),
+        Err(_) => XxHash3_64::oneshot(&cells.iter().map(digit).collect::<Vec<u8>>()),
+    }
+}
 
 /// A record and its verdict.
 #[derive(Clone, Copy)]
@@ -58,14 +70,14 @@ impl Facts<'_> {
         }
     }
 
-    /// The same for every attempt at one puzzle, however it is written: a 128-bit hash of its cells.
-    pub fn puzzle_id(self) -> Option<u128> {
-        let cells = match self {
-            Facts::Sudoku(facts) => facts.attempt.puzzle.as_ref().ok()?.digits().collect(),
-            Facts::Queens(facts) => facts.puzzle_cells()?,
-            Facts::Sokoban(facts) => facts.start?.key_ignoring_margins(),
-        };
-        Some(twox_hash::XxHash3_128::oneshot(&cells))
+    /// The same for every attempt at one puzzle, however it is written: a hash of its cells.
+    #[inline(always)]
+    pub fn puzzle_id(self) -> Option<u64> {
+        Some(match self {
+            Facts::Sudoku(facts) => grid_id(facts.attempt.puzzle.as_ref().ok()?.cells()),
+            Facts::Queens(facts) => facts.puzzle_id()?,
+            Facts::Sokoban(facts) => XxHash3_64::oneshot(&facts.start?.key_ignoring_margins()),
+        })
     }
 
     /// The puzzle's blanks, and how many the answer has right.

@@ -12,6 +12,7 @@ use super::interrupt;
 
 /// A write of at most this size to a pipe happens whole or not at all.
 const ATOMIC_WRITE: usize = 4096;
+const PARTIAL: &str = ".partial";
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {name}: {cause}")]
@@ -27,9 +28,12 @@ impl WriteError {
 }
 
 pub struct Output {
+    /// The path as the user wrote it, and as messages show it.
+    given: PathBuf,
     name: String,
     file: File,
     is_pipe: bool,
+    is_standard: bool,
     /// The file being written, and the one that it will replace.
     replacement: Option<(TempPath, PathBuf)>,
 }
@@ -50,11 +54,21 @@ impl Output {
         };
         let (file, replacement) = opened.map_err(|cause| WriteError { name: name.clone(), cause })?;
         let is_pipe = file.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_socket());
-        Ok(Output { name, file, is_pipe, replacement })
+        let given = path.map(Path::to_owned).unwrap_or_default();
+        Ok(Output { given, name, file, is_pipe, is_standard: path.is_none_or(names_a_stream), replacement })
     }
 
     pub fn is_terminal(&self) -> bool {
         self.file.is_terminal()
+    }
+
+    /// Whether it is a stream of the process, which a CI runner may be reading.
+    pub fn is_standard(&self) -> bool {
+        self.is_standard
+    }
+
+    pub fn replaces_a_file(&self) -> bool {
+        self.replacement.as_ref().is_some_and(|(_, path)| path.exists())
     }
 
     pub fn is_terminal_or_file(&self) -> bool {
@@ -69,6 +83,28 @@ impl Output {
             rows = rest;
         }
         Ok(())
+    }
+
+    /// Makes sure that what was written is on the disk, where a full one may show only now.
+    pub fn sync(&self) -> Result<(), WriteError> {
+        self.replacement.as_ref().map_or(Ok(()), |_| self.file.sync_data()).map_err(|cause| self.error(cause))
+    }
+
+    /// Puts a part of the work beside the file that the whole would have replaced, and gives a message that says so.
+    /// With no such file it takes that name itself. A name that `is_taken` gets the suffix once more.
+    pub fn finish_partial(mut self, is_taken: impl Fn(&Path) -> bool) -> Result<Option<String>, WriteError> {
+        let replaces_a_file = self.replaces_a_file();
+        let Some((_, path)) = self.replacement.as_mut().filter(|_| replaces_a_file) else {
+            return self.finish().map(|()| None);
+        };
+        let old = self.name.clone();
+        path.clone_from(&self.given);
+        while self.name == old || is_taken(path) {
+            self.name += PARTIAL;
+            path.as_mut_os_string().push(PARTIAL);
+        }
+        let message = format!("the run is not whole, so {old} is unchanged; what was made is in {}", self.name);
+        self.finish().map(|()| Some(message))
     }
 
     /// Puts the file in place. Dropping an output instead leaves the old file as it was.
@@ -124,6 +160,10 @@ fn atomic_len(rows: &[u8]) -> usize {
     if len == 0 { rows.len() } else { len }
 }
 
+fn names_a_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it))
+}
+
 fn open_path(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let existing = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -132,8 +172,7 @@ fn open_path(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     if let Some(metadata) = &existing {
         // This also refuses a folder, and a file that may not be written.
         let file = OpenOptions::new().append(true).open(path)?;
-        let names_a_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
-        if !metadata.is_file() || names_a_stream {
+        if !metadata.is_file() || names_a_stream(path) {
             return Ok((file, None));
         }
     }

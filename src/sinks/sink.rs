@@ -3,8 +3,11 @@
 use std::any::Any;
 
 use super::outcome::{Outcome, Solved, Streak};
-use super::output::WriteError;
+use super::output::{Output, WriteError};
 use super::totals::{FileTotals, Totals};
+
+/// The file of a sink's results, if it has made any. The run puts it in place once it knows that nothing else has failed.
+pub type Finished = Result<Option<Output>, WriteError>;
 
 pub trait Sink: Send + 'static {
     type Part: Part + Clone;
@@ -25,7 +28,7 @@ pub trait Sink: Send + 'static {
     /// Adds what it has found to the totals, before any sink finishes.
     fn conclude(&mut self, _totals: &mut Totals) {}
 
-    fn finish(self, totals: &Totals) -> Result<(), WriteError>;
+    fn finish(self, totals: &Totals) -> Finished;
 }
 
 /// What a sink makes of some records, on a worker.
@@ -73,7 +76,7 @@ pub trait AnySink: Send {
     fn end_file(&mut self, file: &FileTotals);
     fn flush(&mut self) -> Result<(), WriteError>;
     fn conclude(&mut self, totals: &mut Totals);
-    fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError>;
+    fn finish(self: Box<Self>, totals: &Totals) -> Finished;
 }
 
 struct Erased<S>(S);
@@ -104,7 +107,7 @@ impl<S: Sink> AnySink for Erased<S> {
         self.0.conclude(totals);
     }
 
-    fn finish(self: Box<Self>, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(self: Box<Self>, totals: &Totals) -> Finished {
         self.0.finish(totals)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 
+use super::output::Output;
 use super::palette::Tone;
 use super::scores::chart::Chart;
 use super::wording::{counted, duration, rate};
@@ -140,6 +141,11 @@ pub struct Totals {
 impl Totals {
     pub fn is_whole(&self) -> bool {
         self.file_errors == 0 && self.error.is_none() && self.counts.total() > 0
+    }
+
+    /// Whether the rows are worth a file. Those of a file that was read in part are, only under a name that says so.
+    pub fn has_results(&self, output: &Output) -> bool {
+        self.files > self.file_errors || (self.counts.total() > 0 && output.replaces_a_file())
     }
 
     pub fn standing(&self) -> Standing {

@@ -18,6 +18,15 @@ pub struct Opening<'a> {
     pub inside: &'a [u8],
 }
 
+/// A puzzle, level or board that a field holds, as it stands or in prose.
+#[derive(PartialEq, Eq)]
+pub struct Sighting {
+    /// The same however it is written.
+    pub key: Vec<u8>,
+    /// Nothing is left to fill in, so it may be an answer.
+    pub is_full: bool,
+}
+
 pub trait Cues: Send + Sync {
     /// Whether a trimmed line holds a record, a part of one or an attempt at one, in any layout. It is never skipped.
     fn resembles_record(&self, line: &[u8]) -> bool;
@@ -28,6 +37,16 @@ pub trait Cues: Send + Sync {
 
     /// Whether a field is meant as one whole record.
     fn is_record(&self, field: &[u8]) -> bool;
+
+    /// Whether a field is meant as one whole answer.
+    fn is_answer(&self, field: &[u8]) -> bool {
+        self.is_record(field)
+    }
+
+    /// Whether an element of a list is a part of one answer, such as a row or a move, and no response of its own.
+    fn is_part_of_answer(&self, element: &[u8]) -> bool;
+
+    fn sighting(&self, field: &[u8]) -> Option<Sighting>;
 
     /// Whether a header of one known name makes a table, with this field on the next line.
     fn confirms_lone_header(&self, _field: &[u8]) -> bool {

@@ -105,6 +105,8 @@ pub enum Fault {
     NoSuchColumn(Box<NoSuchColumn>),
     #[error("no column holds a puzzle; name one with {0}")]
     NoRecordColumn(&'static str),
+    #[error("--puzzle-column and --answer-column name the same column, and it holds no chats")]
+    SameColumn,
     #[error("several columns are named {0:?}; give its number instead")]
     RepeatedColumn(String),
     #[error("the key {0} is given twice")]
@@ -117,6 +119,9 @@ pub enum Fault {
     NothingAt(String),
     #[error("the records are nested; read them with {0}")]
     Wrapped(String),
+    /// What the fields are for is not certain, and the text says why.
+    #[error("{0}")]
+    Unclear(String),
     #[error("the JSON document is longer than the limit of 256 MiB; JSON Lines has no such limit")]
     DocumentTooLong,
     #[error("the Parquet file is damaged, cut short or past a limit: {0}")]

@@ -15,10 +15,60 @@ fn a_bad_file_among_good_ones() {
     for bad in ["absent", "a.gz", "a.zst", "a.xml", "loop", "folder"] {
         dir.run(&format!("sudoku {bad} good.txt -o out.csv")).exits(2).says(bad);
         assert!(dir.read("out.csv").contains("good.txt,1,invalid"));
+        std::fs::remove_file(dir.path("out.csv")).unwrap();
     }
-    let before = dir.read("out.csv");
     dir.run("sudoku absent a.gz -o out.csv").exits(2);
-    assert_eq!(dir.read("out.csv"), before);
+    assert!(!dir.path("out.csv").exists());
+}
+
+#[test]
+fn a_part_of_a_run_never_replaces_a_file() {
+    let dir = Dir::new();
+    dir.file("g.txt", PUZZLE).file("l.txt", format!("{CORRIDOR}R"));
+    for (command, made) in [
+        ("sudoku g.txt absent -q -o", "g.txt,1,valid"),
+        ("sudoku g.txt --expect 2 --group-by file -o", "g.txt,1,1"),
+        ("sudoku g.txt --junit /dev/full -o", "g.txt,1,valid"),
+        ("sokoban l.txt absent --save", "#@$.#"),
+        ("sudoku --generate 300 --size 4 --clues 16..16 --max-steps 9000 -o", "\n288,"),
+    ] {
+        dir.file("old", "precious").run(&format!("{command} old")).exits(2).says("old.partial");
+        assert!(dir.read("old") == "precious" && dir.read("old.partial").contains(made), "{command}");
+    }
+    let input = dir.read("old.partial");
+    dir.file("report", "").run("sudoku old.partial absent -o old --html report").exits(2).says("old.partial.partial");
+    assert!(dir.read("old.partial") == input && dir.read("report").contains("absent"));
+}
+
+#[test]
+fn standard_output_is_no_input_and_no_other_output() {
+    let dir = Dir::new();
+    dir.file("d/a.txt", PUZZLE).run("nqueens 8 --count-only --checkpoint part").exits(0);
+    let part = dir.read("part");
+    for line in [
+        "sudoku d/a.txt >> d/a.txt",
+        "sudoku d >> d/a.txt",
+        "sudoku < d/a.txt >> d/a.txt",
+        "sudoku d --junit x > x",
+        "merge part >> part",
+        "nqueens 8 --count-only --checkpoint part >> part",
+    ] {
+        dir.shell(&format!("batch {line}")).exits(2).says("standard output");
+    }
+    assert_eq!([dir.read("d/a.txt"), dir.read("x"), dir.read("part")], [PUZZLE, "", &part]);
+    dir.shell("batch sudoku d --html /dev/null > /dev/null && batch sudoku d --summary-only --junit - > x").exits(0);
+}
+
+#[test]
+fn rows_are_no_commands_to_a_runner() {
+    let (dir, note) = (Dir::new(), "::a ##[error]b ##vso[c]\n ::d::e");
+    dir.file("t.jsonl", serde_json::json!({"puzzle": PUZZLE, "a": note, "b": [note]}).to_string());
+    dir.run("sudoku t.jsonl --keep a").has("a", ": :a ## [error]b ## vso[c]\n : :d::e");
+    let out = dir.run("sudoku t.jsonl --keep a,b --format jsonl").out;
+    let row: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(row["a"] == note && row["b"][0] == note && !["::", "##[", "##vso["].iter().any(|it| out.contains(it)));
+    dir.run("sudoku t.jsonl --keep a -o rows").exits(0);
+    assert!(dir.read("rows").contains(note));
 }
 
 #[test]
@@ -31,7 +81,6 @@ fn an_input_is_never_replaced() {
     }
     assert_eq!((dir.read("d/a.txt").as_str(), dir.names().len()), (PUZZLE, 3));
     dir.shell("batch sudoku d > d/rows.csv").exits(0);
-    dir.shell("batch sudoku d/a.txt >> d/a.txt").exits(2);
 }
 
 #[test]

@@ -93,3 +93,11 @@ fn a_request_that_cannot_be_met_ends_with_its_flag() {
         Dir::new().everywhere("sudoku --generate 500 --seed 1 --clues 22 --max-steps 60").exits(2).says("--max-steps");
     assert!((1..500).contains(&run.column("index").len()));
 }
+
+#[test]
+fn no_puzzle_comes_twice() {
+    let run = Dir::new().everywhere("sudoku --generate 3000 --size 4 --seed 1").exits(0);
+    batch("sudoku --duplicates --same exact --expect 3000", &run.out).exits(0);
+    let all = batch("sudoku --generate 289 --size 4 --clues 16..16 --seed 1 --max-steps 9000", "").exits(2);
+    batch("sudoku --duplicates --same exact --expect 288", &all.says("no new puzzle").out).exits(0);
+}

@@ -74,3 +74,8 @@ fn a_small_archive_of_many_records_stays_within_the_cap() {
     std::fs::copy(dir.path("d/a.txt.zst"), dir.path(long_name)).unwrap();
     assert_eq!(dir.shell("ulimit -d 150000; batch sudoku d -j 2 | (sleep 1; wc -l)").exits(0).out.trim(), "1600001");
 }
+
+#[test]
+fn a_line_of_millions_of_cells_is_read_no_further_than_the_limit() {
+    capped("sudoku", "", ("1", 15), "\n").statuses("malformed").detail(0, "limit of 1,048,576");
+}

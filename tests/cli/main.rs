@@ -1,5 +1,6 @@
 //! Black-box tests of the real program. Set `BATCH_UNDER_TEST` to test another build, such as one under emulation.
 
+mod advice;
 mod checkpoints;
 mod collections;
 mod docs;
@@ -18,8 +19,11 @@ mod play;
 mod pretty;
 mod rating;
 mod reading;
+mod references;
 mod reports;
+mod responses;
 mod samples;
+mod scores;
 mod series;
 mod sokoban;
 mod sokoban_oracle;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parquet::basic::{Compression, Encoding};
 use parquet::data_type::{ByteArray, ByteArrayType};
-use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder};
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
@@ -167,4 +167,56 @@ fn lists_of_numbers_are_grids_and_still_read_as_json() {
     assert!(starts.iter().all(|(name, start)| kept.column(name)[0].starts_with(start)), "{}", kept.out);
     kept.has("nested[1][2]", "5 5  5 5");
     run("--puzzle-column ragged --no-answers").statuses("malformed malformed malformed malformed malformed");
+}
+
+#[test]
+fn references_and_late_answers_are_decoded_unasked() {
+    let (puzzle, swapped) =
+        (SOLUTION.replace(['1', '2'], "."), SOLUTION.replace('1', "x").replace('2', "1").replace('x', "2"));
+    let late = [cycle(&[""], 1999), cycle(&[OTHER], 1)].concat();
+    let columns = [("p", cycle(&[&puzzle], 2000)), ("solution", cycle(&[SOLUTION], 2000)), ("x", late)];
+    let dir = Dir::new();
+    dir.file("late", parquet(&columns, Compression::SNAPPY)).run("sudoku late").exits(2).says("line 2000");
+    let columns = [columns[0].clone(), columns[1].clone(), ("a", cycle(&[&swapped], 2000))];
+    dir.file("t", parquet(&columns, Compression::SNAPPY));
+    dir.run("sudoku t --puzzle-column p --answer-column a --group-by status").statuses("differs");
+}
+
+#[test]
+fn a_schema_nested_past_the_limit_is_refused() {
+    // In Thrift's compact form: a version, groups named `a` of one child each, a leaf, no rows and no row groups.
+    let file = |depth: u16| {
+        let (group, leaf) = (b"\x35\x02\x18\x01a\x15\x02\x00", b"\x15\x02\x25\x02\x18\x01a\x00");
+        let list = [0x15, 2, 0x19, 0xfc, (depth + 2) as u8 | 0x80, ((depth + 2) >> 7) as u8];
+        let footer = [&list[..], &group.repeat(usize::from(depth) + 1), leaf, b"\x16\x00\x19\x0c\x00"].concat();
+        [b"PAR1", &footer[..], &(footer.len() as u32).to_le_bytes(), b"PAR1"].concat()
+    };
+    for (depth, cause) in [(64, "no column holds"), (65, "limit of 64"), (16_000, "limit of 64")] {
+        Dir::new().file("t", file(depth)).run("sudoku t").exits(2).says(cause);
+    }
+}
+
+#[test]
+fn pages_that_are_too_large_together_are_refused_unless_they_are_not_read() {
+    let names = (0..12).map(|index| format!("required binary c{index} (UTF8);")).collect::<String>();
+    let schema = Arc::new(parse_message_type(&format!("message m {{ {names} }}")).unwrap());
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(Default::default()))
+        .set_dictionary_enabled(false)
+        .set_statistics_enabled(EnabledStatistics::None)
+        .set_data_page_size_limit(1 << 30);
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::new(properties.build())).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    for index in 0..12 {
+        let value = ByteArray::from(if index == 0 { PUZZLE.into() } else { vec![b'n'; 1 << 20] });
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<ByteArrayType>().write_batch(&vec![value; 100], None, None).unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    let dir = Dir::new();
+    dir.file("t", writer.into_inner().unwrap());
+    let capped = |flags: &str| dir.shell(&format!("ulimit -d 600000; batch sudoku t -j 8 --summary-only {flags}"));
+    capped("").exits(2).says("limit of 1 GiB");
+    capped("--puzzle-column c0 --no-answers --keep c1,c2").exits(0).says("100 valid");
 }

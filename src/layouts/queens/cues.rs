@@ -4,7 +4,7 @@ use super::line::{Kind, classify};
 use super::list::{MIN_SIZE, is_matrix, is_permutation};
 use super::symbols::*;
 use super::{board, drawing, prose};
-use crate::source::{Cues, Known, Opening, lines};
+use crate::source::{Cues, Known, Opening, Sighting, lines};
 
 /// The most tokens in a row that are wanted. The marks of XML and of escapes part them too.
 fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {
@@ -87,8 +87,29 @@ impl Cues for BoardCues {
             && board::read(field, None, false).is_ok()
     }
 
+    /// It is a column, a square, or a row of squares.
+    fn is_part_of_answer(&self, element: &[u8]) -> bool {
+        let inside = element.strip_prefix(b"[").and_then(|it| it.strip_suffix(b"]"));
+        let is_square = || tokens(element).count() == 1 && element.len() < MIN_SIZE && count(element, DIGIT) > 0;
+        let is_row = || has_only(element, SQUARE | FILLER) && !self.is_record(element);
+        inside.is_some_and(|it| !it.contains(&b'[') && is_part_of_board(it))
+            || is_square()
+            || is_row()
+            || is_foreign_row(element)
+    }
+
+    fn sighting(&self, field: &[u8]) -> Option<Sighting> {
+        let board = match self.is_record(field) {
+            true => board::read(field, None, false).ok()?,
+            false => board::read(&prose::given_board(field)?, None, false).ok()?,
+        };
+        let places = board.queens().iter().flat_map(|queen| [queen.row, queen.column]);
+        let key = places.chain([board.n()]).flat_map(usize::to_le_bytes).collect();
+        Some(Sighting { key, is_full: board.queens().len() >= board.n() })
+    }
+
     fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {
-        board::read(prose::last_board(prose)?, None, false).ok().map(|_| "")
+        board::read(&prose::given_board(prose)?, None, false).ok().map(|_| "")
     }
 
     fn known(&self, name: &str) -> Option<Known> {

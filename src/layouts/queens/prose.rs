@@ -9,7 +9,10 @@ use super::line::{Kind, classify};
 use super::list::{MIN_SIZE, chess_square, is_matrix, is_permutation};
 use super::symbols::{FILLER, in_ascii, is, tokens};
 use super::{board, drawing};
-use crate::source::lines;
+use crate::source::{lines, response};
+
+/// Looking before a board reads its line again, so only so many are passed.
+const MAX_TEMPLATES: usize = 16;
 
 /// What Markdown and LaTeX put around squares, and the label of a drawn row.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -17,7 +20,7 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-pub fn without_markup(text: &[u8]) -> Cow<'_, [u8]> {
+pub fn with_plain_squares(text: &[u8]) -> Cow<'_, [u8]> {
     MARKUP.replace_all(text, |found: &Captures| match &found[0] {
         b"\\cdot" => b".".to_vec(),
         b"\\n" => b"\n".to_vec(),
@@ -57,6 +60,22 @@ pub fn last_board(text: &[u8]) -> Option<&[u8]> {
         }
     }
     None
+}
+
+/// The text of a prompt's given queens: its last board, unless that is an example or a template.
+pub fn given_board(prompt: &[u8]) -> Option<Vec<u8>> {
+    response::places_of_puzzle(prompt).find_map(|text| {
+        let last = last_board(&text)?;
+        Some(before_template(&text, last).unwrap_or(last).to_vec())
+    })
+}
+
+/// An empty board is a puzzle too. It is a template only after one of its size that has some queens and lacks others.
+fn before_template<'a>(text: &'a [u8], last: &'a [u8]) -> Option<&'a [u8]> {
+    let n = board::read(last, None, false).ok().filter(|board| board.queens().is_empty())?.n();
+    let before = |board: &&'a [u8]| last_board(&text[..board.as_ptr().addr() - text.as_ptr().addr()]);
+    let is_puzzle = |it: &&[u8]| board::read(it, Some(n), false).is_ok_and(|it| (1..n).contains(&it.queens().len()));
+    std::iter::successors(Some(last), before).take(MAX_TEMPLATES + 1).find(is_puzzle)
 }
 
 /// Whether the text after a board of size `n` has enough queens or numbers to be another, in a form that is not read.

@@ -6,8 +6,12 @@ use crate::puzzles::queens::board::Board;
 use crate::source::table::ColumnFlags;
 use crate::source::table::Kept;
 
-pub const FLAGS: ColumnFlags =
-    ColumnFlags { record: "--puzzle-column", answer: "--answer-column", lone_record: "--answer-column" };
+pub const FLAGS: ColumnFlags = ColumnFlags {
+    record: "--puzzle-column",
+    answer: "--answer-column",
+    lone_record: "--answer-column",
+    no_answers: None,
+};
 
 pub struct Record<'a> {
     pub line: u64,

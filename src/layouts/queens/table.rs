@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use super::board::{self, Flaw};
 use super::cues::BoardCues;
-use super::prose::{last_board, may_hold_another, without_markup};
+use super::prose::{given_board, last_board, may_hold_another, with_plain_squares};
 use super::record::{FLAGS, Receiver, Record, Task, tasks};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::queens::board::Board;
-use crate::source::table::{Cell, Column, Field, Header, Kind, Last, Role, Row, Rows, Table, Unchosen, Unread, names};
-use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines};
+use crate::source::table::{
+    Cell, Column, Field, Header, Kind, Last, Responses, Role, Row, Rows, Table, Unchosen, Unread, chat, names,
+};
+use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines, response, without_markup};
 
 struct BoardTable {
     given: Option<Column>,
     n: Option<Column>,
     /// The columns of the queens, or the board in any form.
-    listed: Option<Column>,
-    drawn: Option<Column>,
+    listed: Option<Responses>,
+    drawn: Option<Responses>,
     kept: Vec<Column>,
     extract: Option<Extract>,
     names_itself: bool,
@@ -27,52 +29,94 @@ struct BoardTable {
 }
 
 /// The one field of a row that is a board or is named as an answer. A number such as an id counts only if it is alone.
-fn only_board(row: &Row, header: &Header, given: Option<&Column>) -> Option<Option<Column>> {
-    let others = || (0..row.visible()).filter(|&it| Some(it) != given.and_then(|given| row.position(given)));
+fn only_board(row: &Row, header: &Header, given: Option<&Column>, is_scored: bool) -> Option<Option<Column>> {
+    let others = || (0..row.own()).filter(|&it| Some(it) != given.and_then(|given| row.position(given)));
     let is_board = |&it: &usize| BoardCues.is_record(&row.cells[it].field().text);
     let is_more_than_a_number = |it: &usize| lines::number(&row.cells[*it].field().text).is_none();
-    let named: Vec<usize> =
-        others().filter(|&it| given.is_some() && names::answer(row.name(it, header)).is_some()).collect();
+    let named: Vec<usize> = others()
+        .filter(|&it| (given.is_some() || is_scored) && names::answer(row.name(it, header)).is_some())
+        .collect();
     let boards =
         [named, others().filter(is_board).filter(is_more_than_a_number).collect(), others().filter(is_board).collect()];
     boards.iter().find(|boards| !boards.is_empty()).map(|boards| (boards.len() == 1).then(|| row.column(boards[0])))
 }
 
+/// A small number alone is the size of an empty board.
+fn given_queens(row: &Row, column: &Column, n: Option<&Column>, extract: Option<Extract>) -> Result<Board, Flaw> {
+    let Field { text, kind } = chat::prompt(row.get(column));
+    let in_prose = extract.filter(|_| kind == Kind::Text).and_then(|_| given_board(&text));
+    let text = lines::trim(in_prose.as_deref().unwrap_or(&text));
+    let n = n.map(|column| row.get(column).text).filter(|n| !n.is_empty());
+    let board = match n.map(|n| board::size(&n)).transpose() {
+        _ if text.len() < 4 && lines::number(text).is_some() => board::size(text).map(Board::empty),
+        Ok(Some(n)) if matches!(text, b"" | b"[]") => Ok(Board::empty(n)),
+        n => n.and_then(|n| board::read(text, n, true)),
+    };
+    board.map_err(|flaw| Flaw::Given(flaw.into()))
+}
+
+/// A column named as a puzzle or a prompt, in which the first sound row has a board with queens left to place.
+fn usual_given(table: &mut Table, answer: Option<&Column>, extract: Option<Extract>) -> Option<Column> {
+    let mut columns: Vec<Column> =
+        names::PROMPTS.iter().filter_map(|name| table.column(Role::optional(name)).ok()?).collect();
+    columns.retain(|column| Some(column) != answer);
+    columns.extend(table.messages());
+    let has_puzzle = |row: &Row, column: &Column| {
+        // Under `puzzle`, a number is an id as often as a size.
+        let is_number = lines::number(&row.get(column).text).is_some();
+        let board = given_queens(row, column, None, extract);
+        !is_number && board.is_ok_and(|board| board.queens().len() < board.n())
+    };
+    let first = |row: &Row| row.fault.is_none().then(|| columns.iter().find(|it| has_puzzle(row, it)).cloned());
+    (!columns.is_empty()).then(|| table.look_ahead(first))??
+}
+
 pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputError> {
     let [given, answer] = settings.roles(FLAGS, [None; 2]);
     let header = table.header.clone();
-    let given = table.column(given)?;
+    let (mut given, named_answer) = (table.column(given)?, table.column(answer)?);
+    if given == named_answer && given.as_ref().is_some_and(|column| !table.holds_chats(column)) {
+        return Err(Fault::SameColumn.into());
+    }
+    let is_named = given.is_some();
+    if !is_named && (table.first_columns().len() > 1 || table.messages().is_some()) {
+        given = usual_given(&mut table, named_answer.as_ref(), settings.extract);
+    }
+    let messages = named_answer.is_none().then(|| table.messages()).flatten();
+    // Where boards stand alone, each row may have either key.
+    let is_open = table.has_keys() && given.is_none() && messages.is_none() && settings.extract.is_none();
     let mut named = |name: &'static str| {
-        let column = if table.has_keys() && given.is_none() {
-            Some(Column::keyed(name))
-        } else {
-            table.column(Role::optional(name))?
-        };
+        let column = if is_open { Some(Column::keyed(name)) } else { table.column(Role::optional(name))? };
         Ok::<_, InputError>(column.filter(|column| Some(column) != given.as_ref()))
     };
-    let n = named("n")?;
-    let mut listed = named("columns")?;
-    let mut drawn = named("board")?;
-    let mut remark = None;
+    let (n, mut listed, mut drawn) = (named("n")?, named("columns")?, named("board")?);
+    let n = n.or((table.has_keys() && given.is_none()).then(|| Column::keyed("n")));
+    let mut remarks = Vec::new();
     let first_is_bare = table.has_keys() && table.look_ahead(|row| Some(row.is_bare_value)) == Some(true);
     if answer.given.is_some() {
-        listed = table.column(answer)?;
-        drawn = None;
+        (listed, drawn) = (named_answer, None);
     } else if listed.is_none() && drawn.is_none() && !first_is_bare {
-        listed = match table.look_ahead(|row| only_board(row, &header, given.as_ref())).flatten() {
+        let is_scored = |it: &Column| !settings.needs_answers || !names::is_only_reference(it.name(&header));
+        let only = |row: &Row| only_board(row, &header, given.as_ref(), settings.needs_answers);
+        listed = match messages.or_else(|| table.look_ahead(only).flatten().filter(is_scored)) {
+            None if settings.needs_answers => return Err(table.lack_of_answers()),
             None => Some(table.required(Role { usual: Some("columns"), ..answer })?),
             only => only,
         };
-        remark = listed.as_ref().map(|column| format!("boards from {}", column.label(&header)));
+        remarks.extend(listed.as_ref().map(|column| format!("boards from {}", column.label(&header))));
     }
-    if given.is_none() && (settings.extract.is_some() || settings.records.is_some()) {
-        remark = Some("boards were checked alone; --puzzle-column holds them against their given queens".to_owned());
+    match &given {
+        Some(column) if !is_named => remarks.push(format!("given queens from {}", column.label(&header))),
+        None if settings.extract.is_some() || settings.records.is_some() => remarks
+            .push("no given queens were found, so boards were checked alone; --puzzle-column names them".to_owned()),
+        _ => {}
     }
     let kept = table.kept_columns()?;
     table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref(), given.as_ref()], answer.given.is_some())?;
     let chosen = [drawn.clone().or(given.clone()), listed.clone()];
     let unread = answer.given.is_none().then(|| table.unread(chosen, FLAGS.answer, usize::MAX));
-    let names_itself = settings.names_itself();
+    let [listed, drawn] = [listed, drawn].map(|column| column.map(|it| table.responses(it, given.as_ref())));
+    let (names_itself, remark) = (settings.names_itself(), (!remarks.is_empty()).then(|| remarks.join(", ")));
     let boards =
         Arc::new(BoardTable { given, n, listed, drawn, kept, extract: settings.extract, names_itself, unread, remark });
     Ok(tasks(table.into_parts(None), move |portion, receiver| portion.read(|rows| boards.hand_rows(rows, receiver))))
@@ -91,9 +135,10 @@ impl BoardTable {
         let mut is_first = rows.first_number() == 1;
         let is_answer = |Unchosen { name, cell, .. }: Unchosen| {
             let text = || cell.field().text;
-            names::is_any_answer(name)
-                && lines::number(&text()).is_none()
-                && text().split_inclusive(|&byte| byte == b']').chain([&*text()]).any(|it| BoardCues.is_record(it))
+            let has_board =
+                || text().split_inclusive(|&byte| byte == b']').chain([&*text()]).any(|it| BoardCues.is_record(it));
+            (self.extract.is_some() && names::is_someones_try(name))
+                || (names::is_any_answer(name) && lines::number(&text()).is_none() && has_board())
         };
         let (mut plain, mut places) = (Record::new(0, Ok(Board::empty(0))), None);
         let mut prompt = Last::default();
@@ -113,13 +158,12 @@ impl BoardTable {
                 receiver.record(&plain);
                 continue;
             }
-            let given = self
-                .given
-                .as_ref()
-                .filter(|_| row.fault.is_none())
-                .map(|column| prompt.or_read(row, column, || self.given(row, column)));
+            let given =
+                self.given.as_ref().filter(|_| row.fault.is_none()).map(|column| {
+                    prompt.or_read(row, column, || given_queens(row, column, self.n.as_ref(), self.extract))
+                });
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
-            let board = self.board(row, may_be_one_square);
+            let board = self.board(row, may_be_one_square)?;
             receiver.record(&Record { line: row.line, given, board, kept: row.kept(&self.kept) });
             is_first &= row.fault.as_ref().is_some_and(Fault::is_stray_text);
         }
@@ -128,58 +172,63 @@ impl BoardTable {
 
     /// Where rows like this one have their size and their list of columns, if they have nothing else to read.
     fn plain_places(&self, row: &Row) -> Option<(Option<usize>, usize)> {
-        let place = |column: &Option<Column>| row.position(column.as_ref()?);
-        let listed = if row.is_bare_value && !self.names_itself { 0 } else { place(&self.listed)? };
-        let is_alone = self.given.is_none() && self.extract.is_none() && place(&self.drawn).is_none();
-        (is_alone && row.fault.is_none()).then_some((place(&self.n), listed))
+        let own = |it: &Option<Responses>| row.own_position(&it.as_ref()?.column);
+        let listed = if row.is_bare_value && !self.names_itself { 0 } else { own(&self.listed)? };
+        let is_alone = self.given.is_none() && self.extract.is_none() && own(&self.drawn).is_none();
+        (is_alone && row.fault.is_none()).then_some((self.n.as_ref().and_then(|n| row.position(n)), listed))
     }
 
-    /// A small number alone is the size of an empty board.
-    fn given(&self, row: &Row, column: &Column) -> Result<Board, Flaw> {
-        let Field { text, kind } = row.get(column);
-        let text =
-            lines::trim(self.extract.filter(|_| kind == Kind::Text).and_then(|_| last_board(&text)).unwrap_or(&text));
-        let n = self.n.as_ref().map(|column| row.get(column).text).filter(|n| !n.is_empty());
-        let board = match n.map(|n| board::size(&n)).transpose() {
-            _ if text.len() < 4 && lines::number(text).is_some() => board::size(text).map(Board::empty),
-            Ok(Some(n)) if matches!(text, b"" | b"[]") => Ok(Board::empty(n)),
-            n => n.and_then(|n| board::read(text, n, true)),
-        };
-        board.map_err(|flaw| Flaw::Given(flaw.into()))
-    }
-
-    fn board(&self, row: &Row, is_first: bool) -> Result<Board, Flaw> {
+    fn board(&self, row: &Row, is_first: bool) -> Result<Result<Board, Flaw>, InputError> {
         if let Some(fault) = &row.fault {
-            return Err(Flaw::Input(fault.clone()));
+            return Ok(Err(Flaw::Input(fault.clone())));
         }
-        let is_bare = row.is_bare_value && !self.names_itself;
-        let n = self.n.as_ref().filter(|_| self.given.is_none());
-        let columns =
-            if is_bare { [n, Some(&Column::Index(0)), None] } else { [n, self.listed.as_ref(), self.drawn.as_ref()] };
-        let fields = columns.map(|column| column.map(|column| row.get(column).text));
-        let [n, listed, drawn] =
-            fields.each_ref().map(|text| text.as_deref().filter(|text| !lines::trim(text).is_empty()));
-        let read = |listed: Option<&[u8]>, drawn: Option<&[u8]>| {
-            board::of_fields(n.map(lines::trim), listed.map(lines::trim), drawn.map(lines::trim), is_first)
+        let n = self.n.as_ref().filter(|_| self.given.is_none()).map(|column| row.get(column));
+        let read = |listed: Option<Field>, drawn: Option<Field>| {
+            let [n, listed, drawn] = [&n, &listed, &drawn].map(|it| it.as_ref().map(|it| &*it.text));
+            self.read(row, [n, listed, drawn].map(|it| it.filter(|text| !lines::trim(text).is_empty())), is_first)
         };
-        let text = listed.or(drawn).unwrap_or_default();
-        match self.extract.map(|extract| extract.answer(text)).transpose().map_err(Flaw::Prose)? {
-            Some(Answer::Tagged(text)) => read(Some(&text), None),
-            Some(Answer::Within(text)) => {
-                let text = &*without_markup(text);
+        if row.is_bare_value && !self.names_itself {
+            return Ok(read(Some(row.cells[0].field()), None));
+        }
+        // Most lists are boards, which is quicker to try than to ask what else they are.
+        let [listed, drawn] = [&self.listed, &self.drawn].map(Option::as_ref);
+        let as_written = |it: Option<&Responses>| it.map(|it| row.get_own(&it.column));
+        let is_both = self.given.is_some() && self.given.as_ref() == listed.map(|it| &it.column);
+        if is_both && as_written(listed).is_some_and(|it| chat::has_reply(&it).is_none()) {
+            return Ok(read(None, None));
+        } else if let Some(board @ Ok(_)) = self.extract.is_none().then(|| read(as_written(listed), as_written(drawn)))
+        {
+            return Ok(board);
+        }
+        Ok(read(listed.map(|it| it.get(row)).transpose()?, drawn.map(|it| it.get(row)).transpose()?))
+    }
+
+    fn read(&self, row: &Row, [n, listed, drawn]: [Option<&[u8]>; 3], is_first: bool) -> Result<Board, Flaw> {
+        let read = |listed: &[u8], drawn: Option<&[u8]>| {
+            board::of_fields(n.map(lines::trim), Some(lines::trim(listed)), drawn.map(lines::trim), is_first)
+        };
+        let other = listed.and(drawn).filter(|_| self.extract.is_none());
+        match response::answer(listed.or(drawn).unwrap_or_default(), self.extract).map_err(Flaw::Prose)? {
+            Answer::Whole(text) if self.extract.is_none() && has_tag(&text) => Err(Flaw::Prose(NoAnswer::NotExtracted)),
+            Answer::Whole(text)
+                if text.is_empty() && self.extract.is_none() && !row.raw.is_empty() && self.given.is_none() =>
+            {
+                Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))
+            }
+            Answer::Whole(text) => read(&text, other).or_else(|flaw| match without_markup(&text) {
+                plain if plain.len() < text.len() => read(&plain, other).map_err(|_| flaw),
+                _ => Err(flaw),
+            }),
+            Answer::Within(text) => {
+                let text = &*with_plain_squares(&text);
                 let last = last_board(text).ok_or(Flaw::Prose(NoAnswer::NotFound("board")))?;
-                let board = read(Some(last), None)?;
+                let board = read(last, None)?;
                 if may_hold_another(text, last, board.n()) {
                     Err(Flaw::Prose(NoAnswer::Superseded("board")))
                 } else {
                     Ok(board)
                 }
             }
-            None if text.is_empty() && !row.raw.is_empty() && self.given.is_none() => {
-                Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))
-            }
-            None => read(listed, drawn)
-                .map_err(|flaw| if has_tag(text) { Flaw::Prose(NoAnswer::NotExtracted) } else { flaw }),
         }
     }
 }

@@ -3,12 +3,15 @@
 use super::board::load;
 use super::legend::Legend;
 use super::prose;
+use super::script::{Actions, is_all_moves};
 use super::sok_line::Symbols;
+use crate::puzzles::sokoban::level::Level;
 use crate::simd::Simd;
-use crate::source::{Cues, Known, Opening, lines};
+use crate::source::{Cues, Known, Opening, Sighting, lines};
 
 pub struct LevelCues {
     pub legend: Legend,
+    pub actions: Actions,
     pub takes_bare_levels: bool,
 }
 
@@ -43,6 +46,23 @@ pub fn holds_spaced_row(line: &[u8]) -> bool {
 /// A field with a typo is still a board if it has three walls and no word: `# #|#@x.#`, but not `# see #1 and #2`.
 pub fn is_walled(field: &[u8]) -> bool {
     memchr::memchr_iter(b'#', field).count() > 2 && !field.windows(2).any(|it| it.iter().all(u8::is_ascii_alphabetic))
+}
+
+fn loaded(rows: &[u8], legend: Legend) -> Option<Level> {
+    let mut level = Level::default();
+    load(Simd::Scalar, rows, Some(legend), &mut level).ok().map(|()| level)
+}
+
+impl LevelCues {
+    /// A prompt's level, and the flags for its legend.
+    fn in_prose(&self, prompt: &[u8]) -> Option<(Level, &'static str)> {
+        let legends = [
+            (self.legend, ""),
+            (Legend::ReasoningGym, " --legend reasoning-gym --actions reasoning-gym --blocked skip"),
+            (Legend::Ragen, " --legend ragen --actions words"),
+        ];
+        legends.into_iter().find_map(|(legend, flags)| Some((loaded(&prose::level(prompt, legend)?, legend)?, flags)))
+    }
 }
 
 impl Cues for LevelCues {
@@ -80,19 +100,28 @@ impl Cues for LevelCues {
     }
 
     fn confirms_lone_header(&self, field: &[u8]) -> bool {
-        self.takes_bare_levels && load(Simd::Scalar, field, Some(self.legend), &mut Default::default()).is_ok()
+        self.takes_bare_levels && loaded(field, self.legend).is_some()
+    }
+
+    fn is_answer(&self, field: &[u8]) -> bool {
+        is_all_moves(field, self.actions)
+    }
+
+    /// It is one move, or what was meant as one.
+    fn is_part_of_answer(&self, element: &[u8]) -> bool {
+        let element = lines::trim(element);
+        let is_word = self.actions == Actions::Words && element.iter().all(u8::is_ascii_alphabetic);
+        element.len() == 1 || is_word || lines::number(element).is_some() || self.legend.is_row(element)
+    }
+
+    fn sighting(&self, field: &[u8]) -> Option<Sighting> {
+        let as_it_stands = loaded(field, self.legend);
+        let level = as_it_stands.or_else(|| self.in_prose(field).map(|(level, _)| level))?;
+        Some(Sighting { key: level.key_ignoring_margins(), is_full: false })
     }
 
     fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {
-        let is_level = |legend: Legend| {
-            prose::last_level(prose, legend)
-                .is_some_and(|rows| load(Simd::Scalar, rows, Some(legend), &mut Default::default()).is_ok())
-        };
-        let others = [
-            (Legend::ReasoningGym, " --legend reasoning-gym --actions reasoning-gym --blocked skip"),
-            (Legend::Ragen, " --legend ragen --actions words"),
-        ];
-        [(self.legend, "")].into_iter().chain(others).find(|&(legend, _)| is_level(legend)).map(|(_, flags)| flags)
+        self.in_prose(prose).map(|(_, flags)| flags)
     }
 
     fn known(&self, name: &str) -> Option<Known> {

@@ -10,6 +10,7 @@ use super::settings::{FLAGS, Settings, TextLayout};
 use super::sok::Sok;
 use super::{slc, table};
 use crate::layouts::tasks::Tasks;
+use crate::source::table::chat::MESSAGES;
 use crate::source::table::{Table, search};
 use crate::source::xml::{self, Xml};
 use crate::source::{InputError, Ledger, Stream, Text, lines};
@@ -22,7 +23,11 @@ pub enum LevelFile {
 }
 
 pub fn ledger(settings: &Settings) -> Ledger {
-    let cues = LevelCues { legend: settings.legend.unwrap_or_default(), takes_bare_levels: settings.takes_bare_levels };
+    let cues = LevelCues {
+        legend: settings.legend.unwrap_or_default(),
+        actions: settings.actions,
+        takes_bare_levels: settings.takes_bare_levels,
+    };
     Ledger::new(Arc::new(cues), settings.shared.is_strict)
 }
 
@@ -31,8 +36,7 @@ impl LevelFile {
         let ledger = ledger(settings);
         let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
         let is_slc = settings.layout == Some(TextLayout::Slc) || (is_detected && xml::is_next(&mut text)?);
-        let is_settled = settings.shared.answer_column.is_some();
-        let wanted = settings.shared.wanted(FLAGS, is_settled.then_some(&["level", "title"]));
+        let wanted = settings.shared.wanted(FLAGS, &["level", "title", MESSAGES]);
         if !is_slc
             && settings.layout.is_none()
             && let Some(start) = search(&mut text, &wanted, &ledger.cues)?

@@ -3,7 +3,7 @@
 use super::legend::Legend;
 use super::script::{Actions, BadScript, is_all_moves};
 use super::sok_line::{self, Symbols};
-use crate::source::{Answer, Extract, NoAnswer, lines};
+use crate::source::{Answer, Extract, NoAnswer, lines, response, without_markup};
 
 fn is_row(line: &[u8], legend: Legend) -> bool {
     let symbols = Symbols::of(line);
@@ -14,8 +14,13 @@ fn is_row(line: &[u8], legend: Legend) -> bool {
     legend.is_row(line) || (legend == Legend::Xsb && (is_near_xsb() || Legend::is_numeric_map(line)))
 }
 
+/// A prompt's last level, unless that is an example.
+pub fn level(prompt: &[u8], legend: Legend) -> Option<Vec<u8>> {
+    response::places_of_puzzle(prompt).find_map(|text| last_level(&text, legend).map(<[u8]>::to_vec))
+}
+
 /// The last rows that follow each other, or the last word of rows between bars.
-pub fn last_level(text: &[u8], legend: Legend) -> Option<&[u8]> {
+pub(super) fn last_level(text: &[u8], legend: Legend) -> Option<&[u8]> {
     let mut end = text.len();
     let mut rows = 0;
     let mut found = 0..0;
@@ -42,18 +47,13 @@ pub fn last_level(text: &[u8], legend: Legend) -> Option<&[u8]> {
     (rows > 1).then(|| &text[found])
 }
 
-/// Without the marks of Markdown, LaTeX or a sentence around it.
+/// Without the quotes or the full stop around it.
 fn bare(mut line: &[u8]) -> &[u8] {
-    let is_mark = |byte: &u8| b"`*\"'$. \t\r".contains(byte);
+    let is_mark = |byte: &u8| b"`*\"'. \t\r".contains(byte);
     loop {
-        let boxed =
-            [&b"\\boxed{"[..], b"\\text{"].iter().find_map(|opening| line.strip_prefix(*opening)?.strip_suffix(b"}"));
         line = match line {
             [mark, rest @ ..] | [rest @ .., mark] if is_mark(mark) => rest,
-            _ => match boxed {
-                Some(inside) => inside,
-                None => return line,
-            },
+            _ => return line,
         };
     }
 }
@@ -71,6 +71,7 @@ fn has_other_moves(later: &[u8], moves: &[u8], actions: Actions) -> bool {
         + later.windows(2).filter(|pair| matches!(pair, [0x86, 0x90..=0x93] | [0xac, 0x85..=0x87])).count();
     // After a colon or an `is`, one step or some numbers are an answer too.
     let is_other = |line: &[u8]| {
+        let line = &*without_markup(line);
         let start = memchr::memrchr(b':', line).or(memchr::memmem::rfind(line, b" is ").map(|at| at + 3));
         start.map(|at| bare(&line[at + 1..])).is_some_and(|it| is_all_moves(it, actions) && letters(it) != same)
     };
@@ -80,10 +81,11 @@ fn has_other_moves(later: &[u8], moves: &[u8], actions: Actions) -> bool {
         || words.clone().any(|word| word.len() > 1 && is_script(word) && letters(word) != same)
 }
 
-pub fn script(response: &[u8], extract: Extract, actions: Actions) -> Result<Vec<u8>, BadScript> {
-    let text = match extract.answer(response).map_err(BadScript::Prose)? {
-        Answer::Tagged(text) => {
-            return Some(lines::trim(&text).to_vec()).filter(|it| !it.is_empty()).ok_or(BadScript::NoMoves);
+pub fn script(response: &[u8], extract: Option<Extract>, actions: Actions) -> Result<Vec<u8>, BadScript> {
+    let text = &*match response::answer(response, extract).map_err(BadScript::Prose)? {
+        Answer::Whole(text) => {
+            let moves = lines::trim(&without_markup(&text)).to_vec();
+            return Some(moves).filter(|it| !it.is_empty()).ok_or(BadScript::NoMoves);
         }
         Answer::Within(text) => text,
     };
@@ -91,7 +93,8 @@ pub fn script(response: &[u8], extract: Extract, actions: Actions) -> Result<Vec
     for line in text.rsplit(|&byte| byte == b'\n') {
         let later = &text[start - 1..];
         start -= line.len() + 1;
-        let moves = bare(line);
+        let plain = without_markup(line);
+        let moves = bare(&plain);
         if is_all_moves(moves, actions) {
             let superseded = BadScript::Prose(NoAnswer::Superseded("line of moves"));
             return if has_other_moves(later, moves, actions) { Err(superseded) } else { Ok(moves.to_vec()) };

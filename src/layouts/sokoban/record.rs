@@ -73,11 +73,6 @@ impl<'a> LevelRecord<'a> {
             (self.board.map(Into::into).map_err(Clone::clone), self.kept.iter().map(Field::to_static).collect());
         FoundLevel { line, first_line, title: self.title.into(), board, legend, kept, is_attempt }
     }
-
-    /// Whether a search may give the verdict.
-    pub fn awaits_solution(&self, script: Option<&ScriptRecord>) -> bool {
-        script.is_none() && !self.is_attempt
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use crate::layouts::settings::Shared;
 use crate::source::table::ColumnFlags;
 
 pub const FLAGS: ColumnFlags =
-    ColumnFlags { record: "--level-column", answer: "--moves-column", lone_record: "--level-column" };
+    ColumnFlags { record: "--level-column", answer: "--moves-column", lone_record: "--level-column", no_answers: None };
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -102,7 +102,7 @@ impl<'a> Cursor<'a> {
 
     /// Takes a line that has been passed as a title or a note.
     pub fn note(&mut self, text: &[u8]) {
-        let cues = LevelCues { legend: Legend::Xsb, takes_bare_levels: false };
+        let cues = LevelCues { legend: Legend::Xsb, actions: Default::default(), takes_bare_levels: false };
         self.has_stray_record |= titles::opens_object(text) || cues.resembles_record(text);
         self.has_box_order |= lines::after(text, "boxorder").or_else(|| lines::after(text, "goalorder")).is_some();
     }

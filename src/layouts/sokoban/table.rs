@@ -11,17 +11,23 @@ use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks, each};
 use crate::puzzles::sokoban::level::Defect;
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::table::{Cell, Column, Field, Kind, Last, Portion, Role, Row, Rows, Table, Unread, names};
+use crate::source::table::{
+    Cell, Column, Field, Kind, Last, Portion, Responses, Role, Row, Rows, Table, Unread, chat, names,
+};
 use crate::source::{Extract, Fault, InputError, Parts, lines};
+
+type Moves<'a> = Result<Cow<'a, [u8]>, BadScript>;
 
 struct Columns {
     level: Column,
-    moves: Option<Column>,
+    moves: Option<Responses>,
     title: Option<Column>,
     kept: Vec<Column>,
     legend: Option<Legend>,
     actions: Actions,
     extract: Option<Extract>,
+    /// A field such as `response` is a script that must not go unread.
+    heeds_tries: bool,
     /// Absent if no other field can be a script.
     unread: Option<Unread>,
 }
@@ -40,8 +46,19 @@ impl LevelTable {
         let usual = if is_named { [if is_itself { "." } else { "level" }, "moves"] } else { ["1", "2"] };
         let [level, moves] = settings.shared.roles(FLAGS, usual.map(Some));
         let is_settled = moves.given.is_some() || !needs_moves || settings.shared.is_reference;
-        let level = table.required(level)?;
-        let moves = if needs_moves && !is_itself && !settings.takes_bare_levels {
+        let messages = table.messages();
+        // A record's chat is what it lacks of the two.
+        let mut or_messages = |role: Role| {
+            let is_missing =
+                |_: &Column| role.given.is_none() && matches!(table.column(Role { flag: None, ..role }), Ok(None));
+            messages.clone().filter(is_missing)
+        };
+        let (chat_as_level, chat_as_moves) = (or_messages(level), or_messages(moves));
+        let level = chat_as_level.map_or_else(|| table.required(level), Ok)?;
+        let heeds_tries = chat_as_moves.is_some() || settings.shared.needs_answers;
+        let moves = if chat_as_moves.is_some() {
+            chat_as_moves
+        } else if needs_moves && !is_itself && !settings.takes_bare_levels {
             Some(table.required(moves)?)
         } else {
             table.column(Role { flag: moves.flag.filter(|_| !is_itself || moves.given.is_some()), ..moves })?
@@ -52,7 +69,9 @@ impl LevelTable {
         let unread =
             (!is_settled).then(|| table.unread([Some(level.clone()), moves.clone()], FLAGS.answer, usize::MAX));
         let Settings { legend, actions, ref shared, .. } = *settings;
-        let columns = Columns { level, moves, title, kept, legend, actions, extract: shared.extract, unread };
+        let (heeds_tries, moves) = (heeds_tries || moves.is_none(), moves.map(|it| table.responses(it, Some(&level))));
+        let columns =
+            Columns { level, moves, title, kept, legend, actions, extract: shared.extract, heeds_tries, unread };
         Ok(LevelTable { parts: table.into_parts(None), columns: Arc::new(columns) })
     }
 
@@ -73,10 +92,10 @@ impl Columns {
         {
             return Ok(indented(written, row).into());
         }
-        let Field { text, kind } = row.get(&self.level);
+        let Field { text, kind } = chat::prompt(row.get(&self.level));
         match kind {
             Kind::Text if self.extract.is_some() => {
-                Ok(prose::last_level(&text, self.legend.unwrap_or_default()).unwrap_or(&text).to_vec().into())
+                Ok(prose::level(&text, self.legend.unwrap_or_default()).map_or(text, Cow::Owned))
             }
             Kind::Text => Ok(text),
             Kind::Json => Ok(rows_of_array(&text).into()),
@@ -86,16 +105,17 @@ impl Columns {
 
     /// The script, unless the field is empty.
     #[inline(always)]
-    fn moves<'a>(&self, row: &Row<'a>) -> Option<Result<Cow<'a, [u8]>, BadScript>> {
+    fn moves<'a>(&self, row: &Row<'a>) -> Result<Option<Moves<'a>>, InputError> {
         if let Some(fault) = row.fault.as_ref().filter(|fault| is_not_whole(fault)) {
-            return Some(Err(BadScript::Input(fault.clone())));
+            return Ok(Some(Err(BadScript::Input(fault.clone()))));
         }
-        let moves = trimmed(row.get(self.moves.as_ref()?));
-        match self.extract {
-            Some(extract) => Some(prose::script(&moves, extract, self.actions).map(Cow::Owned)),
+        let Some(responses) = &self.moves else { return Ok(None) };
+        let moves = trimmed(if row.fault.is_none() { responses.get(row)? } else { row.get_own(&responses.column) });
+        Ok(match self.extract {
             None if matches!(&*moves, b"" | b"[]") => None,
-            None => Some(Ok(moves)),
-        }
+            None if !may_have_markup(&moves) => Some(Ok(moves)),
+            extract => Some(prose::script(&moves, extract, self.actions).map(Cow::Owned)),
+        })
     }
 
     /// Reads a row if it is sound. Text that needs no decoding is taken as it stands, from the cells at `places`.
@@ -105,12 +125,12 @@ impl Columns {
             return None;
         }
         match row.plain_text(places[1]) {
-            Some(moves) if moves != b"[]" => rollout.moves = moves.into(),
-            _ => rollout.moves = self.moves(row)?.ok()?,
+            Some(moves) if !matches!(moves[0], b'[' | b'{') && !may_have_markup(moves) => rollout.moves = moves.into(),
+            _ => rollout.moves = self.moves(row).ok()??.ok()?,
         }
         match row.plain_text(places[0]) {
-            Some(board) => rollout.board = board.into(),
-            None => rollout.board = self.board(row).ok()?,
+            Some(board) if !matches!(board[0], b'[' | b'{') => rollout.board = board.into(),
+            _ => rollout.board = self.board(row).ok()?,
         }
         if self.title.is_some() || !self.kept.is_empty() {
             (rollout.title, rollout.kept) = (self.title(row), row.kept(&self.kept));
@@ -131,11 +151,11 @@ impl Columns {
         while rows.advance() {
             let row @ &Row { line, .. } = &rows.row;
             if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
-                let check = unread.check(row, |field| self.moves.is_none() && names::is_someones_try(field.name));
+                let check = unread.check(row, |field| self.heeds_tries && names::is_someones_try(field.name));
                 check.inspect_err(|_| sound.hand_to(receiver))?;
             }
             if !rows.is_like_last {
-                places = [row.position(&self.level), self.moves.as_ref().and_then(|it| row.position(it))];
+                places = [row.position(&self.level), self.moves.as_ref().and_then(|it| row.own_position(&it.column))];
             }
             if self.read(row, places, &mut sound.rows[sound.len]).is_some() {
                 sound.add(receiver);
@@ -143,7 +163,7 @@ impl Columns {
             }
             sound.hand_to(receiver);
             may_have_scripts |= self.moves.is_none() && row.cells.len() > 1 + usize::from(self.title.is_some());
-            let moves = self.moves(row);
+            let moves = self.moves(row)?;
             let script =
                 moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });
             let (title, board, kept) =
@@ -158,6 +178,12 @@ impl Columns {
         let remark = may_have_scripts.then(|| "no scripts were read; --moves-column names their column".to_owned());
         Ok(Notes { remark, ..rows.skipped().into() })
     }
+}
+
+/// Whether a script may have thoughts, bold or a box around it.
+#[inline(always)]
+fn may_have_markup(moves: &[u8]) -> bool {
+    lines::has_any(moves, *b"<\\*")
 }
 
 /// Whether a fault makes a row `malformed`, and not its level bad.

@@ -53,7 +53,7 @@ fn a_level_is_found_below_its_legend() {
 
 #[test]
 fn later_moves_hide_a_draft() {
-    let last = |text: &str| script(text.as_bytes(), Extract::Last, Actions::Lurd).ok();
+    let last = |text: &str| script(text.as_bytes(), Some(Extract::Last), Actions::Lurd).ok();
     assert_eq!(last("RR\nNo:\n**LL**\nDone in 2 moves.").unwrap(), b"LL");
     assert_eq!(last("RR\nSo the answer is RR.").unwrap(), b"RR");
     assert_eq!(last("RR\n$\\boxed{LL}$").unwrap(), b"LL");

@@ -96,7 +96,7 @@ impl Layout for Blocks {
 
     fn learn(&self, draft: &mut Draft, entries: &[Entry<Self::Record>]) -> Option<InBlocks> {
         let [Entry { span, record: Ok(records), .. }] = entries else { return None };
-        let [Record { line: 0, attempt: Attempt { puzzle: Ok(grid), answer: None }, .. }] = &records[..] else {
+        let [Record { line: 0, attempt: Attempt { puzzle: Ok(grid), answer: None, .. }, .. }] = &records[..] else {
             return None;
         };
         pattern::open_titles(draft, &draft.text()[..span.start], &self.notation)?;

@@ -1,11 +1,12 @@
 //! From one line to its cells, however they are set apart.
 
+use super::flaw::CELL_LIMIT;
 use super::notation::Notation;
 use crate::puzzles::sudoku::cell::{self, BLANK};
 use crate::source::lines;
 
 /// A line is read no further. These are no whole number of grids, so one that is cut off here fails.
-const MAX_CELLS: usize = (1 << 20) + 1;
+const MAX_CELLS: usize = CELL_LIMIT + 1;
 
 /// A row, or a whole grid up to 9x9, in which each cell is one character and none is left out.
 pub struct Plain([u8; 81], usize);
@@ -170,8 +171,9 @@ fn tokens(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
         while let len @ 1.. = filler_len(text) {
             text = &text[len..];
         }
-        let token;
-        (token, text) = text.split_at((0..text.len()).find(|&at| filler_len(&text[at..]) > 0).unwrap_or(text.len()));
+        let most = text.len().min(MAX_CELLS);
+        let (token, rest) = text.split_at((0..most).find(|&at| filler_len(&text[at..]) > 0).unwrap_or(most));
+        text = if token.len() == MAX_CELLS { b"" } else { rest };
         (!token.is_empty()).then_some(token)
     };
     std::iter::from_fn(next).take(MAX_CELLS)

@@ -1,12 +1,14 @@
 //! Choosing a table's puzzle and answer columns, by content and name together.
 
+use std::cell::Cell;
+
 use super::cues::puzzle_rank;
 use super::flaw::Ambiguity;
 use super::notation::Notation;
 use super::settings::{FLAGS, Settings};
 use super::{field, line};
 use crate::source::table::names::{self, Number};
-use crate::source::table::{Column, Field, Header, Row, Table};
+use crate::source::table::{Advice, Column, Field, Header, Row, Table, chat};
 use crate::source::{Fault, InputError, has_tag};
 
 pub struct Columns {
@@ -30,6 +32,9 @@ struct Chooser<'a> {
     header: Header,
     puzzle: Option<Column>,
     answer: Option<Column>,
+    reference: Option<&'a Column>,
+    /// Set once a row is well-formed but for the answer that it should have.
+    is_answer_missing: Cell<bool>,
 }
 
 /// A field of the row that the choice is made from.
@@ -43,19 +48,25 @@ struct Candidate<'a> {
     answer_name: Option<Number>,
     is_grid: bool,
     is_attempt: bool,
+    /// Absent unless it is a chat, whose prompt is then the field.
+    has_reply: Option<bool>,
 }
 
 const UNNAMED: usize = usize::MAX;
 
-pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputError> {
+pub fn choose(table: &mut Table, settings: &Settings, reference: Option<&Column>) -> Result<Choice, InputError> {
     let [puzzle, answer] = settings.shared.roles(FLAGS, [None; 2]);
     let mut chooser = Chooser {
         settings,
         header: table.header.clone(),
         puzzle: table.column(puzzle)?,
         answer: table.column(answer)?,
+        reference,
+        is_answer_missing: Cell::new(false),
     };
-    if chooser.puzzle.is_some() && chooser.puzzle == chooser.answer {
+    if chooser.puzzle == chooser.answer && chooser.puzzle.as_ref().is_some_and(|column| !table.holds_chats(column)) {
+        return Err(Fault::SameColumn.into());
+    } else if reference.is_some() && reference == chooser.answer.as_ref() && settings.shared.records.is_none() {
         return Err(InputError::new(Ambiguity::SameColumn));
     }
     let all = table.first_columns();
@@ -71,17 +82,32 @@ pub fn choose(table: &mut Table, settings: &Settings) -> Result<Choice, InputErr
         choice.map(|choice| choice.map_err(|ambiguity| InputError::at(row.line, ambiguity)))
     };
     let found = (!is_all_known).then(|| table.look_ahead(try_row)).flatten();
-    let advised = |error: InputError| match (error.cause.downcast_ref(), table.advice()) {
-        (Some(Ambiguity::SeveralPuzzles(_) | Ambiguity::SeveralAnswers(_)), Some(flags)) => {
-            InputError { cause: format!("{}, as in {flags}", error.cause).into(), ..error }
+    let choice = match found {
+        Some(found) => found.map_err(|error| with_advice(error, table))?,
+        None => {
+            let has_columns = !all.is_empty() || settings.shared.names_itself();
+            let messages = settings.shared.extract.and_then(|_| table.messages());
+            let columns = match has_columns.then(|| chooser.by_name(&all, messages)).transpose() {
+                Err(_) if chooser.is_answer_missing.get() => return Err(table.lack_of_answers()),
+                columns => columns.map_err(|error| table.blame(error)).map_err(|error| table.advise(error))?,
+            };
+            Choice { notation: settings.usual(), columns, has_pairs: false, is_a_guess: !is_all_known }
         }
-        _ => error,
     };
-    found.map(|found| found.map_err(advised)).unwrap_or_else(|| {
-        let columns = (!all.is_empty() || settings.shared.names_itself()).then(|| chooser.by_name(&all)).transpose();
-        let columns = columns.map_err(|error| table.blame(error)).map_err(|error| table.advise(error))?;
-        Ok(Choice { notation: settings.usual(), columns, has_pairs: false, is_a_guess: !is_all_known })
-    })
+    let lacks_answers = choice.columns.as_ref().is_some_and(|it| it.answer.is_none());
+    if lacks_answers && (settings.needs_answers() || chooser.is_answer_missing.get()) {
+        return Err(table.lack_of_answers());
+    }
+    Ok(choice)
+}
+
+fn with_advice(error: InputError, table: &mut Table) -> InputError {
+    let has_candidates =
+        matches!(error.cause.downcast_ref(), Some(Ambiguity::SeveralPuzzles(_) | Ambiguity::SeveralAnswers(_)));
+    match has_candidates.then(|| table.advice()).flatten().and_then(Advice::flags) {
+        Some(flags) => InputError { cause: format!("{}, as in {flags}", error.cause).into(), ..error },
+        None => error,
+    }
 }
 
 impl Chooser<'_> {
@@ -101,17 +127,29 @@ impl Chooser<'_> {
         columns.into_iter().take(8).map(|column| column.label(&self.header)).collect::<Vec<_>>().join(", ")
     }
 
+    fn is_messages(&self, column: &Column) -> bool {
+        column.name(&self.header).eq_ignore_ascii_case(chat::MESSAGES)
+    }
+
     fn may_be_puzzle(&self, column: &Column) -> bool {
+        let is_taken =
+            (Some(column) == self.answer.as_ref() && !self.is_messages(column)) || Some(column) == self.reference;
         match &self.puzzle {
             Some(puzzle) => column == puzzle,
-            None => names::answer(column.name(&self.header)).is_none() && Some(column) != self.answer.as_ref(),
+            None => names::answer(column.name(&self.header)).is_none() && !is_taken,
         }
+    }
+
+    /// Where answers are scored, `ground_truth` is not one of them.
+    fn may_be_answer(&self, column: &Column) -> bool {
+        let is_reference = self.settings.needs_answers() && names::is_only_reference(column.name(&self.header));
+        !is_reference && Some(column) != self.reference
     }
 
     fn candidates<'a>(&self, row: &Row<'a>, notation: &Notation) -> Vec<Candidate<'a>> {
         let extract = self.settings.shared.extract;
         let candidate = |column: Column, field: Field<'a>, is_outer: bool| {
-            let name = column.name(&self.header);
+            let (name, has_reply, field) = (column.name(&self.header), chat::has_reply(&field), chat::prompt(field));
             let is_grid =
                 field.text.len() >= notation.shape.cells() && field::puzzle(&field.text, notation, extract).is_ok();
             let is_attempt =
@@ -124,6 +162,7 @@ impl Chooser<'_> {
                 is_outer,
                 is_grid,
                 is_attempt,
+                has_reply,
             }
         };
         let of_cell = |position: usize| {
@@ -156,6 +195,11 @@ impl Chooser<'_> {
             return Ok(None);
         }
         if row.is_bare_value && !self.settings.shared.names_itself() {
+            if !self.settings.is_settled()
+                && self.puzzle.as_ref().is_some_and(|it| !row.keys.is_empty() && !row.get(it).text.is_empty())
+            {
+                return Err(Ambiguity::BareAnswer);
+            }
             let text = row.cells[0].field().text;
             let read = line::read(&text, &notation);
             let is_grid = read.puzzle.is_ok() || field::puzzle(&text, &notation, self.settings.shared.extract).is_ok();
@@ -168,7 +212,11 @@ impl Chooser<'_> {
         let all = self.candidates(row, &notation);
         let possible: Vec<&Candidate> =
             all.iter().filter(|it| it.is_attempt && self.may_be_puzzle(&it.column)).collect();
-        let best = possible.iter().min_by_key(|it| (it.rank == UNNAMED, it.is_outer, it.rank));
+        let is_no_prompt = |it: &Candidate| {
+            let name = it.column.name(&self.header);
+            (names::model_answer(name).is_some() || names::is_only_reference(name), self.is_messages(&it.column))
+        };
+        let best = possible.iter().min_by_key(|it| (it.rank == UNNAMED, is_no_prompt(it), it.is_outer, it.rank));
         let Some(&puzzle) = best.filter(|it| it.is_grid) else { return Ok(None) };
         // A column named as the puzzle is damaged here, so the grid beside it must not take its place.
         let is_id =
@@ -178,7 +226,9 @@ impl Chooser<'_> {
         if all.iter().any(|it| self.may_be_puzzle(&it.column) && outranks(it)) {
             return Ok(None);
         }
-        let are_keyed_grids = all.iter().all(|it| it.rank == UNNAMED && it.answer_name.is_none() && it.is_attempt);
+        let are_keyed_grids = all
+            .iter()
+            .all(|it| it.rank == UNNAMED && it.answer_name.is_none() && it.is_attempt && it.has_reply.is_none());
         if are_keyed_grids
             && !row.keys.is_empty()
             && self.puzzle.is_none()
@@ -187,7 +237,8 @@ impl Chooser<'_> {
         {
             return Err(Ambiguity::KeyedGrids(self.labels(all.iter().map(|it| &it.column))));
         }
-        if self.answer.is_some() && possible.len() > 1 && puzzle.rank == UNNAMED {
+        let rivals = possible.iter().filter(|it| is_no_prompt(it) <= is_no_prompt(puzzle)).count();
+        if self.answer.is_some() && rivals > 1 && puzzle.rank == UNNAMED {
             return Err(Ambiguity::SeveralPuzzles(self.labels(possible.iter().map(|it| &it.column))));
         }
         let is_a_copy = |it: &Candidate| {
@@ -198,10 +249,10 @@ impl Chooser<'_> {
                     && field::puzzle(&it.field.text, &notation, None)
                         .is_ok_and(|grid| field::repeats(&grid, &puzzle.field.text, &notation)))
         };
-        let is_answer = |it: &&Candidate| {
-            it.column != puzzle.column
-                && !is_a_copy(it)
-                && ((it.is_attempt && !it.is_outer) || it.answer_name.is_some())
+        let is_answer = |it: &&Candidate| match it.has_reply {
+            _ if it.is_outer || !self.may_be_answer(&it.column) => false,
+            Some(has_reply) => has_reply || it.answer_name.is_some(),
+            None => it.column != puzzle.column && !is_a_copy(it) && (it.is_attempt || it.answer_name.is_some()),
         };
         let is_count = |it: &&Candidate| it.answer_name.is_some_and(|number| number.is_count(&it.field.text));
         let (counts, mut answers): (Vec<&Candidate>, Vec<&Candidate>) =
@@ -209,9 +260,17 @@ impl Chooser<'_> {
         if answers.is_empty() {
             answers.extend(counts.into_iter().filter(|it| it.field.text.is_empty()));
         }
-        let are_all_outer = answers.iter().all(|it| it.is_outer);
-        let answer =
-            self.only_answer(answers.iter().filter(|it| it.is_outer == are_all_outer).map(|it| &it.column).collect())?;
+        if answers.is_empty() {
+            answers
+                .extend(all.iter().filter(|it| it.has_reply.is_some() && !it.is_outer && self.is_messages(&it.column)));
+        }
+        let answer = self.only_answer(answers.iter().map(|it| &it.column).collect())?;
+        // An attempt may lack its answer, and then a later one shows where that stands.
+        let has_reference = all.iter().any(|it| it.is_outer && it.answer_name.is_some() && !is_count(&it));
+        if answer.is_none() && (self.settings.needs_answers() || (has_reference && !self.settings.no_answers)) {
+            self.is_answer_missing.set(true);
+            return Ok(None);
+        }
         let answered = all.iter().find(|it| Some(&it.column) == answer.as_ref() && it.is_grid);
         let symbols = [&*puzzle.field.text, answered.map_or(&[], |it| &it.field.text)].concat();
         choice(&symbols, Some(Columns { puzzle: puzzle.column.clone(), answer }), false)
@@ -226,7 +285,7 @@ impl Chooser<'_> {
     }
 
     /// For a table with no well-formed row near its start.
-    fn by_name(&self, all: &[Column]) -> Result<Columns, InputError> {
+    fn by_name(&self, all: &[Column], messages: Option<Column>) -> Result<Columns, InputError> {
         let named = all
             .iter()
             .filter(|it| self.may_be_puzzle(it))
@@ -235,12 +294,16 @@ impl Chooser<'_> {
             .puzzle
             .as_ref()
             .or(named.min_by_key(|it| it.0).map(|it| it.1))
+            .or(messages.as_ref())
             .ok_or(Fault::NoRecordColumn(FLAGS.record))?;
         let named_as = |number: Number| {
-            all.iter().filter(move |&it| it != puzzle && names::answer(it.name(&self.header)) == Some(number))
+            all.iter().filter(move |&it| {
+                it != puzzle && self.may_be_answer(it) && names::answer(it.name(&self.header)) == Some(number)
+            })
         };
         let number = if named_as(Number::Singular).next().is_some() { Number::Singular } else { Number::Plural };
-        let answers = named_as(number).collect();
+        let mut answers: Vec<&Column> = named_as(number).collect();
+        answers.extend(messages.as_ref().filter(|_| answers.is_empty()));
         Ok(Columns { puzzle: puzzle.clone(), answer: self.only_answer(answers).map_err(InputError::new)? })
     }
 }

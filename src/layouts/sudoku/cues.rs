@@ -5,7 +5,7 @@ use super::notation::Notation;
 use super::{field, line, scan};
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
-use crate::source::{Cues, Known, Opening, lines};
+use crate::source::{Cues, Extract, Known, Opening, Sighting, lines};
 
 const MAX_ROW: usize = Shape::TWENTY_FIVE.size();
 
@@ -97,6 +97,20 @@ impl Cues for GridCues {
         let is_grid =
             |notation: &Notation| field.len() >= notation.shape.cells() && scan::grid(field, notation).is_ok();
         self.candidates.iter().any(is_grid) || line::is_one_attempt(field, &self.usual)
+    }
+
+    /// It has no word, and is no grid.
+    fn is_part_of_answer(&self, element: &[u8]) -> bool {
+        let mut words = element.split(|byte| !byte.is_ascii_alphabetic()).filter(|it| !Notation::is_missing_value(it));
+        let is_word =
+            |word: &[u8]| word.windows(2).any(|pair| pair.iter().all(|it| it.is_ascii_lowercase() && *it != b'x'));
+        !words.any(is_word) && element.len() <= MAX_ROW * "\n        null,".len() && !self.is_record(element)
+    }
+
+    fn sighting(&self, field: &[u8]) -> Option<Sighting> {
+        let grid =
+            self.candidates.iter().find_map(|notation| field::puzzle(field, notation, Some(Extract::Last)).ok())?;
+        Some(Sighting { key: grid.digits().collect(), is_full: grid.first_blank().is_none() })
     }
 
     fn flags_for_prose(&self, prose: &[u8]) -> Option<&'static str> {

@@ -22,6 +22,13 @@ struct Room<'a> {
     apart: [&'a Grid9; GROUP],
 }
 
+/// What goes with each match of a run. A list that the table has no use for is empty.
+#[derive(Default)]
+pub struct Extras<'a> {
+    pub kept: Vec<Kept<'a>>,
+    pub references: Vec<Vec<Grid<'a>>>,
+}
+
 /// What it still holds is handed on when it is dropped, so the records before an error are judged.
 pub struct Feeder<'a, 'r> {
     receiver: &'r mut dyn Receiver,
@@ -56,7 +63,7 @@ impl<'a, 'r> Feeder<'a, 'r> {
     }
 
     /// Adds the first `len` matches of a run. A second grid in them is the answer.
-    pub fn add_run<P>(&mut self, run: &Run<P>, text: &'a [u8], len: usize, kept: &mut [Kept<'a>]) {
+    pub fn add_run<P>(&mut self, run: &Run<P>, text: &'a [u8], len: usize, extras: &mut Extras<'a>) {
         let (notation, pattern) = (self.notation, &run.pattern);
         let is_stored_as_written =
             |&it: &u8| it == b'0' && notation.is_plain() || notation.cell_of_character(it) == Some(it);
@@ -70,28 +77,30 @@ impl<'a, 'r> Feeder<'a, 'r> {
         let cells = Cells { run, text, stored: stored.as_ref() };
         let is_grouped = len >= MIN_GROUP && notation.is_plain() && self.receiver.takes_groups();
         for records in (0..len).step_by(GROUP).map(|first| first..len.min(first + GROUP)) {
-            let kept = kept.get_mut(records.clone()).unwrap_or_default();
-            if is_grouped { self.add_group(&cells, records, kept) } else { self.add_each(&cells, records, kept) }
+            if is_grouped { self.add_group(&cells, records, extras) } else { self.add_each(&cells, records, extras) }
         }
     }
 
     #[inline]
-    fn add_group<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &[Kept]) {
+    fn add_group<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, extras: &Extras) {
         self.flush();
         let [for_puzzles, for_answers] = &mut self.room;
         let puzzles = cells.nines(0, records.clone(), for_puzzles);
         let answers = (cells.run.pattern.grids.len() > 1).then(|| cells.nines(1, records.clone(), for_answers));
         let (len, lines) = (records.len(), cells.run.lines(records.start));
-        self.receiver.group(&Group { notation: self.notation, len, lines, puzzles, answers, kept });
+        let kept = extras.kept.get(records.clone()).unwrap_or_default();
+        let references = extras.references.get(records).unwrap_or_default();
+        self.receiver.group(&Group { notation: self.notation, len, lines, puzzles, answers, kept, references });
     }
 
-    fn add_each<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, kept: &mut [Kept<'a>]) {
-        for (place, index) in records.enumerate() {
+    fn add_each<P>(&mut self, cells: &Cells<'a, '_, P>, records: Range<usize>, extras: &mut Extras<'a>) {
+        for index in records {
             let line = cells.run.lines(index).get(0);
             let mut grid =
                 |grid: usize| Ok(Grid::new(self.notation.shape, cells.one(grid, index, &mut self.room[0].packed)));
             let mut record = Record::answered(line, grid(0), (cells.run.pattern.grids.len() > 1).then(|| grid(1)));
-            record.kept = kept.get_mut(place).map(std::mem::take).unwrap_or_default();
+            record.kept = extras.kept.get_mut(index).map(std::mem::take).unwrap_or_default();
+            record.attempt.references = extras.references.get_mut(index).map(std::mem::take).unwrap_or_default();
             self.add(record);
         }
     }

@@ -3,13 +3,20 @@
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::{Fault, NoAnswer};
 
+/// The most cells that are read of one line.
+pub const CELL_LIMIT: usize = 1 << 20;
+
+fn counted(cells: usize) -> String {
+    if cells > CELL_LIMIT { "more than the limit of 1,048,576".to_owned() } else { cells.to_string() }
+}
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Flaw {
     #[error("found nothing; expected a {0} grid")]
     Empty(Shape),
     #[error("found {text}; expected a {shape} grid")]
     Text { text: String, shape: Shape },
-    #[error("found {found} cells; expected {}", shape.cells())]
+    #[error("found {} cells; expected {}", counted(*found), shape.cells())]
     Cells { found: usize, shape: Shape },
     #[error("found {found} digits; expected {}: a spreadsheet probably dropped the leading zeros", shape.cells())]
     LostZeros { found: usize, shape: Shape },
@@ -23,7 +30,7 @@ pub enum Flaw {
     BadCell(String),
     #[error("found {found} rows; expected {}", shape.size())]
     Rows { found: usize, shape: Shape },
-    #[error("found {found} cells in row {}; expected {}", row + 1, shape.size())]
+    #[error("found {} cells in row {}; expected {}", counted(*found), row + 1, shape.size())]
     RowWidth { row: usize, found: usize, shape: Shape },
     #[error(transparent)]
     Input(Fault),
@@ -43,8 +50,12 @@ pub enum Ambiguity {
     SeveralAnswers(String),
     #[error("several columns could be the puzzle ({0}); choose with --puzzle-column")]
     SeveralPuzzles(String),
-    #[error("--puzzle-column and --answer-column name the same column")]
+    #[error("--reference-column names the column of the answers")]
     SameColumn,
+    #[error(
+        "the record is a grid itself, and the column of the puzzles lies around it; give . to --answer-column to grade it"
+    )]
+    BareAnswer,
     #[error("a second grid turns up here but not in the first record; choose with --answer-column or --no-answers")]
     LateAnswer,
     #[error("the line holds several grids besides the puzzle; choose with --answer-column or --no-answers")]

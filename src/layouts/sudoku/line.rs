@@ -1,7 +1,7 @@
 //! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
 
 use super::cells::{self, Cells};
-use super::flaw::{Ambiguity, Flaw};
+use super::flaw::{Ambiguity, CELL_LIMIT, Flaw};
 use super::notation::Notation;
 use super::record::Record;
 use super::scan::{self, Read};
@@ -64,6 +64,7 @@ fn is_grid_like(token: &[u8], least: usize, notation: &Notation) -> bool {
     if token.len() < least {
         return scan::is_rounded(token);
     }
+    let token = &token[..token.len().min(CELL_LIMIT)];
     let is_hash = [32, 40, 64].contains(&token.len())
         && token.iter().all(u8::is_ascii_hexdigit)
         && !token.iter().all(u8::is_ascii_digit);

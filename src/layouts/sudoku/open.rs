@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::blocks::Blocks;
 use super::cues::GridCues;
 use super::detect::{self, Found};
-use super::feeder::Feeder;
+use super::feeder::{Extras, Feeder};
 use super::flaw::Flaw;
 use super::notation::Notation;
 use super::record::{Record, Task, tasks};
 use super::settings::{FLAGS, Settings, TextLayout};
-use super::{opensudoku, table};
+use super::{opensudoku, references, table};
 use crate::layouts::tasks::{Notes, Tasks};
-use crate::source::table::{Table, search};
+use crate::source::table::{Table, Wanted, search};
 use crate::source::xml::{self, Xml};
 use crate::source::{Entry, Fault, InputError, Layout, Ledger, Parsed, Piece, Stream, Text, parts};
 
@@ -22,7 +22,7 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
         Ledger::new(Arc::new(GridCues { usual, candidates: settings.candidates() }), settings.shared.is_strict);
     let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
     if settings.layout == Some(TextLayout::OpenSudoku) || (is_detected && xml::is_next(&mut text)?) {
-        settings.shared.refuse_table_flags(FLAGS)?;
+        refuse_table_flags(&settings)?;
         let stream = Stream::new(text, Xml::new(&opensudoku::SCHEMA), ledger);
         return Ok(read(
             stream,
@@ -37,14 +37,18 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     }
     let mut count = detect::stated_count(&mut text)?;
     ledger.count_line = count.map_or(0, |count| count.line);
-    let is_all_named = settings.is_settled() && settings.shared.record_column.is_some();
-    let wanted = settings.shared.wanted(FLAGS, is_all_named.then_some(&[]));
+    let wanted = Wanted {
+        usual: references::columns(&settings),
+        is_all_named: settings.is_settled() && settings.shared.record_column.is_some(),
+        ignores_answers: settings.no_answers,
+        ..settings.shared.wanted(FLAGS, &[])
+    };
     if settings.layout.is_none()
         && let Some(start) = search(&mut text, &wanted, &ledger.cues)?
     {
         return table::open(Table::open(text, start, ledger, wanted)?, settings, count.map(|count| count.records));
     }
-    settings.shared.refuse_table_flags(FLAGS)?;
+    refuse_table_flags(&settings)?;
     if settings.shared.table_format.is_some() || settings.is_mixed {
         return Err(Fault::NotATable(
             if settings.is_mixed { "--size mixed" } else { "this --input-format" }.to_owned(),
@@ -83,6 +87,14 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
     })
 }
 
+fn refuse_table_flags(settings: &Settings) -> Result<(), Fault> {
+    settings.shared.refuse_table_flags(FLAGS)?;
+    settings
+        .reference_column
+        .as_ref()
+        .map_or(Ok(()), |name| Err(Fault::NotATable(format!("{} {name}", references::FLAG))))
+}
+
 /// The tasks of a layout that is no table. `add` gets the line, the text and the record of each entry.
 fn read<L: Layout>(
     mut stream: Stream<L>,
@@ -99,7 +111,7 @@ fn read<L: Layout>(
         let (text, mut feeder) = (text.bytes(), Feeder::new(receiver, &notation));
         for piece in pieces {
             match piece {
-                Piece::Run(run) => feeder.add_run(&run, text, run.len, &mut []),
+                Piece::Run(run) => feeder.add_run(&run, text, run.len, &mut Extras::default()),
                 Piece::Entry(Entry { line, span, record }) => match record {
                     Ok(record) => add(&layout, line, &text[span], record, &mut feeder)?,
                     Err(fault) => feeder.add(Record::new(line, Err(Flaw::Input(fault)))),

@@ -7,13 +7,13 @@ use super::flaw::Flaw;
 use super::notation::Notation;
 use super::prose_line::{BAD, Line, Scanner};
 use super::scan::Read;
-use crate::puzzles::sudoku::cell::BLANK;
+use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::source::{NoAnswer, lines};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sought {
-    /// A few rows after it are an example.
+    /// A few rows after it are an example, and a grid with no clue is a template.
     Puzzle,
     /// Any part of a grid after it is a later attempt, which fails.
     Answer,
@@ -31,10 +31,13 @@ pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(us
     let mut end = lines::trim_end(text).len();
     let text_end = end;
     let starts = memchr::memrchr_iter(b'\n', &text[..end]).map(|at| at + 1).chain([0]);
-    let count_as_an_attempt = |rows: usize, are_labelled: bool| match sought {
-        Sought::Puzzle => rows >= size / 2,
+    let has_clues = |cells: &[u8]| cells.iter().any(|&cell| is_filled(cell));
+    let count_as_an_attempt = |rows: usize, are_labelled: bool, cells: &[u8]| match sought {
+        Sought::Puzzle => rows >= size / 2 && has_clues(&cells[(size - rows) * size..]),
         Sought::Answer => rows > 0 && !are_labelled,
     };
+    let is_template = |cells: &[u8]| sought == Sought::Puzzle && !has_clues(cells);
+    let mut template = None;
     let mut later = Later::default();
     for start in starts {
         let line = scanner.classify(&text[start..end], rows, end == text_end);
@@ -46,13 +49,14 @@ pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(us
             Line::Row(has_label) => rows > 0 && (has_label == are_labelled || (has_label && rows + 1 == size)),
             _ => false,
         };
-        if !goes_on && count_as_an_attempt(rows, are_labelled) {
+        if !goes_on && count_as_an_attempt(rows, are_labelled, &cells) {
             break;
         }
         if sought == Sought::Answer {
             later.note(&line, &text[start..line_end], found);
         }
         match line {
+            Line::Whole if is_template(found) => (rows, template) = (0, template.or(Some(line_end))),
             Line::Whole => return Some((line_end, later.allow(grid_of(found.to_vec(), notation), 0))),
             Line::Part if sought == Sought::Answer || found.len() * 2 >= shape.cells() => {
                 return Some((line_end, Err(Flaw::Cells { found: found.len(), shape })));
@@ -63,14 +67,19 @@ pub fn last_grid(text: &[u8], notation: &Notation, sought: Sought) -> Option<(us
                 }
                 rows += 1;
                 cells[(size - rows) * size..][..size].copy_from_slice(found);
-                if rows == size {
+                if rows == size && is_template(&cells) {
+                    (rows, template) = (0, template.or(Some(rows_end)));
+                } else if rows == size {
                     return Some((rows_end, later.allow(grid_of(cells, notation), size)));
                 }
             }
             _ => rows = 0,
         }
     }
-    count_as_an_attempt(rows, are_labelled).then_some((rows_end, Err(Flaw::Rows { found: rows, shape })))
+    if count_as_an_attempt(rows, are_labelled, &cells) {
+        return Some((rows_end, Err(Flaw::Rows { found: rows, shape })));
+    }
+    template.map(|end| (end, Ok(Grid::new(shape, vec![BLANK; shape.cells()]))))
 }
 
 /// What a response has after its last grid. It may check that grid, but must not be another answer.

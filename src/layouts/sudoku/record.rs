@@ -26,20 +26,27 @@ impl<'a> Record<'a> {
 
     #[inline]
     pub fn answered(line: u64, puzzle: Result<Grid<'a>, Flaw>, answer: Option<Result<Grid<'a>, Flaw>>) -> Self {
-        Record { line, attempt: Attempt { puzzle, answer }, kept: Kept::None, notation: None }
+        Record { line, attempt: Attempt { puzzle, answer, references: Vec::new() }, kept: Kept::None, notation: None }
     }
 
     pub fn to_static(&self) -> Record<'static> {
         let owned = |grid: &Result<Grid, Flaw>| grid.clone().map(Grid::into_owned);
-        let attempt = Attempt { puzzle: owned(&self.attempt.puzzle), answer: self.attempt.answer.as_ref().map(owned) };
+        let attempt = Attempt {
+            puzzle: owned(&self.attempt.puzzle),
+            answer: self.attempt.answer.as_ref().map(owned),
+            references: self.attempt.references.iter().cloned().map(Grid::into_owned).collect(),
+        };
         Record { line: self.line, attempt, kept: self.kept.to_static(), notation: self.notation.clone() }
     }
 
     pub fn into_owned(self) -> Record<'static> {
-        let Attempt { puzzle, answer } = self.attempt;
-        let answer = answer.map(|answer| answer.map(Grid::into_owned));
-        let kept = self.kept.to_static();
-        Record { kept, notation: self.notation, ..Record::answered(self.line, puzzle.map(Grid::into_owned), answer) }
+        let Attempt { puzzle, answer, references } = self.attempt;
+        let attempt = Attempt {
+            puzzle: puzzle.map(Grid::into_owned),
+            answer: answer.map(|answer| answer.map(Grid::into_owned)),
+            references: references.into_iter().map(Grid::into_owned).collect(),
+        };
+        Record { line: self.line, attempt, kept: self.kept.to_static(), notation: self.notation }
     }
 }
 
@@ -52,13 +59,19 @@ pub struct Group<'a> {
     pub answers: Option<Grids<'a>>,
     /// For each, unless no column is kept.
     pub kept: &'a [Kept<'a>],
+    /// For each, unless the table has none. They are not in its [`Group::attempt`].
+    pub references: &'a [Vec<Grid<'a>>],
 }
 
 impl Group<'_> {
     #[inline(always)]
     pub fn attempt(&self, index: usize) -> Attempt<'_, Flaw> {
         let grid = |cells| Ok(Grid::new(self.notation.shape, cells as &Grid9));
-        Attempt { puzzle: grid(self.puzzles.get(index)), answer: self.answers.map(|it| grid(it.get(index))) }
+        Attempt {
+            puzzle: grid(self.puzzles.get(index)),
+            answer: self.answers.map(|it| grid(it.get(index))),
+            references: Vec::new(),
+        }
     }
 
     #[inline(always)]

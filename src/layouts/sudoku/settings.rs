@@ -5,8 +5,12 @@ use crate::layouts::settings::Shared;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::ColumnFlags;
 
-pub const FLAGS: ColumnFlags =
-    ColumnFlags { record: "--puzzle-column", answer: "--answer-column", lone_record: "--puzzle-column" };
+pub const FLAGS: ColumnFlags = ColumnFlags {
+    record: "--puzzle-column",
+    answer: "--answer-column",
+    lone_record: "--puzzle-column",
+    no_answers: Some("--no-answers"),
+};
 
 /// What `--input-format` can name besides a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +33,7 @@ pub struct Settings {
     /// The symbols that the user named.
     pub notation: Option<Notation>,
     pub no_answers: bool,
+    pub reference_column: Option<String>,
     /// The grids will be solved or compared, which takes longer and needs their symbols to be certain.
     pub solves: bool,
     /// One grid may take many milliseconds.
@@ -39,6 +44,10 @@ impl Settings {
     /// Whether no field can be an answer but one that a flag names.
     pub fn is_settled(&self) -> bool {
         self.no_answers || self.shared.answer_column.is_some()
+    }
+
+    pub fn needs_answers(&self) -> bool {
+        (self.shared.needs_answers || self.reference_column.is_some()) && !self.no_answers
     }
 
     /// The notations to try on a file, in order.

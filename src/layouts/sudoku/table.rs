@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::columns::{self, Choice, Columns};
-use super::feeder::Feeder;
+use super::feeder::{Extras, Feeder};
 use super::flaw::Flaw;
 use super::notation::Notation;
 use super::pattern::{self, Sample};
 use super::record::{Receiver, Record, Task, tasks};
+use super::references::{Around, References};
 use super::scan::{self, Read};
 use super::settings::Settings;
 use super::{field, line};
@@ -17,13 +18,24 @@ use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::rules;
 use crate::source::pattern::Draft;
-use crate::source::table::{Cell, Column, Last, OpenGrids, Row, Rows, Table, Unchosen, Unread, names};
+use crate::source::table::{
+    Advice, Cell, Column, Field, Last, OpenGrids, Responses, Row, Rows, Table, Unchosen, Unread, chat, names,
+};
 use crate::source::{Extract, InputError, lines};
 
 type Recorded<'a> = Result<Record<'a>, InputError>;
 
+/// What was last read from the fields around the records.
+#[derive(Default)]
+struct Outer<'a> {
+    puzzle: Last<'a, Read<'a>>,
+    references: Around<'a>,
+}
+
 struct GridTable {
     choice: Choice,
+    responses: Option<Responses>,
+    references: Option<References>,
     kept: Vec<Column>,
     settings: Arc<Settings>,
     extract: Option<Extract>,
@@ -36,21 +48,25 @@ struct GridTable {
 
 pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u64>) -> Result<Tasks<Task>, InputError> {
     let kept = table.kept_columns()?;
-    let choice = columns::choose(&mut table, &settings)?;
+    let reference = References::named(&mut table, &settings)?;
+    let choice = columns::choose(&mut table, &settings, reference.as_ref())?;
     let notation = choice.notation;
     let header = table.header.clone();
     let extract = settings.shared.extract;
     table.set_chunk_limit(settings.chunk_limit(notation.shape));
     let mut notes = Notes { stated_records, ..Notes::default() };
-    let mut unread = None;
+    let (mut unread, mut responses, mut references) = (None, None, None);
     if let Some(Columns { puzzle, answer }) = &choice.columns {
-        table.will_read(&[Some(puzzle), answer.as_ref()], settings.is_settled())?;
+        table.will_read(&[Some(puzzle), answer.as_ref(), reference.as_ref()], settings.is_settled())?;
+        responses = answer.clone().map(|answer| table.responses(answer, Some(puzzle)));
+        references = answer.as_ref().and_then(|answer| References::new(&table, [puzzle, answer], reference, &settings));
         let answers =
             answer.as_ref().map_or("no answers".to_owned(), |it| format!("answers from {}", it.label(&header)));
         let advice = choice
             .is_a_guess
             .then(|| table.advice())
             .flatten()
+            .and_then(Advice::flags)
             .map(|flags| format!("; no puzzle was found there, so try {flags}"));
         notes.remark = Some(format!("puzzles from {}, {answers}{}", puzzle.label(&header), advice.unwrap_or_default()));
         let flags = "--answer-column, or check the puzzles alone with --no-answers";
@@ -60,7 +76,7 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
     }
     let mixed = if settings.is_mixed { settings.candidates() } else { Vec::new() };
     let is_regular = extract.is_none() && mixed.is_empty() && !settings.shared.names_itself();
-    let grids = Arc::new(GridTable { choice, kept, settings, extract, mixed, unread, notes });
+    let grids = Arc::new(GridTable { choice, responses, references, kept, settings, extract, mixed, unread, notes });
     let learner = grids.clone();
     let open_grids: OpenGrids = Box::new(move |row, draft| learner.open_grids(row, draft));
     let parts = table.into_parts(is_regular.then_some(open_grids));
@@ -70,14 +86,18 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
 impl GridTable {
     fn open_grids(&self, row: &Row, draft: &mut Draft) -> Option<()> {
         let notation = &self.choice.notation;
-        let cells = match &self.choice.columns {
+        let cells: Vec<Cell> = match &self.choice.columns {
             Some(Columns { puzzle, answer }) if !row.is_bare_value => {
                 [puzzle].into_iter().chain(answer).map(|column| row.cell_at(column)).collect::<Option<_>>()?
             }
             None if row.is_bare_value && !self.choice.has_pairs => vec![row.cells[0]],
             _ => return None,
         };
-        let record = self.record(row, false, &mut Last::default()).ok()?.attempt;
+        // In a chat or among markup, more than its cells says what a grid is.
+        if !row.is_bare_value && cells.iter().any(|cell| scan::grid(&cell.field().text, notation).is_err()) {
+            return None;
+        }
+        let record = self.record(row, false, &mut Outer::default()).ok()?.attempt;
         let grids = [record.puzzle].into_iter().chain(record.answer).collect::<Result<Vec<_>, _>>().ok()?;
         let sample =
             |(cell, grid)| Sample { grid, parts: vec![Cell::written(cell)], is_json: matches!(cell, Cell::Json(_)) };
@@ -86,36 +106,46 @@ impl GridTable {
 
     fn hand_rows(&self, mut rows: Rows, receiver: &mut dyn Receiver) -> TaskEnd {
         let notation = &self.choice.notation;
-        let (mut feeder, mut kept) = (Feeder::new(receiver, notation), Vec::new());
-        let prompt = &mut Last::default();
+        let (mut feeder, mut extras) = (Feeder::new(receiver, notation), Extras::default());
+        let outer = &mut Outer::default();
         loop {
             let Some((run, text)) = rows.run_ahead().filter(|(run, _)| !run.pattern.grids.is_empty()) else {
                 if !rows.advance() {
                     return Ok(Notes { skipped: rows.skipped(), ..self.notes.clone() });
                 }
-                let record = self.record(&rows.row, rows.may_hide_answers, prompt)?;
+                let record = self.record(&rows.row, rows.may_hide_answers, outer)?;
                 feeder.add(Record { kept: rows.row.kept(&self.kept), ..record });
                 continue;
             };
             let may_hide_answers = run.pattern.plan.may_hide_answers && self.unread.is_some();
-            let mut outcome = Ok(());
-            kept.clear();
-            if self.kept.is_empty() && !may_hide_answers {
+            let references = self.references.as_ref().filter(|it| it.are_in(&run.pattern.plan.row(run.get(text, 0))));
+            let (mut outcome, mut len) = (Ok(()), 0);
+            extras.kept.clear();
+            extras.references.clear();
+            if self.kept.is_empty() && !may_hide_answers && references.is_none() {
                 rows.pass_run();
-            } else {
-                while outcome.is_ok() && kept.len() < run.len && rows.advance() {
-                    outcome = if may_hide_answers { self.check_unread(&rows.row, notation) } else { Ok(()) };
-                    kept.extend(outcome.is_ok().then(|| rows.row.kept(&self.kept)));
-                }
+                len = run.len;
             }
-            let len = if outcome.is_ok() { run.len } else { kept.len() };
-            feeder.add_run(run, text, len, if self.kept.is_empty() { &mut [] } else { &mut kept });
+            while len < run.len && rows.advance() {
+                outcome = if may_hide_answers { self.check_unread(&rows.row, notation) } else { Ok(()) };
+                if outcome.is_err() {
+                    break;
+                }
+                if !self.kept.is_empty() {
+                    extras.kept.push(rows.row.kept(&self.kept));
+                }
+                if let Some(references) = references {
+                    extras.references.push(references.of(&rows.row, notation, &mut outer.references));
+                }
+                len += 1;
+            }
+            feeder.add_run(run, text, len, &mut extras);
             outcome?;
         }
     }
 
     #[inline(always)]
-    fn record<'a>(&self, row: &Row<'a>, is_suspect: bool, prompt: &mut Last<'a, Read<'a>>) -> Recorded<'a> {
+    fn record<'a>(&self, row: &Row<'a>, is_suspect: bool, outer: &mut Outer<'a>) -> Recorded<'a> {
         let (notation, is_usual) = (&self.choice.notation, !row.is_bare_value && self.mixed.is_empty());
         let Some(columns) = self.choice.columns.as_ref().filter(|_| row.fault.is_none() && is_usual) else {
             return self.other(row);
@@ -123,41 +153,72 @@ impl GridTable {
         if is_suspect {
             self.check_unread(row, notation)?;
         }
-        Ok(self.pair(row, columns, notation, prompt))
+        self.pair(row, columns, notation, outer)
     }
 
     #[inline(always)]
-    fn pair<'a>(
-        &self,
-        row: &Row<'a>,
-        at: &Columns,
-        notation: &Notation,
-        prompt: &mut Last<'a, Read<'a>>,
-    ) -> Record<'a> {
-        let puzzle = prompt.or_read(
+    fn pair<'a>(&self, row: &Row<'a>, at: &Columns, notation: &Notation, outer: &mut Outer<'a>) -> Recorded<'a> {
+        let puzzle = outer.puzzle.or_read(
             row,
             &at.puzzle,
             #[inline(always)]
-            || self.grid(row, &at.puzzle, notation, field::puzzle),
+            || self.puzzle(row, &at.puzzle, notation),
         );
-        Record::answered(row.line, puzzle, at.answer.as_ref().map(|it| self.grid(row, it, notation, field::answer)))
+        let answer = self.responses.as_ref().map(|it| self.answer(row, it, &at.puzzle, notation)).transpose()?;
+        let mut record = Record::answered(row.line, puzzle, answer);
+        if let (Some(references), Some(Ok(_))) = (&self.references, &record.attempt.answer) {
+            record.attempt.references = references.of(row, notation, &mut outer.references);
+        }
+        Ok(record)
+    }
+
+    #[inline(always)]
+    fn plain<'a>(&self, cell: Option<Cell<'a>>, notation: &Notation) -> Option<Grid<'a>> {
+        cell.filter(|_| notation.is_plain() && self.extract.is_none()).and_then(scan::plain_cell)
+    }
+
+    #[inline(always)]
+    fn puzzle<'a>(&self, row: &Row<'a>, column: &Column, notation: &Notation) -> Read<'a> {
+        let plain = self.plain(row.cell(column), notation);
+        plain.map(Ok).unwrap_or_else(|| self.read(chat::prompt(row.get(column)), notation, field::puzzle))
+    }
+
+    #[inline(always)]
+    fn answer<'a>(
+        &self,
+        row: &Row<'a>,
+        responses: &Responses,
+        puzzle: &Column,
+        notation: &Notation,
+    ) -> Result<Read<'a>, InputError> {
+        let column = &responses.column;
+        let cell = row.own_position(column).map(|position| row.cells[position]);
+        // Only a chat is both. Any other full grid would be its own answer.
+        if column == puzzle && chat::has_reply(&row.get_own(column)).is_none() {
+            return Ok(Err(Flaw::Empty(notation.shape)));
+        } else if let Some(grid) = self.plain(cell, notation) {
+            return Ok(Ok(grid));
+        }
+        // Most lists are grids, which is quicker to try than to ask what else they are.
+        let list = cell.filter(|it| self.extract.is_none() && matches!(it, Cell::Json([b'[', ..]) | Cell::Digits(..)));
+        match list.map(|list| self.read(list.field(), notation, |text, notation, _| scan::grid(text, notation))) {
+            Some(Ok(grid)) => Ok(Ok(grid)),
+            _ => Ok(self.read(responses.get(row)?, notation, field::answer)),
+        }
     }
 
     /// Reads a field in place, unless it had escapes.
     #[inline(always)]
-    fn grid<'a>(
+    fn read<'a>(
         &self,
-        row: &Row<'a>,
-        column: &Column,
+        field: Field<'a>,
         notation: &Notation,
         read: impl for<'t> Fn(&'t [u8], &Notation, Option<Extract>) -> Read<'t>,
     ) -> Read<'a> {
-        let plain =
-            row.cell(column).filter(|_| notation.is_plain() && self.extract.is_none()).and_then(scan::plain_cell);
-        plain.map(Ok).unwrap_or_else(|| match row.get(column).text {
+        match field.text {
             Cow::Borrowed(text) => read(text, notation, self.extract),
             Cow::Owned(text) => read(&text, notation, self.extract).map(Grid::into_owned),
-        })
+        }
     }
 
     #[inline(always)]
@@ -165,7 +226,9 @@ impl GridTable {
         let (Some(unread), Some(columns)) = (&self.unread, &self.choice.columns) else { return Ok(()) };
         let column =
             if row.is_bare_value && !self.settings.shared.names_itself() { &Column::Index(0) } else { &columns.puzzle };
-        unread.check(row, |it| is_answer(it, || self.grid(row, column, notation, field::puzzle).ok(), notation))
+        let is_reference =
+            |it: Unchosen| self.references.as_ref().is_some_and(|references| references.is_named(it.name));
+        unread.check(row, |it| !is_reference(it) && is_answer(it, || self.puzzle(row, column, notation).ok(), notation))
     }
 
     /// A row with a fault, a bare value, or a size of its own.
@@ -183,9 +246,9 @@ impl GridTable {
                 let (text, has_pairs) = (row.cells[0].field().text, *has_pairs || itself.answer.is_some());
                 line::read(&text, notation).into_record(row.line, has_pairs, !self.settings.no_answers)?.into_owned()
             }
-            (None, Some(columns)) => {
-                self.check_unread(row, notation).map(|()| self.pair(row, columns, notation, &mut Last::default()))?
-            }
+            (None, Some(columns)) => self
+                .check_unread(row, notation)
+                .and_then(|()| self.pair(row, columns, notation, &mut Outer::default()))?,
             (None, None) => {
                 Record::new(row.line, Err(Flaw::Text { text: lines::excerpt(row.raw), shape: notation.shape }))
             }
@@ -195,16 +258,16 @@ impl GridTable {
 
     /// The notation in which a row's puzzle is a grid. Of several in its prose, that of the last.
     fn notation_of(&self, row: &Row, columns: &Columns) -> Option<Notation> {
-        let text = row.get(&columns.puzzle).text;
+        let text = chat::prompt(row.get(&columns.puzzle)).text;
         let fitting = || self.mixed.iter().filter(|it| text.len() >= it.shape.cells());
         let in_prose = fitting()
             .filter(|_| self.extract.is_some())
             .filter_map(|it| Some((field::puzzle_in_prose(&text, it)?.0, it)));
         let notation = in_prose
-            .max_by_key(|(end, _)| *end)
+            .max_by_key(|(standing, _)| *standing)
             .map(|(_, it)| it)
             .or_else(|| fitting().find(|it| scan::grid(&text, it).is_ok()))?;
-        let answer = columns.answer.as_ref().filter(|_| notation.is_undecided()).map(|column| row.get(column).text);
+        let answer = columns.answer.as_ref().filter(|_| notation.is_undecided()).map(|column| row.get_own(column).text);
         let answer = answer.filter(|answer| scan::grid(answer, notation).is_ok()).unwrap_or_default();
         notation.settled(&[&*text, &answer].concat(), false).ok()?
     }

@@ -79,22 +79,26 @@ impl Level {
         self.boxes
     }
 
-    /// Each wall, box and goal, and the player, with its place. Two levels share it however they are indented or padded.
+    /// Its rows, cropped to its walls, boxes, goals and player. Two levels share it however they are indented or padded.
     pub fn key_ignoring_margins(&self) -> Vec<u8> {
-        let rows = || self.padded_cells().chunks(self.width + 1).enumerate();
-        let is_drawn = |row: usize, column: usize, cell: u8| {
-            (cell != 0 && cell != EDGE) || row * (self.width + 1) + column == self.player
-        };
-        let drawn =
-            rows().flat_map(|(row, cells)| cells.iter().enumerate().map(move |(column, &cell)| (row, column, cell)));
-        let drawn: Vec<_> = drawn.filter(|&(row, column, cell)| is_drawn(row, column, cell)).collect();
-        let top = drawn.first().map_or(0, |it| it.0);
-        let left = drawn.iter().map(|it| it.1).min().unwrap_or(0);
-        let bytes = |&(row, column, cell): &(usize, usize, u8)| {
-            let [[a, b], [c, d]] = [row - top, column - left].map(|place| (place as u16).to_le_bytes());
-            [a, b, c, d, cell, u8::from(row * (self.width + 1) + column == self.player)]
-        };
-        drawn.iter().flat_map(bytes).collect()
+        let stride = self.width + 1;
+        let cells = self.cells[..stride * self.height].iter();
+        let mut cells: Vec<u8> = cells.map(|&cell| if cell == EDGE { 0 } else { cell }).collect();
+        cells[self.player] = !cells[self.player];
+        let is_drawn = |cell: &u8| *cell != 0;
+        let [top, bottom] =
+            [cells.iter().position(is_drawn), cells.iter().rposition(is_drawn)].map(|it| it.unwrap_or(0));
+        cells.truncate(bottom - bottom % stride + stride);
+        cells.drain(..top - top % stride);
+        let mut columns = (0..self.width).filter(|&column| cells[column..].iter().step_by(stride).any(is_drawn));
+        let left = columns.next().unwrap_or(0);
+        let width = columns.next_back().unwrap_or(left) + 1 - left;
+        if width < self.width {
+            cells = cells.chunks(stride).flat_map(|row| &row[left..=left + width]).copied().collect();
+        }
+        // The empty cell after the first row becomes an edge again, so that the key shows the width.
+        cells[width] = EDGE;
+        cells
     }
 
     pub fn player(&self) -> Square {

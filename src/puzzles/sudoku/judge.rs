@@ -5,8 +5,8 @@ use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
 use super::grid::Grid;
 use super::rate::{Difficulty, rate};
-use super::rules;
-use super::solve::{Count, DEFAULT_GUESSES, Limits, Solved, solve_all};
+use super::rules::{self, Difference};
+use super::solve::{Count, DEFAULT_GUESSES, Limits, Solved, first_solutions, solve_all};
 use super::thinning::{Minimality, minimalities};
 use super::verdict::{Judgement, Verdict};
 use crate::puzzles::sameness::{Fingerprint, Sameness};
@@ -15,10 +15,29 @@ use crate::simd::Simd;
 /// How many attempts to judge together. The solver's lanes stay full for all but the last few.
 pub const BATCH: usize = 1024;
 
+/// A wrong answer to a puzzle with several solutions is held against the nearest of so many.
+const MAX_COMPARED: u64 = 1000;
+
 /// A puzzle and perhaps an answer, either of which may have been unreadable.
 pub struct Attempt<'a, Flaw> {
     pub puzzle: Result<Grid<'a>, Flaw>,
     pub answer: Option<Result<Grid<'a>, Flaw>>,
+    /// What the record gives as the right answer. A variant's further rules are known only through these.
+    pub references: Vec<Grid<'a>>,
+}
+
+impl<Flaw> Attempt<'_, Flaw> {
+    /// Of the references that solve the puzzle, the one that has most in common with the answer.
+    fn nearest_reference(&self) -> Option<&Grid<'_>> {
+        let (puzzle, answer) = (self.puzzle.as_ref().ok()?, self.answer.as_ref()?.as_ref().ok()?);
+        let sound = self.references.iter().filter(|it| rules::first_mistake(puzzle, it).is_none());
+        sound.min_by_key(|it| std::cmp::Reverse(rules::blanks_right(puzzle, answer, it.cells())))
+    }
+
+    #[inline(never)]
+    fn difference(&self) -> Option<Difference> {
+        rules::first_difference(self.answer.as_ref()?.as_ref().ok()?, self.nearest_reference()?)
+    }
 }
 
 /// For the puzzle and the answer, the number of clues if it is known to break no rule.
@@ -160,26 +179,37 @@ impl Judge {
         sound.enumerate().map(fingerprint).collect()
     }
 
-    /// How many blanks each answer fills as the solution does. A wrong one is held against the only solution.
+    /// How many blanks each answer fills as its reference does, or else as the nearest solution does.
     fn blanks_right<Flaw>(&self, attempts: Vec<(&Attempt<Flaw>, SoundClues)>, guesses: u64) -> Vec<Option<usize>> {
-        let verdicts = Judge { solve: None, ..*self };
-        let verdicts: Vec<_> =
-            attempts.iter().map(|&(attempt, sound)| verdicts.verdict(attempt, sound, None)).collect();
-        let wrong = attempts.iter().zip(&verdicts).filter(|(_, verdict)| matches!(verdict, Verdict::WrongAnswer(_)));
-        let puzzles: Vec<&Grid> = wrong.filter_map(|((attempt, _), _)| attempt.puzzle.as_ref().ok()).collect();
+        let plain = Judge { solve: None, ..*self };
+        let judged: Vec<_> =
+            attempts.iter().map(|&(it, sound)| (it, plain.verdict(it, sound, None), it.nearest_reference())).collect();
+        let wrong = judged.iter().filter(|it| matches!(it, (_, Verdict::WrongAnswer(_), None)));
+        let puzzles: Vec<&Grid> = wrong.filter_map(|(attempt, ..)| attempt.puzzle.as_ref().ok()).collect();
         let solved = solve_all(self.simd, &puzzles, Limits { solutions: 2, guesses });
         let mut solved = solved.iter();
-        let credit = |((attempt, _), verdict): (&(&Attempt<Flaw>, SoundClues), &Verdict<&Flaw>)| {
-            let puzzle = attempt.puzzle.as_ref().ok()?;
-            let Ok(answer) = attempt.answer.as_ref()? else { return Some(0) };
-            let solution = match verdict {
-                Verdict::Correct => answer.clone(),
-                Verdict::WrongAnswer(_) => solved.next().filter(|(count, _)| count.is_one())?.1?,
-                _ => return None,
-            };
-            Some(rules::blanks_right(puzzle, answer, &solution))
+        // Attempts at one puzzle often follow each other.
+        let mut last: Option<(&Grid, Vec<u8>)> = None;
+        let credit = |(attempt, verdict, reference): (_, Verdict<&Flaw>, Option<&Grid>)| {
+            let &Attempt { puzzle: Ok(ref puzzle), answer: Some(ref answer), .. } = attempt else { return None };
+            let Ok(answer) = answer else { return Some(0) };
+            let right = |solution: &[u8]| rules::blanks_right(puzzle, answer, solution);
+            match (verdict, reference) {
+                (_, Some(reference)) => Some(right(reference.cells())),
+                (Verdict::Correct, None) => Some(right(answer.cells())),
+                (Verdict::WrongAnswer(_), None) => match solved.next()? {
+                    (count, solution) if count.solutions < 2 => Some(right(solution?.cells())),
+                    _ => {
+                        last.take_if(|(last, _)| *last != puzzle);
+                        let limits = Limits { solutions: MAX_COMPARED, guesses };
+                        let (_, solutions) = last.get_or_insert_with(|| (puzzle, first_solutions(puzzle, limits)));
+                        solutions.chunks(puzzle.cells().len()).map(right).max()
+                    }
+                },
+                _ => None,
+            }
         };
-        attempts.iter().zip(&verdicts).map(credit).collect()
+        judged.iter().copied().map(credit).collect()
     }
 
     /// Judges an attempt that the kernels have already looked at.
@@ -223,12 +253,14 @@ impl Judge {
             }
             _ => {}
         }
-        match count.zip(self.solve) {
+        let verdict = match count.zip(self.solve) {
             Some((count, limits)) => verdict_of_search(count, limits),
             None if attempt.answer.is_some() => Verdict::Correct,
             None if blanks == 0 => Verdict::Solved,
             None => Verdict::Valid,
-        }
+        };
+        let may_differ = !attempt.references.is_empty() && verdict.status().passes();
+        may_differ.then(|| attempt.difference()).flatten().map_or(verdict, Verdict::Differs)
     }
 
     fn sound_clues<'a, 'g: 'a>(&self, grids: impl Iterator<Item = Option<&'a Grid<'g>>>) -> Vec<Option<usize>> {
@@ -282,7 +314,7 @@ mod tests {
         let read = |line| if str::len(line) == 16 { Ok(grid::of(line)) } else { Err(()) };
         let attempts: Vec<_> = attempts
             .iter()
-            .map(|&(puzzle, answer)| Attempt { puzzle: read(puzzle), answer: answer.map(read) })
+            .map(|&(puzzle, answer)| Attempt { puzzle: read(puzzle), answer: answer.map(read), references: Vec::new() })
             .collect();
         let mut statuses = Vec::new();
         judge.conclude(attempts.iter(), &judge.examine(attempts.iter()), |_, judgement| {

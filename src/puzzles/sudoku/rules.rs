@@ -21,6 +21,14 @@ pub enum Mistake {
     Clash(Clash),
 }
 
+/// A cell that an answer fills otherwise than a reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub square: Square,
+    pub given: Digit,
+    pub expected: Digit,
+}
+
 /// The first repeat: in rows, then columns, then boxes.
 pub fn first_clash(grid: &Grid) -> Option<Clash> {
     let (shape, cells) = (grid.shape(), grid.cells());
@@ -69,10 +77,16 @@ pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
     })
 }
 
+/// Of two full grids.
+pub fn first_difference(answer: &Grid, reference: &Grid) -> Option<Difference> {
+    let square = answer.shape().square(answer.cells().iter().zip(reference.cells()).position(|(a, b)| a != b)?);
+    Some(Difference { square, given: answer.digit(square)?, expected: reference.digit(square)? })
+}
+
 /// How many of the puzzle's blanks the answer fills as the solution does.
-pub fn blanks_right(puzzle: &Grid, answer: &Grid, solution: &Grid) -> usize {
-    let cells = puzzle.cells().iter().zip(answer.cells()).zip(solution.cells());
-    cells.filter(|&((&clue, given), right)| !super::cell::is_filled(clue) && given == right).count()
+pub fn blanks_right(puzzle: &Grid, answer: &Grid, solution: &[u8]) -> usize {
+    let cells = puzzle.cells().iter().zip(answer.cells()).zip(solution);
+    cells.filter(|&((&clue, given), right)| !cell::is_filled(clue) & (given == right)).count()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::canonical::Form;
 use super::grid::Grid;
 use super::rate::Difficulty;
-use super::rules::{Clash, Mistake};
+use super::rules::{Clash, Difference, Mistake};
 use super::solve::Count;
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
@@ -15,6 +15,8 @@ pub enum Verdict<Flaw> {
     Invalid(Clash),
     UnreadableAnswer(Flaw),
     WrongAnswer(Mistake),
+    /// The answer solves the puzzle, but not as any of its references does.
+    Differs(Difference),
     Incomplete {
         blanks: usize,
         first: Square,
@@ -40,8 +42,8 @@ pub enum Verdict<Flaw> {
 pub const STATUSES: &[Status] = {
     use Status::*;
     &[
-        Solved, Valid, Correct, Unique, Solvable, Incomplete, Invalid, Wrong, Multiple, Unsolvable, Redundant, GaveUp,
-        Malformed, Duplicate, Leaked,
+        Solved, Valid, Correct, Unique, Solvable, Incomplete, Invalid, Wrong, Differs, Multiple, Unsolvable, Redundant,
+        GaveUp, Malformed, Duplicate, Leaked,
     ]
 };
 
@@ -52,6 +54,7 @@ impl<Flaw> Verdict<Flaw> {
             Verdict::Malformed(_) => Status::Malformed,
             Verdict::Invalid(_) => Status::Invalid,
             Verdict::UnreadableAnswer(_) | Verdict::WrongAnswer(_) => Status::Wrong,
+            Verdict::Differs(_) => Status::Differs,
             Verdict::Incomplete { .. } => Status::Incomplete,
             Verdict::GaveUp { .. } => Status::GaveUp,
             Verdict::Unsolvable => Status::Unsolvable,

@@ -1,20 +1,19 @@
 //! A checking command from start to end.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::collector::{Collector, Tally};
 use super::job::{Description, Job};
 use super::options::{Options, ReportChoice};
+use super::outputs::{Among, Outputs};
 use super::pass::Pass;
 use super::seen::Seen;
 use super::settler::Settler;
 use super::sources::Sources;
-use crate::run::same_file;
 use crate::run::session::{Exit, Session};
 use crate::sinks::output::Output;
 use crate::sinks::progress::Meter;
@@ -46,8 +45,14 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let reference_job = job.for_references();
     let reading = reference_job.description().pace.reading(session.simd, pool.current_num_threads());
     let references = Sources::new(paths, filter, reading, meter.done.clone());
-    let all_files = || job.files(sources.uncounted()).chain(reference_job.files(references.uncounted()));
-    protect_inputs(session, options, all_files)?;
+    let files = |among: Among| {
+        let [mut own, mut others] = [&sources, &references].map(Sources::uncounted);
+        for sources in [&mut own, &mut others] {
+            sources.paths.retain(|path| among == Among::All || !path.is_dir());
+        }
+        job.files(own).chain(reference_job.files(others))
+    };
+    let outputs = Outputs::new(session, options, &files)?;
     let inputs = job.inputs(sources.clone())?;
 
     let output = session.open_output()?;
@@ -55,7 +60,7 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let reports = open_reports(session, options)?;
     let follow_progress = || {
         if console.progress.is_shown() {
-            measure(all_files(), meter.clone());
+            measure(files(Among::All), meter.clone());
             console.progress.follow(meter.clone(), description.subject.noun);
         }
     };
@@ -91,8 +96,7 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     totals.error = unmet.map(|expected| format!("found {found} but --expect is {expected}"));
     totals.error.iter().for_each(|error| console.error(error));
     sinks.iter_mut().for_each(|sink| sink.conclude(&mut totals));
-    // One output that fails does not cost the others.
-    sinks.into_iter().map(|sink| sink.finish(&totals)).reduce(Result::and).transpose()?;
+    outputs.finish(sinks, &totals, console)?;
     format_hint.iter().for_each(|hint| console.note(hint));
     Ok(match counts.failed {
         _ if !totals.is_whole() => Exit::NotDone,
@@ -127,30 +131,6 @@ fn open_rows(
         let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
         boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console)?)
     })
-}
-
-/// Refuses outputs that are inputs, or are each other.
-fn protect_inputs<I: Iterator<Item = Entry>>(
-    session: &Session,
-    options: &Options,
-    files: impl FnOnce() -> I,
-) -> Result<()> {
-    let reports = options.reports.iter().map(|choice| (choice.report.flag, &choice.path));
-    let outputs: Vec<(String, &Path)> = ([("output", &session.output)].into_iter().chain(reports))
-        .filter_map(|(flag, path)| Some((format!("--{flag}"), path.as_deref()?)))
-        .collect();
-    for (index, (flag, path)) in outputs.iter().enumerate() {
-        outputs[..index].iter().try_for_each(|earlier| same_file::refuse((&earlier.0, earlier.1), (flag, path)))?;
-    }
-    let existing: Vec<_> = outputs.iter().filter_map(|(flag, path)| Some((flag, same_file::file_id(path)?))).collect();
-    if !existing.is_empty() {
-        for entry in files() {
-            if let Some((flag, _)) = existing.iter().find(|(_, id)| Some(*id) == entry.id) {
-                bail!("{flag} would replace {}, which is an input; name another file, or --exclude it", entry.name);
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Gives the bar its total on another thread, since a large folder takes a while to walk. A pipe has none.

@@ -8,6 +8,7 @@ mod collector;
 mod command;
 mod job;
 mod options;
+mod outputs;
 mod pass;
 mod recorder;
 mod seen;

@@ -88,9 +88,9 @@ impl Pass<'_> {
 #[cfg(feature = "internals")]
 pub fn rows_of(description: Description, input: super::job::Input) -> (Vec<u8>, bool, bool) {
     use crate::sinks::rows::records::{self, Rendered, Shown};
-    use crate::sinks::rows::{FORMATS, format::Table};
+    use crate::sinks::rows::{FORMATS, format::Destination, format::Table};
     let columns = records::columns(description.columns, &[]);
-    let syntax = (FORMATS[0].start)(Table { columns, is_for_terminal: false, palette: Default::default() });
+    let syntax = (FORMATS[0].start)(Table { columns, destination: Destination::File, palette: Default::default() });
     let plan = Plan {
         standings: PerStatus::from_fn(|status| Standing::of(status, &[])),
         fail_fast: false,

@@ -90,9 +90,7 @@ pub fn totals(session: &Session, counting: &Counting) -> Result<()> {
     let Counting { job, checkpoint, is_sharded, has_fundamental, has_timings } = counting;
     let start = Instant::now();
     let pool = session.start()?;
-    if let Some((checkpoint, output)) = checkpoint.as_deref().zip(session.output.as_deref()) {
-        same_file::refuse(("--checkpoint", checkpoint), ("--output", output))?;
-    }
+    checkpoint.iter().try_for_each(|path| same_file::refuse(("--checkpoint", path), session.named_output()))?;
     session.row_format()?;
     let counts = job.counts()?;
     let work = Work::start(job.clone(), &counts, checkpoint.as_deref(), &session.console)?;

@@ -22,7 +22,7 @@ pub fn run(session: &Session, files: &[PathBuf], has_fundamental: bool) -> Resul
     let mut shards = Vec::new();
     let mut errors = Vec::new();
     for path in files {
-        session.output.iter().try_for_each(|output| same_file::refuse(("--output", output), ("a shard", path)))?;
+        same_file::refuse(("a shard", path), session.named_output())?;
         let name = path.display().to_string();
         match Saved::read(path) {
             Ok(Some(saved)) => shards.push((name, saved)),

@@ -25,6 +25,13 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Whether a search may give the verdict of a level with no script. It never earns someone's score.
+    pub fn awaits_solution(&self, level: &LevelRecord) -> bool {
+        !level.is_attempt && !self.settings.shared.needs_answers
+    }
+}
+
+impl Setup {
     pub fn usual(simd: Simd, settings: Settings) -> Setup {
         Setup { settings, rules: Rules::default(), max_moves: sokoban::DEFAULT_MAX_MOVES, simd, search: None }
     }
@@ -95,7 +102,7 @@ impl Replayer {
             }
             facts.start = Some(&self.level);
             let Some(ScriptRecord { claims, moves, .. }) = script else {
-                facts.verdict = match finding.filter(|_| level.awaits_solution(None)) {
+                facts.verdict = match finding.filter(|_| setup.awaits_solution(level)) {
                     None => Verdict::Missing,
                     Some(&Finding::Unsolvable(proof)) => Verdict::Unsolvable(proof),
                     Some(&Finding::GaveUp(limit)) => Verdict::GaveUp(limit),

@@ -24,7 +24,7 @@ pub fn finding(
     script: Option<&ScriptRecord>,
 ) -> Option<Arc<Finding>> {
     let search = setup.search?;
-    let level = level.filter(|level| search.optimal.is_some() || level.awaits_solution(script))?;
+    let level = level.filter(|level| search.optimal.is_some() || (script.is_none() && setup.awaits_solution(level)))?;
     replayer.judge(setup, Some(level), None, None, |facts| {
         let start = facts.start?;
         let cells = start.exact_key();

@@ -1,5 +1,6 @@
 //! `batch sudoku --generate`: numbered tries on the workers, and their puzzles written in order.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,6 +8,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use crate::puzzles::sameness::Fingerprint;
 use crate::puzzles::sudoku::generate::{Puzzle, Recipe};
 use crate::puzzles::sudoku::rate::{Difficulty, rate as rate_puzzle};
 use crate::run::pipeline::{self, InOrder};
@@ -53,17 +55,24 @@ impl Request {
         self.tenths.as_ref().is_none_or(|kept| tenths.is_some_and(|tenths| kept.contains(&tenths)))
     }
 
-    /// The flags that can make a try fruitless.
-    fn narrowing_flags(&self) -> &'static str {
+    /// There are 6.7e21 grids of 9x9, so two tries never meet on one, and their puzzles need not be remembered.
+    fn may_repeat(&self) -> bool {
+        self.recipe.shape().size() < 9
+    }
+
+    /// What makes fewer tries fruitless.
+    fn remedy(&self) -> &'static str {
         match (self.recipe.never_fails(), &self.tenths) {
-            (true, _) => "--rating",
-            (false, None) => "--clues",
-            (false, Some(_)) => "--clues or --rating",
+            (true, None) => "give --generate a smaller number",
+            (true, Some(_)) => "widen --rating",
+            (false, None) => "widen --clues",
+            (false, Some(_)) => "widen --clues or --rating",
         }
     }
 
     fn units(&self) -> impl Iterator<Item = Range<u64>> + Send + use<> {
-        let end = if self.recipe.never_fails() && self.tenths.is_none() { self.count } else { u64::MAX };
+        let are_all_kept = self.recipe.never_fails() && self.tenths.is_none() && !self.may_repeat();
+        let end = if are_all_kept { self.count } else { u64::MAX };
         let most = if self.rates { MOST_RATED_TRIES } else { MOST_TRIES };
         let unit_from = move |start: u64| start..end.min(start + start.clamp(FEWEST_TRIES, most));
         std::iter::successors(Some(unit_from(0)), move |last| (last.end < end).then(|| unit_from(last.end)))
@@ -105,15 +114,19 @@ pub fn run(session: &Session, request: Request) -> Result<Exit> {
         meter,
         written: 0,
         fruitless: 0,
+        seen: HashSet::default(),
+        has_repeated: false,
         error: None,
     };
-    let Numbering { output, written, fruitless, error, .. } = pipeline::run(&pool, request.units(), make, numbering);
+    let Numbering { output, written, fruitless, has_repeated, error, .. } =
+        pipeline::run(&pool, request.units(), make, numbering);
     error.map_or(Ok(()), Err)?;
     console.progress.finish();
-    // With no puzzle at all there is nothing to put in place of the old rows.
-    if written > 0 {
-        output.finish()?;
-    }
+    let partial = match written {
+        0 => None,
+        _ if written < request.count => output.finish_partial(|_| false)?,
+        _ => output.finish().map(|()| None)?,
+    };
 
     let elapsed = start.elapsed();
     let made =
@@ -122,8 +135,9 @@ pub fn run(session: &Session, request: Request) -> Result<Exit> {
     [made].iter().chain(&seed).chain(&hint).for_each(|note| console.note(note));
     if written < request.count {
         let tries = counted(fruitless, "fruitless attempt");
-        let flags = request.narrowing_flags();
-        console.error(&format!("gave up after {tries} in a row; widen {flags}, or raise --max-steps"));
+        let cause = if has_repeated { ", which found no new puzzle" } else { "" };
+        console.error(&format!("gave up after {tries} in a row{cause}; {}, or raise --max-steps", request.remedy()));
+        partial.iter().for_each(|message| console.error(message));
         return Ok(Exit::NotDone);
     }
     Ok(Exit::Passed)
@@ -144,6 +158,8 @@ struct Numbering {
     meter: Arc<Meter>,
     written: u64,
     fruitless: u64,
+    seen: HashSet<Fingerprint, foldhash::fast::RandomState>,
+    has_repeated: bool,
     error: Option<WriteError>,
 }
 
@@ -168,11 +184,15 @@ impl InOrder for Numbering {
                 break;
             }
             self.fruitless += 1;
-            if end > start {
+            // A row's text follows from its puzzle alone.
+            let row = &made.text[start..end];
+            let is_repeat = !row.is_empty() && self.request.may_repeat() && !self.seen.insert(Fingerprint::of(row));
+            self.has_repeated |= is_repeat;
+            if !row.is_empty() && !is_repeat {
                 self.fruitless = 0;
                 self.written += 1;
                 self.rows.write_index(self.written, &mut text);
-                text.extend_from_slice(&made.text[start..end]);
+                text.extend_from_slice(row);
             }
             start = end;
         }

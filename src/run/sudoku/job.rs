@@ -28,9 +28,10 @@ impl SudokuJob {
 
     pub fn open(&self, text: Text) -> Result<Tasks<Task>, InputError> {
         let judge = self.judge;
-        let appended = self.appended();
+        let (appended, needs_answers) = (self.appended(), self.settings.needs_answers());
         Ok(judged_by(sudoku::open(text, self.settings.clone())?, move |read: sudoku::Task, recorder| {
-            let mut judging = Judging { judge, appended, file: recorder.file_name(), recorder, refusal: None };
+            let mut judging =
+                Judging { judge, appended, needs_answers, file: recorder.file_name(), recorder, refusal: None };
             let end = read(&mut judging);
             judging.refusal.map_or(end, Err)
         }))
@@ -56,7 +57,8 @@ impl Job for SudokuJob {
     fn for_references(&self) -> SudokuJob {
         let shared = self.settings.shared.for_references();
         let no_answers = shared.answer_column.is_none();
-        let settings = Arc::new(Settings { shared, no_answers, ..Settings::clone(&self.settings) });
+        let settings =
+            Arc::new(Settings { shared, no_answers, reference_column: None, ..Settings::clone(&self.settings) });
         SudokuJob { settings, judge: Judge::plain(self.judge.simd), echoes: false }
     }
 

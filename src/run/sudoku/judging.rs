@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::layouts::sudoku::{Flaw, Group, Notation, Receiver, Record};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
-use crate::puzzles::sudoku::judge::{Findings, Judge, SoundClues};
+use crate::puzzles::sudoku::judge::{Attempt, Findings, Judge, SoundClues};
 use crate::puzzles::sudoku::verdict::Judgement;
 use crate::run::check::{Held, Recorder, Seen};
 use crate::sinks::describe::sudoku::{self, Appended};
@@ -16,9 +16,16 @@ use crate::source::InputError;
 #[error("grids above 9x9 have no canonical form, so they take no --canonical, and only --same exact compares them")]
 pub struct NoForm;
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "found a puzzle with no answer; --extract and --pass-at score answers, and --extract with --no-answers reads prompts alone"
+)]
+struct Unanswered;
+
 pub struct Judging<'a, 'r> {
     pub judge: Judge,
     pub appended: Appended,
+    pub needs_answers: bool,
     pub file: Arc<str>,
     pub recorder: &'a mut Recorder<'r>,
     /// Why the rest of the file cannot be judged.
@@ -38,6 +45,11 @@ impl Receiver for Judging<'_, '_> {
             (records, rest) = records.split_at(records.iter().take_while(|it| has_form(it)).count());
             self.refusal = rest.first().map(|record| InputError::at(record.line, NoForm));
         }
+        let is_unanswered = |it: &Record| it.attempt.answer.is_none() && it.attempt.puzzle.is_ok();
+        if let Some(index) = self.needs_answers.then(|| records.iter().position(is_unanswered)).flatten() {
+            self.refusal = Some(InputError::at(records[index].line, Unanswered));
+            records = &records[..index];
+        }
         let attempts = records.iter().map(|record| &record.attempt);
         let findings = judge.examine(attempts.clone());
         match sameness {
@@ -53,13 +65,21 @@ impl Receiver for Judging<'_, '_> {
 
     /// Grids that pass go to the sinks in streaks, and the others one by one.
     fn group(&mut self, group: &Group) {
+        if self.needs_answers && group.answers.is_none() {
+            self.refusal.get_or_insert_with(|| InputError::at(group.lines.get(0), Unanswered));
+        }
+        if self.refusal.is_some() {
+            return;
+        }
         let (simd, len) = (self.judge.simd, group.len);
+        let has_references = |(index, it): (usize, &Vec<_>)| u64::from(!it.is_empty()) << index;
+        let may_differ: u64 = group.references.iter().enumerate().map(has_references).sum();
         let (puzzles, answers) = (group.puzzles.check(simd, len), group.answers.map(|it| it.check(simd, len)));
         let passing = match group.answers.zip(answers.as_ref()) {
             Some((grids, answers)) => !answers.faulty & answers.full & group.puzzles.kept_by(simd, grids, len),
             None if self.judge.needs_complete => puzzles.full,
             None => u64::MAX,
-        } & !puzzles.faulty;
+        } & !(puzzles.faulty | may_differ);
         let mut index = 0;
         while index < len {
             let end = len.min(index + (passing >> index).trailing_ones() as usize);
@@ -67,7 +87,8 @@ impl Receiver for Judging<'_, '_> {
             let streak = Streak { file: &self.file, group, records: index..end, clues: &puzzles.clues[index..end] };
             self.recorder.record_streak(&streak, full.count_ones().into());
             if end < len {
-                let attempt = group.attempt(end);
+                let references = group.references.get(end).cloned().unwrap_or_default();
+                let attempt = Attempt { references, ..group.attempt(end) };
                 let answer = answers.as_ref().and_then(|it| it.sound_clues(end));
                 let judgement =
                     &self.judge.judge(&attempt, SoundClues { puzzle: puzzles.sound_clues(end), answer }, None, None);
@@ -82,14 +103,14 @@ impl Receiver for Judging<'_, '_> {
 
 impl Judging<'_, '_> {
     fn hold(&mut self, notation: Notation, records: &[Record], findings: Findings, sameness: Sameness) {
-        let Judging { judge, appended, .. } = *self;
+        let Judging { judge, appended, needs_answers, .. } = *self;
         let file = self.file.clone();
         let forms = judge.fingerprints(records.iter().map(|record| &record.attempt), &findings, sameness);
         let records: Vec<Record> = records.iter().map(Record::to_static).collect();
         let kept = records.iter().flat_map(|record| &*record.kept).map(|field| field.text.len());
         let weight = records.len() * (size_of::<Record>() + 4 * notation.shape.cells()) + kept.sum::<usize>();
         let record = move |seen: &mut Seen, recorder: &mut Recorder| {
-            let mut judging = Judging { judge, appended, file, recorder, refusal: None };
+            let mut judging = Judging { judge, appended, needs_answers, file, recorder, refusal: None };
             judge.conclude(records.iter().map(|record| &record.attempt), &findings, |index, judgement| {
                 let form = forms[index].filter(|_| seen.counts(judgement.verdict.status()));
                 let repeat = form.and_then(|form| seen.meet(form, &judging.file, records[index].line));

@@ -1,5 +1,7 @@
 //! N-Queens verdicts as columns, words and pictures.
 
+use twox_hash::XxHash3_64;
+
 use crate::layouts::queens::Flaw;
 use crate::puzzles::queens::board::{Board, STATUSES, Verdict};
 use crate::puzzles::queens::problem::{BadPlacement, MOST_ROWS};
@@ -33,10 +35,15 @@ impl Facts<'_> {
     }
 
     /// With no given queens, the puzzle is the empty board.
-    pub fn puzzle_cells(&self) -> Option<Vec<u8>> {
+    #[inline]
+    pub fn puzzle_id(&self) -> Option<u64> {
         let given = self.given.transpose().ok()?;
-        let places = given.into_iter().flat_map(Board::queens).flat_map(|queen| [queen.row, queen.column]);
-        Some([given.or(self.board)?.n()].into_iter().chain(places).flat_map(usize::to_le_bytes).collect())
+        let places =
+            given.into_iter().flat_map(Board::queens).map(|queen| (queen.row as u64) << 32 | queen.column as u64);
+        let hash = |earlier: u64, next: u64| {
+            XxHash3_64::oneshot(&(u128::from(earlier) << 64 | u128::from(next)).to_le_bytes())
+        };
+        Some(places.fold(hash(0, given.or(self.board)?.n() as u64), hash))
     }
 
     pub fn holds_unread_tag(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::puzzles::status::Status;
 use crate::puzzles::sudoku::grid::{Digit, Grid};
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
 use crate::puzzles::sudoku::rate::Difficulty;
-use crate::puzzles::sudoku::rules::{Clash, Mistake, fits_other_boxes};
+use crate::puzzles::sudoku::rules::{Clash, Difference, Mistake, fits_other_boxes};
 use crate::puzzles::sudoku::shape::Unit;
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
@@ -79,7 +79,11 @@ pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] 
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
-    if counts.fits_other_boxes {
+    if counts.by_status[Status::Differs] > 0 {
+        return Some(
+            "some answers follow the classic rules but are not their record's reference; --allow differs accepts those",
+        );
+    } else if counts.fits_other_boxes {
         return Some(
             "some 6x6 grids fail only by their boxes; --box-shape 3x2 is three rows of two, and 2x3 two of three",
         );
@@ -140,7 +144,7 @@ impl Facts<'_> {
         }
         row.illustrate(|| match verdict {
             _ if !self.appended.solution && !self.appended.grid => None,
-            Verdict::Invalid(_) | Verdict::WrongAnswer(_) => self.picture(),
+            Verdict::Invalid(_) | Verdict::WrongAnswer(_) | Verdict::Differs(_) => self.picture(),
             _ => self.draw(solution.as_ref().or(puzzle.filter(|_| self.appended.grid))?),
         });
     }
@@ -184,6 +188,10 @@ impl Facts<'_> {
                 let [clue, given] = [clue, given].map(|digit| Symbol(self.notation, digit));
                 sentence!("the answer has ", given, " at ", square, " where the clue is ", clue)
             }
+            Verdict::Differs(Difference { square, given, expected }) => {
+                let [given, expected] = [given, expected].map(|digit| Symbol(self.notation, digit));
+                sentence!("the answer has ", given, " at ", square, " where the reference has ", expected)
+            }
             Verdict::Incomplete { blanks, first } => {
                 sentence!(blanks, " of ", self.notation.shape.cells(), " cells blank; the first is ", first)
             }
@@ -221,12 +229,13 @@ impl Facts<'_> {
     pub fn picture(&self) -> Option<Picture> {
         let verdict = self.judgement.verdict;
         let shown = match verdict {
-            Verdict::WrongAnswer(_) => self.attempt.answer.as_ref()?,
+            Verdict::WrongAnswer(_) | Verdict::Differs(_) => self.attempt.answer.as_ref()?,
             _ => &self.attempt.puzzle,
         };
         let marks = match verdict {
             Verdict::Invalid(clash) | Verdict::WrongAnswer(Mistake::Clash(clash)) => clash.squares.to_vec(),
             Verdict::WrongAnswer(Mistake::Blank(square) | Mistake::ChangedClue { square, .. }) => vec![square],
+            Verdict::Differs(Difference { square, .. }) => vec![square],
             Verdict::Incomplete { first, .. } | Verdict::Redundant(first) => vec![first],
             _ => Vec::new(),
         };

@@ -4,7 +4,7 @@ use super::failures::{Failure, FirstFailures, Quota, Rank};
 use super::report::{Report, Start};
 use crate::sinks::console::Console;
 use crate::sinks::output::WriteError;
-use crate::sinks::sink::{Sink, boxed};
+use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::Totals;
 use crate::sinks::wording::counted;
 
@@ -46,11 +46,11 @@ impl Sink for Explain {
         Ok(())
     }
 
-    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, totals: &Totals) -> Finished {
         std::mem::take(&mut self.missing).iter().for_each(|failure| self.draw(failure));
         if let more @ 1.. = totals.counts.failed - self.drawn as u64 {
             self.console.print(&format!("{} not drawn\n", counted(more, "more failure")));
         }
-        Ok(())
+        Ok(None)
     }
 }

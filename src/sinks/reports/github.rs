@@ -7,7 +7,7 @@ use super::report::{Report, Start};
 use crate::sinks::console::Console;
 use crate::sinks::escape;
 use crate::sinks::output::WriteError;
-use crate::sinks::sink::{Sink, boxed};
+use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::{FileTotals, Totals};
 
 pub const REPORT: Report = Report {
@@ -61,7 +61,7 @@ impl Sink for Annotations {
         }
     }
 
-    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, totals: &Totals) -> Finished {
         std::mem::take(&mut self.missing).iter().for_each(|failure| self.annotate(failure));
         let more = totals.counts.failed + totals.file_errors - self.printed as u64;
         let more = (more > 0).then(|| format!("{} more not shown", HumanCount(more)));
@@ -69,6 +69,6 @@ impl Sink for Annotations {
         if !last.is_empty() {
             self.console.print(&format!("::error::{}", escape::for_annotation(&last.join("; "))));
         }
-        Ok(())
+        Ok(None)
     }
 }

@@ -9,7 +9,7 @@ use super::report::{Report, Start};
 use super::{html_chart, html_picture};
 use crate::sinks::escape::visible;
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Sink, boxed};
+use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::{FileError, FileTotals, Standing, Totals};
 use crate::sinks::wording::counted;
 
@@ -51,14 +51,14 @@ impl Sink for Page {
         }
     }
 
-    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, totals: &Totals) -> Finished {
         self.failures.sort_by_key(|failure| failure.rank);
         self.failures.truncate(MOST_FAILURES);
         self.files.listed.sort_by_key(|(file, ())| file.passed());
         self.files.listed.truncate(MOST_FILES);
         let page = self.render(totals).into_string() + "\n";
         self.output.write(page.as_bytes())?;
-        self.output.finish()
+        self.output.finish().map(|()| None)
     }
 }
 

@@ -39,7 +39,7 @@ pub fn draw(chart: &Chart) -> Markup {
             div.axis.faint { @for tick in ["0%", "25%", "50%", "75%", "100%"] { span { (tick) } } }
             span {}
             @for bar in &chart.bars {
-                @let Rate { value, low, high } = Rate::of(bar.passed, bar.records);
+                @let Rate { value, low, high } = bar.rate;
                 span.name { @if bar.label.is_empty() { i.faint { "(empty)" } } @else { (visible(&bar.label)) } }
                 div.track role="img" aria-label={ (percent(value)) ", from " (percent(low)) " to " (percent(high)) } {
                     i.rate style={ "width:" (percent(value)) } {}

@@ -10,7 +10,7 @@ use super::report::{Report, Start};
 use crate::sinks::escape::visible;
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::palette::Palette;
-use crate::sinks::sink::{Sink, boxed};
+use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::{Counts, FileTotals, Totals};
 use crate::sinks::wording::counted;
 
@@ -43,7 +43,7 @@ impl Sink for Junit {
         self.files.add(file, std::mem::take(&mut self.failures));
     }
 
-    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, totals: &Totals) -> Finished {
         let noun = totals.subject.noun;
         let mut report = quick_junit::Report::new(totals.subject.command);
         let mut names = Names::default();
@@ -63,7 +63,7 @@ impl Sink for Junit {
         let mut xml = Vec::new();
         report.set_time(totals.elapsed).serialize(&mut xml).expect("memory takes any bytes");
         self.output.write(&xml)?;
-        self.output.finish()
+        self.output.finish().map(|()| None)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::puzzles::sokoban::xsb;
 use crate::puzzles::status::Status;
 use crate::sinks::outcome::{Facts, Outcome};
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Part, Sink, boxed};
+use crate::sinks::sink::{Finished, Part, Sink, boxed};
 use crate::sinks::sok;
 use crate::sinks::totals::{FileTotals, Totals};
 use crate::sinks::wording::counted;
@@ -114,8 +114,8 @@ impl Sink for Save {
     }
 
     /// With no level there is nothing to put in place of the old file.
-    fn finish(mut self, _: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, _: &Totals) -> Finished {
         self.write_last()?;
-        if self.has_written { self.output.finish() } else { Ok(()) }
+        Ok(self.has_written.then_some(self.output))
     }
 }

@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 
 use crate::sinks::console::Console;
 use crate::sinks::output::WriteError;
-use crate::sinks::sink::Sink;
+use crate::sinks::sink::{Finished, Sink};
 use crate::sinks::totals::Totals;
 
 pub struct Summary(pub Console);
@@ -18,7 +18,7 @@ impl Sink for Summary {
         Ok(())
     }
 
-    fn finish(self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(self, totals: &Totals) -> Finished {
         let Summary(console) = self;
         let palette = console.palette;
         let mut text = format!("{} ({})", palette.paint(totals.standing().tone(), &totals.verdict()), totals.effort());
@@ -29,6 +29,6 @@ impl Sink for Summary {
         }
         console.print(&text);
         totals.notes.iter().for_each(|note| console.note(note));
-        Ok(())
+        Ok(None)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::sinks::outcome::Outcome;
 use crate::sinks::output::WriteError;
-use crate::sinks::sink::{Part, Sink};
+use crate::sinks::sink::{Finished, Part, Sink};
 use crate::sinks::totals::{FileError, Totals};
 
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ impl Sink for FirstUnread {
         totals.error = self.0.take().map(|error| error.to_string());
     }
 
-    fn finish(self, _: &Totals) -> Result<(), WriteError> {
-        Ok(())
+    fn finish(self, _: &Totals) -> Finished {
+        Ok(None)
     }
 }

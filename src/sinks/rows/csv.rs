@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::sync::Arc;
 
-use super::format::{Format, Row, Syntax, Table, has_special_byte, is_harmless};
+use super::format::{Destination, Format, Row, Syntax, Table, has_special_byte, is_harmless};
 use super::number::push_number;
 use crate::puzzles::status::Status;
 use crate::sinks::escape;
@@ -27,14 +27,14 @@ impl Syntax for Csv {
 
     #[inline(always)]
     fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
-        CsvRow { out, is_first: first == 0, is_for_terminal: self.0.is_for_terminal }
+        CsvRow { out, is_first: first == 0, destination: self.0.destination }
     }
 }
 
 struct CsvRow<'a> {
     out: &'a mut Vec<u8>,
     is_first: bool,
-    is_for_terminal: bool,
+    destination: Destination,
 }
 
 impl Fields for CsvRow<'_> {
@@ -57,9 +57,9 @@ impl Fields for CsvRow<'_> {
             Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
             Value::Rate(rate) => _ = write!(self.out, "{:.4}", rate.value),
             Value::Status(status, _) => self.out.extend_from_slice(status.name().as_bytes()),
-            Value::Text(text) => write_text(text, self.is_for_terminal, self.out),
-            Value::Label(text) => write_label(text, self.is_for_terminal, self.out),
-            Value::Kept(field) => write_label(&field.on_one_line(), self.is_for_terminal, self.out),
+            Value::Text(text) => write_text(text, self.destination, self.out),
+            Value::Label(text) => write_label(text, self.destination, self.out),
+            Value::Kept(field) => write_label(&field.on_one_line(), self.destination, self.out),
             Value::Spelled(write) => write(self.out),
         }
     }
@@ -73,17 +73,21 @@ impl Row for CsvRow<'_> {
 }
 
 #[inline]
-fn write_label(bytes: &[u8], is_for_terminal: bool, out: &mut Vec<u8>) {
+fn write_label(bytes: &[u8], destination: Destination, out: &mut Vec<u8>) {
     if is_harmless(bytes) {
         return out.extend_from_slice(bytes);
     }
     let text = lines::decode(bytes);
     let text = if escape::is_formula(&text) { Cow::Owned(format!("'{text}")) } else { text };
-    write_text(&text, is_for_terminal, out);
+    write_text(&text, destination, out);
 }
 
-fn write_text(text: &str, is_for_terminal: bool, out: &mut Vec<u8>) {
-    let text = if is_for_terminal { escape::for_terminal(text) } else { Cow::Borrowed(text) };
+fn write_text(text: &str, destination: Destination, out: &mut Vec<u8>) {
+    let text = match destination {
+        Destination::File => Cow::Borrowed(text),
+        Destination::Log => escape::for_log(text),
+        Destination::Terminal => escape::for_terminal(text),
+    };
     if !has_special_byte(&text) {
         return out.extend_from_slice(text.as_bytes());
     }

@@ -18,10 +18,18 @@ pub struct Format {
     pub start: fn(Table) -> Arc<dyn AnySyntax>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    File,
+    /// Standard output, where a CI runner obeys commands.
+    Log,
+    Terminal,
+}
+
 /// What is written, and who will see it.
 pub struct Table {
     pub columns: Vec<Column>,
-    pub is_for_terminal: bool,
+    pub destination: Destination,
     pub palette: Palette,
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use super::format::{Format, Row, Syntax, Table, has_special_byte};
+use super::format::{Destination, Format, Row, Syntax, Table, has_special_byte};
 use super::number::push_number;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Fields, Value};
@@ -23,16 +23,21 @@ pub const FORMAT: Format = Format {
 struct JsonLines {
     /// What stands before each value.
     keys: Vec<String>,
-    is_for_terminal: bool,
+    destination: Destination,
 }
 
 impl JsonLines {
     fn new(table: Table) -> JsonLines {
         let key = |(index, column): (usize, &Column)| {
-            format!("{}{}:", if index == 0 { '{' } else { ',' }, serde_json::Value::from(column.name.as_str()))
+            let name = serde_json::Value::from(column.name.as_str()).to_string();
+            format!("{}{}:", if index == 0 { '{' } else { ',' }, without_commands(&name, table.destination))
         };
-        JsonLines { keys: table.columns.iter().enumerate().map(key).collect(), is_for_terminal: table.is_for_terminal }
+        JsonLines { keys: table.columns.iter().enumerate().map(key).collect(), destination: table.destination }
     }
+}
+
+fn without_commands(json: &str, destination: Destination) -> Cow<'_, str> {
+    if destination == Destination::File { json.into() } else { escape::json_for_log(json) }
 }
 
 impl Syntax for JsonLines {
@@ -92,19 +97,26 @@ impl Object<'_> {
     }
 
     fn text(&mut self, text: &str) {
-        let text = if self.syntax.is_for_terminal { escape::for_terminal(text) } else { Cow::Borrowed(text) };
-        if has_special_byte(&text) {
+        let destination = self.syntax.destination;
+        let text = if destination == Destination::Terminal { escape::for_terminal(text) } else { Cow::Borrowed(text) };
+        if escape::may_hold_command(&text) {
+            self.json(&serde_json::Value::from(&*text).to_string());
+        } else if has_special_byte(&text) {
             serde_json::to_writer(&mut *self.out, &text).expect("memory takes any bytes");
         } else {
             self.word(&text);
         }
     }
 
+    fn json(&mut self, json: &str) {
+        self.out.extend_from_slice(without_commands(json, self.syntax.destination).as_bytes());
+    }
+
     /// A field of JSON keeps its type.
     fn kept(&mut self, field: &Field) {
         let text = field.on_one_line();
         let is_safe_json = || {
-            if self.syntax.is_for_terminal {
+            if self.syntax.destination == Destination::Terminal {
                 serde_json::from_slice::<serde_json::Number>(&text).is_ok()
             } else {
                 serde_json::from_slice::<&RawValue>(&text).is_ok()
@@ -112,7 +124,7 @@ impl Object<'_> {
         };
         match field.kind {
             Kind::Null => self.out.extend_from_slice(b"null"),
-            Kind::Json if is_safe_json() => self.out.extend_from_slice(&text),
+            Kind::Json if is_safe_json() => self.json(&lines::decode(&text)),
             Kind::Json | Kind::Text => self.text(&lines::decode(&text)),
         }
     }

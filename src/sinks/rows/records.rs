@@ -10,7 +10,7 @@ use crate::sinks::describe::sudoku;
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::outcome::{Outcome, Solved, Streak};
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Part, Sink};
+use crate::sinks::sink::{Finished, Part, Sink};
 use crate::sinks::totals::{Standing, Totals};
 
 /// Smaller parts are gathered, so that many small files take one write.
@@ -89,9 +89,8 @@ impl Sink for RecordRows {
         written
     }
 
-    fn finish(self, totals: &Totals) -> Result<(), WriteError> {
-        // A run that read no file whole has nothing to put in place of the old rows.
-        if totals.files > totals.file_errors { self.output.finish() } else { Ok(()) }
+    fn finish(self, totals: &Totals) -> Finished {
+        Ok(totals.has_results(&self.output).then_some(self.output))
     }
 }
 

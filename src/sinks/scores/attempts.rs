@@ -1,32 +1,100 @@
-//! `--pass-at`: how often each group tried each puzzle, and how often it passed.
+//! How often each group tried each puzzle, and how often it passed.
+//!
+//! Past a limit, the groups with the most puzzles keep only a sample, chosen by hash. Attempts are added in input order,
+//! so the samples do not depend on how the work was cut.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use super::grouping::Count;
-use super::rates;
+use hashbrown::HashTable;
 
-/// The attempts at one puzzle, and how many of them passed.
-type Tries = [u32; 2];
+use super::rates::Tries;
 
-#[derive(Default)]
+pub const MAX_PUZZLES: usize = 1_000_000;
+
+/// Some attempts in a row by one group at one puzzle. It has no 64-bit field, so that it packs closely.
+#[derive(Clone, Copy)]
+pub struct Attempted {
+    puzzle: [u32; 2],
+    pub group: u32,
+    pub tries: Tries,
+}
+
+impl Attempted {
+    #[inline(always)]
+    pub fn new(group: u32, puzzle: u64, has_passed: bool) -> Attempted {
+        let tries = Tries { attempts: 1, passed: has_passed.into() };
+        Attempted { puzzle: [puzzle as u32, (puzzle >> 32) as u32], group, tries }
+    }
+
+    #[inline(always)]
+    pub fn is_like(&self, other: &Attempted) -> bool {
+        (self.puzzle, self.group) == (other.puzzle, other.group)
+    }
+
+    /// The puzzle is a hash already. Its low half is used twice, since in a sample the high one starts with zeros.
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let low = self.puzzle[0] ^ self.group.wrapping_mul(0x9e37_79b9);
+        u64::from(low) << 32 | u64::from(low ^ self.puzzle[1])
+    }
+
+    #[inline(always)]
+    fn is_in_sample(&self, halvings: &[u8]) -> bool {
+        self.puzzle[1].leading_zeros() >= halvings[self.group as usize].into()
+    }
+}
+
 pub struct Attempts {
-    /// By group and puzzle. The puzzle is in words, which pack closer in the table.
-    tries: HashMap<(u32, [u32; 4]), Tries, foldhash::fast::RandomState>,
+    table: HashTable<Attempted>,
+    limit: usize,
+    /// For each group, how often its puzzles have been halved.
+    halvings: Vec<u8>,
 }
 
 impl Attempts {
-    #[inline]
-    pub fn add(&mut self, group: u32, puzzle: u128, has_passed: bool) {
-        let puzzle = std::array::from_fn(|word| (puzzle >> (32 * word)) as u32);
-        let [n, passed] = self.tries.entry((group, puzzle)).or_default();
-        *n = n.saturating_add(1);
-        *passed = passed.saturating_add(has_passed.into());
+    /// It keeps at most `limit` pairs of a group and a puzzle.
+    pub fn new(limit: usize) -> Attempts {
+        Attempts { table: HashTable::new(), limit, halvings: Vec::new() }
+    }
+
+    /// Adds attempts by some of so many `groups`.
+    pub fn add(&mut self, groups: usize, all: impl Iterator<Item = Attempted>) {
+        self.halvings.resize(groups, 0);
+        for new in all {
+            if !new.is_in_sample(&self.halvings) {
+                continue;
+            }
+            match self.table.find_mut(new.hash(), |it| it.is_like(&new)) {
+                Some(known) => known.tries.add(new.tries),
+                None => _ = self.table.insert_unique(new.hash(), new, Attempted::hash),
+            }
+            if self.table.len() > self.limit {
+                self.thin();
+            }
+        }
+    }
+
+    /// Halves the samples that are at least half as large as the largest, until a quarter of the room is free.
+    #[cold]
+    fn thin(&mut self) {
+        let mut sizes = vec![0; self.halvings.len()];
+        self.table.iter().for_each(|it| sizes[it.group as usize] += 1);
+        let mut left = self.table.len();
+        while left > self.limit / 4 * 3 {
+            let least = sizes.iter().max().map_or(0, |&most: &usize| most.div_ceil(2));
+            for (size, halvings) in sizes.iter_mut().zip(&mut self.halvings).filter(|(size, _)| **size >= least) {
+                left -= size.div_ceil(2);
+                *size /= 2;
+                *halvings = halvings.saturating_add(1);
+            }
+        }
+        self.table.retain(|it| it.is_in_sample(&self.halvings));
     }
 
     pub fn into_histogram(self) -> Histogram {
-        let mut puzzles = BTreeMap::new();
-        self.tries.into_iter().for_each(|((group, _), tries)| *puzzles.entry((group, tries)).or_default() += 1);
-        Histogram(puzzles)
+        let mut puzzles = hashbrown::HashMap::<_, u64, foldhash::fast::RandomState>::default();
+        self.table.into_iter().for_each(|it| *puzzles.entry((it.group, it.tries)).or_default() += 1);
+        Histogram(puzzles.into_iter().collect())
     }
 }
 
@@ -34,14 +102,22 @@ impl Attempts {
 pub struct Histogram(BTreeMap<(u32, Tries), u64>);
 
 impl Histogram {
-    /// The mean over a group's puzzles, unless one has fewer than `k` attempts. Each of `unread` is a puzzle of its own.
-    pub fn pass_at(&self, k: u64, group: u32, unread: Count) -> Option<f64> {
-        let read = self.0.range((group, [0; 2])..(group + 1, [0; 2])).map(|(&(_, tries), &puzzles)| (tries, puzzles));
-        let unread = [([1, 1], unread.passed), ([1, 0], unread.records - unread.passed)];
-        let kinds = read.chain(unread).filter(|&(_, puzzles)| puzzles > 0);
-        let chances = kinds
-            .clone()
-            .map(|([n, passed], puzzles)| Some(rates::pass_at(k, n.into(), passed.into())? * puzzles as f64));
-        Some(chances.sum::<Option<f64>>()? / kinds.map(|(_, puzzles)| puzzles).sum::<u64>() as f64)
+    pub fn of(&self, group: u32) -> impl Iterator<Item = (Tries, u64)> + Clone {
+        let first = |group| (group, Tries::default());
+        self.0.range(first(group)..first(group + 1)).map(|(&(_, tries), &puzzles)| (tries, puzzles))
     }
+}
+
+#[test]
+fn a_small_group_stays_whole_beside_a_sampled_one() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let puzzles: Vec<u64> = (0..20_000).map(|_| rng.u64(..)).collect();
+    let mut attempts = Attempts::new(1000);
+    for has_passed in [true, false, false] {
+        attempts.add(2, puzzles[..30].iter().map(|&puzzle| Attempted::new(0, puzzle, has_passed)));
+        attempts.add(2, puzzles.iter().map(|&puzzle| Attempted::new(1, puzzle, has_passed)));
+    }
+    let (histogram, tries) = (attempts.into_histogram(), Tries { attempts: 3, passed: 1 });
+    assert_eq!(histogram.of(0).collect::<Vec<_>>(), [(tries, 30)]);
+    assert!(matches!(histogram.of(1).collect::<Vec<_>>()[..], [(all, 300..=970)] if all == tries));
 }

@@ -1,5 +1,7 @@
 //! The groups as a page or a person sees them.
 
+use super::rates::Rate;
+
 /// What a page shows of the first groups.
 pub struct Chart {
     pub title: String,
@@ -28,6 +30,7 @@ impl Profile {
 
 pub struct Bar {
     pub label: String,
+    pub rate: Rate,
     pub passed: u64,
     pub records: u64,
     /// The further rates, with their names.

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::attempts::Attempted;
+use super::rates::Count;
 use crate::sinks::fields::{Fields, Value};
-use crate::sinks::outcome::{Outcome, Streak};
+use crate::sinks::outcome::{Outcome, Streak, grid_id};
 use crate::sinks::sink::Part;
 use crate::sinks::totals::Standing;
 use crate::source::table::{Field, Kind};
@@ -24,19 +26,6 @@ pub struct Grouping {
     pub columns: Vec<(String, Key)>,
     pub pass_at: Vec<u64>,
     pub has_cell_rate: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Count {
-    pub records: u64,
-    pub passed: u64,
-}
-
-impl Count {
-    pub fn add(&mut self, other: Count) {
-        self.records += other.records;
-        self.passed += other.passed;
-    }
 }
 
 #[derive(Clone, Default)]
@@ -66,8 +55,7 @@ pub fn values_of<'a>(mut key: &'a [u8], group: &'a Group) -> impl Iterator<Item 
 pub struct Grouped {
     grouping: Arc<Grouping>,
     pub groups: Groups,
-    /// For `--pass-at`: each attempt's group, its puzzle, and whether it passed.
-    pub attempts: Vec<(u32, u128, bool)>,
+    pub attempts: Vec<Attempted>,
     key: KeyWriter,
     last: usize,
     key_bytes: usize,
@@ -164,6 +152,16 @@ impl Grouped {
         }
         &mut self.groups[self.last]
     }
+
+    /// Attempts at one puzzle often follow each other, and then go on as one.
+    #[inline(always)]
+    fn add_attempt(&mut self, group: usize, puzzle: u64, has_passed: bool) {
+        let new = Attempted::new(group as u32, puzzle, has_passed);
+        match self.attempts.last_mut() {
+            Some(last) if last.is_like(&new) => last.tries.add(new.tries),
+            _ => self.attempts.push(new),
+        }
+    }
 }
 
 impl Part for Grouped {
@@ -174,7 +172,6 @@ impl Part for Grouped {
     fn add(&mut self, outcome: &Outcome) {
         let has_passed = outcome.standing == Standing::Passed;
         let count = Count { records: 1, passed: has_passed.into() };
-        let puzzle = (!self.grouping.pass_at.is_empty()).then(|| outcome.facts.puzzle_id());
         let credit = self.grouping.has_cell_rate.then(|| outcome.facts.credit()).flatten();
         let group = self.group_of(outcome);
         group.count.add(count);
@@ -182,32 +179,31 @@ impl Part for Grouped {
             group.blanks += blanks;
             group.blanks_right += right;
         }
-        match puzzle {
-            Some(Some(puzzle)) => self.attempts.push((self.last as u32, puzzle, has_passed)),
-            Some(None) => group.unread.add(count),
-            None => {}
+        match outcome.facts.puzzle_id() {
+            Some(puzzle) => self.add_attempt(self.last, puzzle, has_passed),
+            None => group.unread.add(count),
         }
     }
 
     /// In a streak, only the line, the kept fields and the number of clues vary.
     fn add_streak(&mut self, streak: &Streak) {
         let has = |is_wanted: fn(Key) -> bool| self.grouping.columns.iter().any(|&(_, key)| is_wanted(key));
-        if has(|key| matches!(key, Key::Line | Key::Kept(_))) || !self.grouping.pass_at.is_empty() {
+        if has(|key| matches!(key, Key::Line | Key::Kept(_))) {
             return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
         }
         let is_by_clues = has(|key| matches!(key, Key::Own(_)));
-        let mut counts = [0; 82];
-        streak.clues.iter().for_each(|&clues| counts[usize::from(clues * u8::from(is_by_clues))] += 1);
+        let mut groups = [None; 82];
         for (index, &clues) in streak.clues.iter().enumerate() {
-            if let records @ 1.. = std::mem::take(&mut counts[usize::from(clues * u8::from(is_by_clues))]) {
-                streak.with_outcome(index, |outcome| {
-                    self.group_of(outcome).count.add(Count { records, passed: records })
-                });
-            }
+            let group = *groups[usize::from(clues * u8::from(is_by_clues))].get_or_insert_with(|| {
+                streak.with_outcome(index, |outcome| _ = self.group_of(outcome));
+                self.last as u32
+            }) as usize;
+            self.groups[group].count.add(Count { records: 1, passed: 1 });
+            self.add_attempt(group, grid_id(streak.group.puzzles.get(streak.records.start + index)), true);
         }
     }
 
     fn weight(&self) -> usize {
-        self.key_bytes + self.groups.len() * 2 * size_of::<Group>() + self.attempts.capacity() * 32
+        self.key_bytes + self.groups.len() * 2 * size_of::<Group>() + self.attempts.capacity() * size_of::<Attempted>()
     }
 }

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use console::measure_text_width;
 
-use super::attempts::Attempts;
+use super::attempts::{Attempted, Attempts, MAX_PUZZLES};
 use super::chart::{Bar, Chart, Profile};
-use super::grouping::{Count, Group, Grouped, Grouping, Groups, values_of};
-use super::rates::Rate;
+use super::grouping::{Group, Grouped, Grouping, Groups, values_of};
+use super::rates::{Count, Puzzles, Rate};
 use crate::sinks::console::Console;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::rows::format::AnySyntax;
-use crate::sinks::sink::Sink;
+use crate::sinks::sink::{Finished, Sink};
 use crate::sinks::totals::Totals;
 use crate::sinks::wording::grouped;
 use crate::source::lines;
@@ -38,7 +38,8 @@ pub struct ScoreRows {
     groups: Groups,
     key_bytes: usize,
     attempts: Attempts,
-    /// For each group, `pass_at_K` and `cell_rate`, once the run has ended.
+    /// For each group, its rate, and its `pass_at_K` and `cell_rate`, once the run has ended.
+    rates: Vec<Rate>,
     others: Vec<Option<f64>>,
 }
 
@@ -50,6 +51,8 @@ impl ScoreRows {
         output: Output,
         console: Console,
     ) -> ScoreRows {
+        // Only the interval can be estimated from a sample.
+        let attempts = Attempts::new(if grouping.pass_at.is_empty() { MAX_PUZZLES } else { usize::MAX });
         ScoreRows {
             grouping,
             start_syntax,
@@ -58,7 +61,8 @@ impl ScoreRows {
             console,
             groups: Groups::default(),
             key_bytes: 0,
-            attempts: Attempts::default(),
+            attempts,
+            rates: Vec::new(),
             others: Vec::new(),
         }
     }
@@ -68,10 +72,12 @@ impl ScoreRows {
         pass_at.chain(self.grouping.has_cell_rate.then(|| "cell_rate".to_owned())).collect()
     }
 
-    fn work_out_others(&mut self) {
-        let histogram = std::mem::take(&mut self.attempts).into_histogram();
+    fn work_out_rates(&mut self) {
+        let histogram = std::mem::replace(&mut self.attempts, Attempts::new(0)).into_histogram();
         for (index, group) in (0..).zip(self.groups.values()) {
-            self.others.extend(self.grouping.pass_at.iter().map(|&k| histogram.pass_at(k, index, group.unread)));
+            let puzzles = Puzzles::new(group.count, group.unread, histogram.of(index));
+            self.rates.push(puzzles.rate());
+            self.others.extend(self.grouping.pass_at.iter().map(|&k| puzzles.pass_at(k)));
             let cell_rate = (group.blanks > 0).then(|| group.blanks_right as f64 / group.blanks as f64);
             self.others.extend(self.grouping.has_cell_rate.then_some(cell_rate));
         }
@@ -125,7 +131,7 @@ impl ScoreRows {
         let mut rows = syntax.header();
         for (index, (key, group)) in self.groups.iter().enumerate() {
             let Count { records, passed } = group.count;
-            let rate = Rate::of(passed, records);
+            let rate = self.rates[index];
             let names: Vec<_> = values_of(key, group).collect();
             let mut values: Vec<Value> = names.iter().map(Value::Kept).collect();
             values.extend([Value::Number(records), Value::Number(passed), Value::Rate(rate)]);
@@ -148,6 +154,7 @@ impl ScoreRows {
                 names.iter().zip(self.others_of(index)).filter_map(|(name, rate)| Some((name.clone(), (*rate)?)));
             Bar {
                 label: values.join(", "),
+                rate: self.rates[index],
                 passed: group.count.passed,
                 records: group.count.records,
                 others: others.collect(),
@@ -187,9 +194,11 @@ impl Sink for ScoreRows {
                 more
             });
         }
-        for (group, puzzle, has_passed) in part.attempts {
-            self.attempts.add(indices[group as usize], puzzle, has_passed);
-        }
+        let renumbered = |mut attempted: Attempted| {
+            attempted.group = indices[attempted.group as usize];
+            attempted
+        };
+        self.attempts.add(self.groups.len(), part.attempts.into_iter().map(renumbered));
         if self.groups.len() > MOST_GROUPS || self.key_bytes > MOST_KEY_BYTES {
             return Err(self
                 .output
@@ -199,18 +208,17 @@ impl Sink for ScoreRows {
     }
 
     fn conclude(&mut self, totals: &mut Totals) {
-        self.work_out_others();
+        self.work_out_rates();
         totals.chart = Some(self.chart());
     }
 
-    fn finish(mut self, totals: &Totals) -> Result<(), WriteError> {
+    fn finish(mut self, totals: &Totals) -> Finished {
         if let Some(start_syntax) = self.start_syntax.take() {
             match totals.chart.as_ref().and_then(|chart| chart.profile.as_ref()).filter(|_| self.is_for_people) {
                 Some(profile) => self.write_profile(profile, start_syntax)?,
                 None => self.write_rates(start_syntax)?,
             }
         }
-        // A run that read no file whole has nothing to put in place of the old rows.
-        if totals.files > totals.file_errors { self.output.finish() } else { Ok(()) }
+        Ok(totals.has_results(&self.output).then_some(self.output))
     }
 }

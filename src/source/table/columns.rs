@@ -1,7 +1,9 @@
 //! Finding a table's columns by name, number or path.
 
+use std::ops::Range;
+
 use super::path::{self, Path, Step};
-use super::row::{Cell, Field, Kept, Row};
+use super::row::{Cell, Field, Kept, Row, object_of};
 use crate::source::{Fault, lines};
 
 /// The names of a table's columns: its header, or the keys of a JSON object.
@@ -53,6 +55,7 @@ pub struct ColumnFlags {
     pub answer: &'static str,
     /// For a record that has no answer.
     pub lone_record: &'static str,
+    pub no_answers: Option<&'static str>,
 }
 
 /// A name's first key and its path, if it is more than that key.
@@ -93,7 +96,7 @@ impl Column {
     }
 
     /// Where a header has it, or the field that it lies in.
-    pub(super) fn root_index(&self) -> Option<usize> {
+    pub fn root_index(&self) -> Option<usize> {
         match self {
             Column::Index(index) => Some(*index),
             Column::Key(_) => None,
@@ -107,6 +110,27 @@ impl Column {
             Column::Key(key) => key,
             Column::Path(inside) => &inside.spelled,
         }
+    }
+
+    /// Its name, or the last key of its path.
+    pub fn last_name<'a>(&'a self, header: &'a Header) -> &'a str {
+        if let Column::Path(inside) = self { inside.path.name() } else { self.name(header) }
+    }
+
+    pub fn path(&self, header: &Header) -> Path {
+        match (self, self.name(header)) {
+            (Column::Path(inside), _) => inside.path.clone(),
+            (_, ".") => Path::default(),
+            (_, name) => Path(vec![Step::Key(name.to_owned())]),
+        }
+    }
+
+    /// The object that it lies in, unless that is the row.
+    pub fn parent(&self) -> Option<Column> {
+        let Column::Path(inside) = self else { return None };
+        let last_key = inside.path.0.iter().rposition(|step| matches!(step, Step::Key(_))).filter(|&it| it > 0)?;
+        let path = Path(inside.path.0[..last_key].to_vec());
+        Some(Column::Path(Box::new(Inside { spelled: path.to_string(), path, root: inside.root.clone() })))
     }
 
     /// The name or the number, for a message.
@@ -130,7 +154,8 @@ impl<'a> Row<'a> {
     }
 
     fn loose_position(&self, key: &str) -> Option<usize> {
-        self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key))
+        let is_itself = key == "." && self.raw.starts_with(b"[") && !self.keys.is_empty();
+        self.keys.iter().position(|it| it.trim().eq_ignore_ascii_case(key)).or(is_itself.then_some(0))
     }
 
     fn spelled_position(&self, Inside { spelled, path, root }: &Inside) -> Option<usize> {
@@ -152,25 +177,47 @@ impl<'a> Row<'a> {
         })
     }
 
-    /// A field, which is null if the row lacks it.
+    /// Where the record itself has a column as one of its cells.
     #[inline(always)]
-    pub fn get(&self, column: &Column) -> Field<'a> {
-        match (self.cell(column), column) {
-            (Some(cell), _) => cell.field(),
-            (None, Column::Path(inside)) => self.follow(inside, usize::MAX).unwrap_or(Field::NULL),
+    pub fn own_position(&self, column: &Column) -> Option<usize> {
+        self.position(column).filter(|&position| position < self.own())
+    }
+
+    /// Where the record itself has a column, or the field that it lies in.
+    pub fn own_root(&self, column: &Column) -> Option<usize> {
+        let root = || if let Column::Path(inside) = column { self.own_position(&inside.root) } else { None };
+        self.own_position(column).or_else(root)
+    }
+
+    /// A field of the record itself, which is null if that lacks it, whatever lies around it.
+    #[inline(always)]
+    pub fn get_own(&self, column: &Column) -> Field<'a> {
+        match (self.own_position(column), column) {
+            (Some(position), _) => self.cells[position].field(),
+            (None, Column::Path(inside)) => self.follow(inside, usize::MAX, self.own()).unwrap_or(Field::NULL),
             (None, _) => Field::NULL,
         }
     }
 
-    /// The field that up to so many steps of a path lead to, in the record or else around it.
+    /// A field of the record or else around it, which is null if the row lacks it.
+    #[inline(always)]
+    pub fn get(&self, column: &Column) -> Field<'a> {
+        match (self.cell(column), column) {
+            (Some(cell), _) => cell.field(),
+            (None, Column::Path(inside)) => self.follow(inside, usize::MAX, self.cells.len()).unwrap_or(Field::NULL),
+            (None, _) => Field::NULL,
+        }
+    }
+
+    /// The field that up to so many steps of a path lead to, from the first of so many `cells` that has it.
     #[inline(never)]
-    fn follow(&self, Inside { path, root, .. }: &Inside, most_steps: usize) -> Option<Field<'a>> {
+    fn follow(&self, Inside { path, root, .. }: &Inside, most_steps: usize, cells: usize) -> Option<Field<'a>> {
         let steps = &path.0[1..path.0.len().min(most_steps)];
         let first = self.position(root)?;
         let is_root = |&position: &usize| {
             position == first || self.keys.get(position).is_some_and(|key| *key == self.keys[first])
         };
-        (first..self.cells.len()).filter(is_root).find_map(|position| match self.cells[position] {
+        (first..cells).filter(is_root).find_map(|position| match self.cells[position] {
             cell if steps.is_empty() => Some(cell.field()),
             Cell::Json(value @ [b'[' | b'{', ..]) => Some(Cell::Json(path::follow(value, steps)?).field()),
             cell => Some(Cell::Json(path::follow(&cell.as_container()?, steps)?).field().to_static()),
@@ -186,7 +233,7 @@ impl<'a> Row<'a> {
     pub(super) fn leads_anywhere(&self, column: &Column) -> bool {
         let keys = |inside: &Inside| inside.path.0.iter().take_while(|step| matches!(step, Step::Key(_))).count();
         self.position(column).is_some()
-            || matches!(column, Column::Path(inside) if self.follow(inside, keys(inside)).is_some())
+            || matches!(column, Column::Path(inside) if self.follow(inside, keys(inside), self.cells.len()).is_some())
     }
 
     #[inline(always)]
@@ -207,8 +254,9 @@ impl<'a> Row<'a> {
         self.keys.get(position).map(|key| &**key).or_else(|| Some(header.names.get(position)?)).unwrap_or_default()
     }
 
-    pub(super) fn members<'n>(&'n self, header: &'n Header) -> impl Iterator<Item = (&'n str, Field<'a>)> {
-        (0..self.visible()).map(|position| (self.name(position, header), self.cells[position].field()))
+    /// Some of its cells as a JSON object.
+    pub(super) fn object(&self, positions: Range<usize>, header: &Header) -> Vec<u8> {
+        object_of(positions.map(|position| (self.name(position, header), self.cells[position].field())))
     }
 }
 
@@ -225,9 +273,12 @@ impl<'a, T: Clone> Last<'a, T> {
     #[inline(always)]
     pub fn or_read(&mut self, row: &Row<'a>, column: &Column, read: impl FnOnce() -> T) -> T {
         let has_outer = row.own() < row.cells.len() && row.fault.is_none();
-        let Some(outer) = has_outer.then(|| row.position(column)).flatten().filter(|&it| it >= row.own()) else {
-            return read();
-        };
+        self.or_read_at(row, has_outer.then(|| row.position(column)).flatten(), read)
+    }
+
+    #[inline(always)]
+    pub fn or_read_at(&mut self, row: &Row<'a>, position: Option<usize>, read: impl FnOnce() -> T) -> T {
+        let Some(outer) = position.filter(|&it| it >= row.own()) else { return read() };
         let text = row.cells[outer].written();
         self.0.take_if(|(last, _)| !std::ptr::eq(*last, text));
         self.0.get_or_insert_with(|| (text, read())).1.clone()

@@ -79,7 +79,7 @@ impl Container {
     pub fn cut(&mut self, wanted: usize) -> Result<Option<Contents>, InputError> {
         let (inner, documents) = match self {
             Container::Text(stream) => return Ok(stream.cut(wanted)?.map(Contents::Text)),
-            Container::Parquet(parquet) => return Ok(parquet.next_slice().map(Contents::Slice)),
+            Container::Parquet(parquet) => return Ok(parquet.cut()?.map(Contents::Slice)),
             Container::Nested(inner, documents) => (inner, documents),
         };
         let chunk_bytes = if let Container::Text(stream) = &**inner { stream.text.chunk_size() } else { 64 << 10 };
@@ -94,7 +94,7 @@ impl Container {
                     documents.add(parsed.text.clone(), values(&parsed));
                     skipped.add(parsed.skipped);
                 }
-                Some(Contents::Slice(slice)) => {
+                Some(Contents::Slice(mut slice)) => {
                     let (text, values) = slice.decode()?.into_values();
                     documents.add(Arc::new(text), values);
                 }

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::json::About;
 use super::json_text;
 use super::nested::{self, Body, Cursor, Nested};
-use super::path::Step;
+use super::path::{Path, Step};
 use super::wanted::Wanted;
 use super::wrapped;
 use crate::source::{Chunk, Cues, Fault, InputError, lines};
@@ -30,6 +30,8 @@ pub struct Documents {
     open: Option<Result<Records, InputError>>,
     /// What [`Documents::wraps_records`] has found, for the next value that has no fault.
     prepared: Option<Result<Records, InputError>>,
+    /// Where the records lie in the first value. A frame has no such path.
+    pub path: Option<Arc<Path>>,
 }
 
 /// A value as strict JSON, where it is or else rewritten.
@@ -47,13 +49,14 @@ fn strict(text: &Arc<Chunk>, value: &Value) -> Result<(Arc<Chunk>, Range<usize>)
 
 impl Documents {
     pub fn new(wanted: Wanted, cues: Arc<dyn Cues>) -> Documents {
-        Documents { wanted, cues, waiting: VecDeque::new(), open: None, prepared: None }
+        Documents { path: wanted.records.clone(), wanted, cues, waiting: VecDeque::new(), open: None, prepared: None }
     }
 
     /// Whether a file's first value that has no fault wraps records, so that its values must be added here.
     pub fn wraps_records(&mut self, text: &Arc<Chunk>, first: &Value) -> bool {
         let expanded = self.expand(text, first);
-        let is_record = matches!(expanded, Ok((_, false)));
+        self.path = expanded.as_ref().ok().and_then(|(_, path)| path.clone());
+        let is_record = self.path.as_ref().is_some_and(|path| path.0.is_empty());
         self.prepared = Some(expanded.map(|(records, _)| records));
         !is_record
     }
@@ -81,13 +84,13 @@ impl Documents {
         self.open.take_if(|_| records.is_empty()).transpose().map(|_| records)
     }
 
-    /// The records of a value, and whether it wraps them.
-    fn expand(&self, text: &Arc<Chunk>, value: &Value) -> Result<(Records, bool), InputError> {
+    /// The records of a value, and their path unless it is a frame.
+    fn expand(&self, text: &Arc<Chunk>, value: &Value) -> Result<(Records, Option<Arc<Path>>), InputError> {
         let (text, span) = match strict(text, value) {
             Ok(strict) => strict,
             Err(fault) => {
                 let failure = Cursor::new(text.clone(), 0, value.line).record(0, Body::Fault(fault.into()), None);
-                return Ok((Box::new(std::iter::once(failure)), false));
+                return Ok((Box::new(std::iter::once(failure)), Some(Arc::default())));
             }
         };
         let (json, cursor) = (&text.bytes()[span.clone()], Cursor::new(text.clone(), span.start, value.line));
@@ -97,12 +100,12 @@ impl Documents {
             None => {
                 let (survey, members) = (self.wanted.survey(&*self.cues), wrapped::members(json));
                 if let Some(frame) = Frame::of(&survey, &members) {
-                    return Ok((Box::new(frame.rows(cursor).map_err(placed)?), true));
+                    return Ok((Box::new(frame.rows(cursor).map_err(placed)?), None));
                 }
                 Arc::new(survey.path_in(json, &members).map_err(|fault| placed(fault.into()))?)
             }
         };
         let steps = usize::from(value.about.is_element && path.0.first() == Some(&Step::Each));
-        Ok((Box::new(nested::records(cursor, span, path.clone(), steps)), !path.0.is_empty()))
+        Ok((Box::new(nested::records(cursor, span, path.clone(), steps)), Some(path)))
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::json_text::{self, children, range_in};
 use super::nested::{Body, Cursor, Nested, Scope};
-use super::wrapped::{MAX_MEMBERS, Member, SAMPLED, Survey};
+use super::survey::{SAMPLED, Survey};
+use super::wrapped::{MAX_MEMBERS, Member};
 use super::{json, names};
 use crate::source::{Fault, InputError, Known, lines};
 

@@ -1,5 +1,7 @@
 //! Tables: CSV with any separator, JSON, JSON Lines and Parquet, all as rows of fields.
 
+mod advice;
+pub mod chat;
 mod columns;
 mod container;
 mod delimited;
@@ -13,20 +15,25 @@ mod parquet;
 mod path;
 mod pattern;
 mod reader;
+mod responses;
 mod row;
 mod rows;
 mod search;
 mod splitter;
+mod survey;
 mod syntax;
 mod unread;
 mod wanted;
 mod wrapped;
 
+pub use advice::Advice;
 pub use columns::{Column, ColumnFlags, Header, Last, Role};
+pub use json_text::children;
 pub use parquet::is_panic_caught;
 pub use path::Path;
 pub use pattern::OpenGrids;
 pub use reader::Table;
+pub use responses::Responses;
 pub use row::{Cell, Field, Kept, Kind, Row};
 pub use rows::{Portion, Rows};
 pub use search::{Start, search};

@@ -5,8 +5,27 @@ use crate::source::lines;
 /// A plural is a name and an `s`, so `guesses` needs the last.
 const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
 /// Under these a model's answer stands, often beside the right one.
-const MODEL_ANSWERS: [&str; 8] =
-    ["resp", "filtered_resp", "completion", "generation", "pred", "model_answer", "model_output", "model_response"];
+const MODEL_ANSWERS: [&str; 11] = [
+    "resp",
+    "filtered_resp",
+    "completion",
+    "generation",
+    "pred",
+    "model_answer",
+    "model_output",
+    "model_response",
+    "generated_text",
+    "reply",
+    "replie",
+];
+/// Only their plurals are so sure.
+const MODEL_LISTS: [&str; 2] = ["output", "choice"];
+/// Under these the right answer stands. Nobody's try has one of the last five.
+pub const REFERENCES: [&str; 7] =
+    ["solution", "answer", "expected_answer", "ground_truth", "reference", "target", "label"];
+pub const PROMPTS: [&str; 5] = ["puzzle", "question", "prompt", "problem", "gamestr"];
+/// A message lists at most so many names.
+pub const MAX_LISTED: usize = 12;
 
 /// The grammatical number of a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,11 +60,32 @@ pub fn answer(name: &str) -> Option<Number> {
 
 #[inline]
 pub fn model_answer(name: &str) -> Option<Number> {
-    find(&MODEL_ANSWERS, name).map(|(_, number)| number)
+    let in_list = || find(&MODEL_LISTS, name).filter(|&(_, number)| number == Number::Plural);
+    find(&MODEL_ANSWERS, name).or_else(in_list).map(|(_, number)| number)
 }
 
 pub fn is_any_answer(name: &str) -> bool {
     answer(name).or(model_answer(name)).is_some()
+}
+
+pub fn is_plural_answer(name: &str) -> bool {
+    answer(name).or(model_answer(name)) == Some(Number::Plural)
+}
+
+pub fn is_only_reference(name: &str) -> bool {
+    find(&REFERENCES[2..], name).is_some()
+}
+
+/// Whether an object's text stands under this name, whoever wrote it.
+pub fn is_text(name: &str) -> bool {
+    ["text", "content", "message"].contains(&name)
+}
+
+/// The first of some names or paths, in quotes.
+pub fn listed(mut names: impl Iterator<Item = impl ToString>) -> String {
+    let quoted = |name: String| format!("'{}'", name.chars().take(200).collect::<String>());
+    let shown: Vec<String> = names.by_ref().take(MAX_LISTED).map(|name| quoted(name.to_string())).collect();
+    shown.join(", ") + if names.next().is_some() { " and more" } else { "" }
 }
 
 /// Not a data set's own solution.

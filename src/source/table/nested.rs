@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::chat::{Chat, MESSAGES};
 use super::json;
 use super::json_text::{self, range_in};
 use super::path::{self, Path, Step};
@@ -82,7 +83,11 @@ impl Nested {
             Body::Cells(cells) => add(row, cells),
             Body::Fault(fault) => row.fault = Some((**fault).clone()),
         }
-        row.keys.extend(row.is_bare_value.then_some(".".into()));
+        if row.is_bare_value {
+            // A chat that is a record itself is read as if it had its usual name.
+            row.is_bare_value = Chat::of(row.raw).is_none();
+            row.keys.push(if row.is_bare_value { "." } else { MESSAGES }.into());
+        }
         row.keys.truncate(row.cells.len());
         row.own_len = row.cells.len();
         row.is_first_in_scope = self.is_first_in_scope;

@@ -58,19 +58,19 @@ impl Path {
         self.keys().last().unwrap_or_default()
     }
 
+    /// As the value of a flag, quoted for a shell.
+    pub fn as_flag(&self, flag: &str) -> String {
+        format!("{flag} '{}'", self.to_string().replace('\'', r"'\''"))
+    }
+
     /// The steps up to the innermost list.
     pub fn list(&self) -> &[Step] {
         &self.0[..self.0.iter().rposition(|step| *step == Step::Each).map_or(0, |last| last + 1)]
     }
 
-    pub fn shared_with(&self, other: &Path) -> Path {
-        Path(self.0.iter().zip(&other.0).take_while(|(a, b)| a == b).map(|(step, _)| step.clone()).collect())
-    }
-
-    /// The path from the records of a list. Of any other list, as of a chat's messages, it takes the last.
-    pub fn column_in(&self, list: &[Step]) -> Path {
-        let steps = &self.0[if list.starts_with(self.list()) { self.list().len() } else { list.len() }..];
-        Path(steps.iter().map(|step| if *step == Step::Each { Step::Index(-1) } else { step.clone() }).collect())
+    /// The path from the elements of that list.
+    pub fn column(&self) -> Path {
+        Path(self.0[self.list().len()..].to_vec())
     }
 }
 

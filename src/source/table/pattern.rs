@@ -110,7 +110,7 @@ impl<'p, 'd> Planner<'p, 'd> {
     /// Opens the inside of a value. Unless the value is chosen, the hole is kept too short for a grid if it can be.
     fn hole(&mut self, value: &[u8], inside: &[u8], is_chosen: bool, may_hold: impl Fn(u8) -> bool) -> Option<()> {
         let is_limited = !is_chosen && value.len() <= self.harmless_len;
-        self.plan.may_hide_answers |= !is_chosen && (!is_limited || inside.contains(&b'{'));
+        self.plan.may_hide_answers |= (!is_chosen && !is_limited) || inside.contains(&b'{');
         let most = if is_limited { self.harmless_len - (value.len() - inside.len()) } else { usize::MAX };
         self.draft.hole(inside, 0..=most, |byte| may_hold(byte) && (byte != b'{' || inside.contains(&byte))).map(drop)
     }
@@ -142,8 +142,9 @@ impl<'p, 'd> Planner<'p, 'd> {
                 self.check(value, Check::IsJson)
             }
             [opening @ (b'[' | b'{'), ..] => {
-                // Short rows could add up to a grid.
+                // Short rows could add up to a grid, and a chat that is the puzzle may end in a reply.
                 self.plan.may_hide_answers |= !is_chosen && *opening == b'[';
+                self.plan.may_hide_answers |= json_text::children(value).any(|(key, _)| *key == *b"role");
                 json_text::children(value).try_for_each(|(key, child)| {
                     let key = str::from_utf8(&key).ok().filter(|key| key.bytes().all(is_text))?;
                     self.open_json(key, child, is_chosen)
@@ -210,6 +211,14 @@ impl RowPlan {
             planner.check(row.raw, Check::IsNoList(layout.clone()))?;
         }
         planner.finish(row, true)
+    }
+
+    /// The row of one match. Every other has the same keys.
+    pub fn row<'a>(&'a self, record: Match<'a>) -> Row<'a> {
+        let mut row = Row::default();
+        self.prepare(&mut row);
+        self.fill(record, &mut row);
+        row
     }
 
     /// Makes `row` ready for the matches of this plan.

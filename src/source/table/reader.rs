@@ -3,20 +3,27 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::columns::{Column, Header, Role};
+use super::advice::Advice;
+use super::columns::{Column, ColumnFlags, Header, Role};
 use super::container::{Container, LOOK_BYTES};
 use super::documents::Documents;
 use super::json::Lists;
 use super::parquet::Parquet;
+use super::path::Path;
 use super::pattern::{OpenGrids, Usage};
-use super::row::{self, Cell, Row};
+use super::responses::Responses;
+use super::row::{Cell, Field, Row};
 use super::rows::{Contents, Portion};
 use super::search::Start;
 use super::syntax::{Syntax, TextTable};
 use super::unread::Unread;
 use super::wanted::Wanted;
+use super::{chat, names};
 use crate::source::error::NoSuchColumn;
-use crate::source::{Cues, Fault, InputError, Ledger, Parts, RECORD_LIMIT, Stream, Text, lines, parts, ready};
+use crate::source::{Cues, Fault, InputError, Ledger, Parts, RECORD_LIMIT, Stream, Text, parts, ready};
+
+/// Advice is taken from so many rows.
+const MAX_SAMPLES: usize = 64;
 
 pub struct Table {
     container: Container,
@@ -134,17 +141,21 @@ impl Table {
             .expect("a role with a name is found or fails"))
     }
 
-    /// The columns of `--keep` or `--group-by`. A path must lead to a value in some row near the start.
-    pub fn kept_columns(&mut self) -> Result<Vec<Column>, InputError> {
-        let flag = self.wanted.keep_flag;
-        let names = self.wanted.keep.clone();
-        let kept = |name: &String| match self.required(Role { flag: Some(flag), given: Some(name), usual: None })? {
+    /// A [`Table::required`] column whose path leads to a value in some row near the start.
+    pub fn existing(&mut self, role: Role) -> Result<Column, InputError> {
+        match self.required(role)? {
             column @ Column::Path(_) if self.look_ahead(|row| row.leads_anywhere(&column).then_some(())).is_none() => {
+                let (name, flag) = (role.given.unwrap_or_default(), role.flag.unwrap_or_default());
                 Err(self.no_such_column(name, flag, "the path leads nowhere".to_owned()))
             }
             column => Ok(column),
-        };
-        names.iter().map(kept).collect()
+        }
+    }
+
+    /// The columns of `--keep` or `--group-by`.
+    pub fn kept_columns(&mut self) -> Result<Vec<Column>, InputError> {
+        let (flag, names) = (Some(self.wanted.keep_flag), self.wanted.keep.clone());
+        names.iter().map(|name| self.existing(Role { flag, given: Some(name), usual: None })).collect()
     }
 
     /// Says which columns are read, the record's first. One that was not named by its number must not have a twin.
@@ -205,27 +216,77 @@ impl Table {
         fault.unwrap_or_else(|| error.into())
     }
 
-    /// Flags that would read the first row, if its fields are nested or in prose.
-    pub fn advice(&mut self) -> Option<String> {
-        let (header, wanted, cues) = (self.header.clone(), self.wanted.clone(), self.cues.clone());
-        self.look_ahead(|row| row.fault.is_none().then(|| advice_for(row, &header, &wanted, &*cues)))?
+    /// The path of the rows, if `--records` can lead on from there.
+    fn records_path(&self) -> Option<Path> {
+        match &self.container {
+            Container::Nested(_, documents) => documents.path.as_deref().cloned(),
+            Container::Text(_) if !self.has_keys() => None,
+            _ => Some(Path::default()),
+        }
     }
 
-    /// Puts those flags in place of an error about a missing column.
+    fn adviser(&self) -> Adviser {
+        let (header, wanted, cues) = (self.header.clone(), self.wanted.clone(), self.cues.clone());
+        Adviser { header, wanted, cues, records: self.records_path() }
+    }
+
+    /// What the first rows call for, if their fields are nested or in prose.
+    pub fn advice(&mut self) -> Option<Advice> {
+        let (adviser, mut samples) = (self.adviser(), Vec::new());
+        self.look_ahead(|row| {
+            samples.extend(adviser.sample(row));
+            (samples.len() >= MAX_SAMPLES || adviser.wanted.records.is_some()).then_some(())
+        });
+        adviser.advice(&samples)
+    }
+
+    /// Puts that in place of an error about a missing column.
     pub fn advise(&mut self, error: InputError) -> InputError {
         match error.means_no_puzzles().then(|| self.advice()).flatten() {
-            Some(flags) => InputError { line: error.line, ..Fault::Wrapped(flags).into() },
+            Some(advice) => InputError { line: error.line, ..Fault::from(advice).into() },
             None => error,
         }
+    }
+
+    /// The error for a table that is to be scored, and in which no answers were found.
+    pub fn lack_of_answers(&mut self) -> InputError {
+        if let Some(advice @ (Advice::Flags(_) | Advice::NoPuzzles(_))) = self.advice() {
+            return Fault::from(advice).into();
+        }
+        let columns = self.first_columns();
+        let names: Vec<String> = columns.iter().map(|column| column.name(&self.header).to_owned()).collect();
+        let ColumnFlags { answer, no_answers, .. } = self.wanted.flags;
+        let alone = no_answers.filter(|_| self.wanted.extract.is_some());
+        let alone = alone.map(|flag| format!(", or read the prompts alone with {flag}")).unwrap_or_default();
+        self.blame(Fault::Unclear(format!(
+            "found no answers to grade; {}; name them with {answer}{alone}",
+            listed(&names)
+        )))
+    }
+
+    /// Whether a column holds a chat, in the first row that has anything there.
+    pub fn holds_chats(&mut self, column: &Column) -> bool {
+        let is_chat = |field: Field| (!matches!(&*field.text, b"" | b"[]")).then(|| chat::has_reply(&field).is_some());
+        self.look_ahead(|row| is_chat(row.get(column))).unwrap_or(true)
+    }
+
+    /// The column of chats that stands in for a missing puzzle or answer.
+    pub fn messages(&mut self) -> Option<Column> {
+        self.column(Role::optional(chat::MESSAGES)).ok()?.filter(|column| self.holds_chats(column))
+    }
+
+    /// The answers in a column, beside the puzzles in that of the `record`.
+    pub fn responses(&self, column: Column, record: Option<&Column>) -> Responses {
+        let (header, cues, flags) = (self.header.clone(), self.cues.clone(), self.wanted.flags);
+        Responses { column, record: record.cloned(), header, records: self.records_path(), flags, cues }
     }
 
     /// The check that no answer stands outside the `chosen` columns, which `flags` would settle.
     pub fn unread(&mut self, chosen: [Option<Column>; 2], flags: &str, least_len: usize) -> Unread {
         self.usage.watch = Some((chosen.iter().flatten().cloned().collect(), least_len));
-        let (header, wanted, cues, flags) =
-            (self.header.clone(), self.wanted.clone(), self.cues.clone(), flags.to_owned());
+        let (adviser, flags) = (self.adviser(), flags.to_owned());
         let with_example = move |row: &Row| {
-            let example = advice_for(row, &header, &wanted, &*cues);
+            let example = adviser.advice(adviser.sample(row).as_slice()).and_then(Advice::flags);
             example.map_or_else(|| flags.clone(), |example| format!("{flags}; try {example}"))
         };
         Unread::new(self.header.clone(), chosen, Box::new(with_example), least_len)
@@ -266,17 +327,42 @@ impl Table {
     }
 }
 
-fn advice_for(row: &Row, header: &Header, wanted: &Wanted, cues: &dyn Cues) -> Option<String> {
-    let is_deep = |cell: &Cell| matches!(cell, Cell::Json([b'[' | b'{', ..])) || cell.written().len() > 100;
-    let may_help = wanted.records.is_none() && row.cells.iter().any(is_deep);
-    may_help.then(|| wanted.survey(cues).flags_for(&row::object_of(row.members(header))))?
+/// A row as JSON: its own fields, and those around it.
+struct Sample {
+    objects: [Vec<u8>; 2],
+    /// Some field is nested or in prose. For any other table, the plain error says enough.
+    is_deep: bool,
+}
+
+struct Adviser {
+    header: Header,
+    wanted: Wanted,
+    cues: Arc<dyn Cues>,
+    records: Option<Path>,
+}
+
+impl Adviser {
+    fn sample(&self, row: &Row) -> Option<Sample> {
+        let has_names = !row.is_bare_value && (!row.keys.is_empty() || !self.header.names.is_empty());
+        let is_deep = |cell: &Cell| matches!(cell, Cell::Json([b'[' | b'{', ..])) || cell.written().len() > 100;
+        let outer = row.own()..if row.is_first_in_scope { row.visible() } else { 0 };
+        (has_names && row.fault.is_none() && self.wanted.records.is_none()).then(|| Sample {
+            objects: [0..row.own(), outer].map(|positions| row.object(positions, &self.header)),
+            is_deep: row.cells.iter().any(is_deep),
+        })
+    }
+
+    fn advice(&self, samples: &[Sample]) -> Option<Advice> {
+        let paths = [self.records.clone().unwrap_or_default(), Path::default()];
+        let values = samples.iter().flat_map(|it| paths.iter().cloned().zip(it.objects.iter().map(Vec::as_slice)));
+        let advice = self.wanted.survey(&*self.cues).advice(values, self.records.is_some());
+        advice.filter(|advice| matches!(advice, Advice::NoPuzzles(_)) || samples.iter().any(|it| it.is_deep))
+    }
 }
 
 fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 12;
-    let shown: Vec<String> = names.iter().take(SHOWN).map(|name| lines::excerpt(name.as_bytes())).collect();
-    match names.len() {
-        0 => "the table has no header".to_owned(),
-        len => format!("the table has {}{}", shown.join(", "), if len > SHOWN { " and more" } else { "" }),
+    match names.iter().all(String::is_empty) {
+        true => "the table has no header".to_owned(),
+        false => format!("the table has {}", names::listed(names.iter())),
     }
 }

@@ -32,6 +32,20 @@ impl Field<'_> {
         }
     }
 
+    /// Whether it starts as a JSON object does, or a list of them.
+    #[inline(always)]
+    pub fn may_hold_objects(&self) -> bool {
+        match &*self.text {
+            [b'[', inside @ ..] => inside.trim_ascii_start().starts_with(b"{"),
+            text => text.starts_with(b"{"),
+        }
+    }
+
+    /// The array or object that it is, or that its text spells, as strict JSON.
+    pub fn as_container(&self) -> Option<Cow<'_, [u8]>> {
+        if self.kind == Kind::Json { Cell::Json(&self.text) } else { Cell::Text(&self.text) }.as_container()
+    }
+
     pub fn to_static(&self) -> Field<'static> {
         Field { text: Cow::Owned(self.text.to_vec()), kind: self.kind }
     }

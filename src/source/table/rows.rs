@@ -27,7 +27,7 @@ pub struct Portion {
 
 impl Portion {
     pub(super) fn decoded(mut self) -> Result<Portion, InputError> {
-        if let Contents::Slice(slice) = &self.contents {
+        if let Contents::Slice(slice) = &mut self.contents {
             self.contents = Contents::Columns(slice.decode()?);
         }
         Ok(self)

@@ -1,9 +1,9 @@
 //! Finding answers in the fields that were not chosen, so that none goes unread.
 
 use super::columns::{Column, Header};
-use super::json_text;
 use super::names::{self, Number};
 use super::row::{Cell, Row};
+use super::{chat, json_text};
 use crate::source::{DEPTH_LIMIT, Fault, InputError, lines};
 
 const MAX_LISTED: usize = 8;
@@ -30,6 +30,16 @@ pub struct Unread {
     may_have_answer_names: bool,
 }
 
+/// Whether an object opens in its first few bytes.
+#[inline]
+fn may_be_chat(cell: Cell) -> bool {
+    cell.written().iter().find(|byte| !b"\"[ \t\r\n".contains(byte)) == Some(&b'{')
+}
+
+fn has_reply(cell: Cell) -> bool {
+    may_be_chat(cell) && chat::has_reply(&cell.field()) == Some(true)
+}
+
 impl Unread {
     pub(super) fn new(header: Header, chosen: [Option<Column>; 2], flags: Flags, least_len: usize) -> Unread {
         let is_suspect = |(index, name): (usize, &String)| {
@@ -43,9 +53,12 @@ impl Unread {
     #[inline(always)]
     pub fn check(&self, row: &Row, is_answer: impl Fn(Unchosen) -> bool) -> Result<(), InputError> {
         let is_plain = |(index, cell): (usize, &Cell)| {
-            (cell.written().len() < self.least_len
-                && !matches!(cell.written(), [b'[' | b'{', ..] | [_, b'[' | b'{', ..]))
-                || self.chosen.iter().any(|it| matches!(it, Some(Column::Index(chosen)) if *chosen == index))
+            let is_chosen =
+                || self.chosen.iter().any(|it| matches!(it, Some(Column::Index(chosen)) if *chosen == index));
+            match cell.written() {
+                [b'[' | b'{', ..] | [_, b'[' | b'{', ..] => is_chosen() && !may_be_chat(*cell),
+                written => written.len() < self.least_len || is_chosen(),
+            }
         };
         let are_all_plain = !self.may_have_answer_names && row.cells.iter().enumerate().all(is_plain);
         if are_all_plain { Ok(()) } else { self.search(row, &is_answer) }
@@ -63,6 +76,10 @@ impl Unread {
                 let path = || if name.is_empty() { (position + 1).to_string() } else { name.to_owned() };
                 search.visit(Unchosen { name, cell, is_own }, 0, &path);
             }
+        }
+        // Only the prompt is read of a chat that is the puzzle alone.
+        if let Some(position) = positions[0].filter(|&it| Some(it) != positions[1] && has_reply(row.cells[it])) {
+            search.found.push(lines::excerpt(row.name(position, &self.header).as_bytes()));
         }
         if search.found.is_empty() {
             return Ok(());
@@ -88,7 +105,7 @@ impl Search<'_> {
         let is_filled =
             |number: Number| !matches!(field.cell, Cell::Json(b"null")) && !number.is_count(field.cell.written());
         let is_named = names::model_answer(field.name).is_some_and(is_filled);
-        if is_named || (self.is_answer)(field) {
+        if is_named || has_reply(field.cell) || (self.is_answer)(field) {
             return self.found.push(lines::excerpt(path().as_bytes()));
         }
         let Some(value) = field.cell.as_container() else { return };

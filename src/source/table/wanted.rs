@@ -25,8 +25,11 @@ pub struct Wanted {
     pub flags: ColumnFlags,
     pub keep: Vec<String>,
     pub keep_flag: &'static str,
-    /// The columns that are read unasked, if no others need to be looked at.
-    pub only_usual: Option<&'static [&'static str]>,
+    /// The columns that are read unasked.
+    pub usual: Vec<String>,
+    /// No other columns than those and the flags' need to be looked at.
+    pub is_all_named: bool,
+    pub ignores_answers: bool,
 }
 
 impl Wanted {

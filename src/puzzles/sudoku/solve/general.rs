@@ -66,14 +66,15 @@ impl Solver {
         }
     }
 
-    /// Counts solutions up to `limit` within `max_guesses`, and writes the first. No two clues may clash.
-    pub fn solve(&mut self, grid: &[u8], limit: u64, max_guesses: u64, solution: &mut [u8]) -> Count {
+    /// Counts solutions up to `limit` within `max_guesses`, and writes as many as `room` holds. No two clues may clash.
+    pub fn solve(&mut self, grid: &[u8], limit: u64, max_guesses: u64, room: &mut [u8]) -> Count {
         self.undo(0, 0);
         self.failures.fill(1);
         self.last_digit.fill(0);
         for (index, &clue) in grid.iter().enumerate().filter(|(_, clue)| cell::is_filled(**clue)) {
             self.choose((index * self.size + cell::digit(clue) - 1) as Way);
         }
+        let mut room = room.chunks_exact_mut(grid.len());
         let mut path: Vec<Guess> = Vec::new();
         let (mut solutions, mut guesses) = (0, 0);
         let (mut dead_ends, mut restart_after) = (0, FIRST_RESTART);
@@ -95,10 +96,8 @@ impl Solver {
                 }
                 continue;
             } else {
-                if solutions == 0 {
-                    for (cell, &digit) in solution.iter_mut().zip(&self.last_digit) {
-                        *cell = cell::from_digit(usize::from(digit) + 1);
-                    }
+                for (cell, &digit) in room.next().unwrap_or_default().iter_mut().zip(&self.last_digit) {
+                    *cell = cell::from_digit(usize::from(digit) + 1);
                 }
                 solutions += 1;
             }

@@ -78,6 +78,15 @@ pub fn solve_all(simd: Simd, grids: &[&Grid], limits: Limits) -> Solved {
     Solved { counts: grids.iter().map(count).collect(), cells }
 }
 
+/// The cells of the first solutions of a grid whose clues do not clash, one after another.
+pub fn first_solutions(grid: &Grid, limits: Limits) -> Vec<u8> {
+    let (shape, len) = (grid.shape(), grid.cells().len());
+    let mut cells = vec![0; len * limits.solutions as usize];
+    let count = solve_any(shape, grid.cells(), limits.solutions, guesses_for(shape, limits.guesses), &mut cells);
+    cells.truncate(len * count.solutions as usize);
+    cells
+}
+
 /// Whether each grid has a solution without the barred digit, given that it has exactly one with it. Above 9x9, that
 /// is not known if it takes more than `guesses`.
 pub fn have_other_solutions(

@@ -77,6 +77,17 @@ impl Batch {
         Ok(Batch { columns: columns.collect::<Result<_>>()?, first_line, rows })
     }
 
+    /// With copies of its strings, so that it keeps no page from being freed. One that is too long is not read anyway.
+    pub(super) fn apart_from_pages(mut self) -> Batch {
+        for (_, column) in &mut self.columns {
+            if let Decoded::Strings(values) = column {
+                let copy = |text: &[u8]| text[..text.len().min(RECORD_LIMIT + 1)].to_vec().into();
+                values.iter_mut().flatten().for_each(|value| *value = copy(value.data()));
+            }
+        }
+        self
+    }
+
     #[inline(always)]
     pub fn fill<'a>(&'a self, index: usize, row: &mut Row<'a>) -> Option<()> {
         if index >= self.rows {

@@ -8,18 +8,21 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use parquet::basic::Type;
 use parquet::errors::Result;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::schema::types::ColumnDescriptor;
 
 use super::batch::Batch;
 use super::guard::{damage, guarded};
 use super::leaf::{Leaf, LeafReader};
-use super::pages::read_at;
+use super::pages::{footprint, read_at};
 use super::shape::{self, Node};
+use super::thrift::schema_depth;
 use crate::source::table::names;
 use crate::source::table::path::{Path, Step};
 use crate::source::table::wanted::{TableFormat, Wanted};
-use crate::source::{Fault, InputError, Text};
+use crate::source::{DEPTH_LIMIT, Fault, InputError, Text};
 use crate::sync::lock;
 
 /// Several pages of each column, so that few are shared by two workers.
@@ -28,6 +31,10 @@ const MAX_ROWS: usize = 1 << 16;
 /// A dictionary can make nested rows far larger than they are stored.
 const MAX_NESTED_ROWS: usize = 1 << 8;
 const FOOTER_LIMIT: u32 = 64 << 20;
+/// The most that the open pages of all columns may take together.
+const FOOTPRINT_LIMIT: u64 = 1 << 30;
+/// Above this, the workers do not each get pages of their own.
+const MAX_WORKER_FOOTPRINT: u64 = 128 << 20;
 
 struct Shared {
     file: Arc<File>,
@@ -43,7 +50,7 @@ struct Shared {
 enum Others {
     /// The choice has not been made.
     All,
-    /// The first row group, and those with an answer's name.
+    /// Those of text or lists, and those with an answer's name.
     MayHoldAnswers,
     None,
 }
@@ -59,6 +66,8 @@ pub struct Parquet {
     group: usize,
     row: usize,
     line: u64,
+    /// Of the leaves of this row group that have been measured.
+    footprints: Vec<Option<u64>>,
 }
 
 fn read_footer(file: &File) -> Result<ParquetMetaData> {
@@ -70,11 +79,20 @@ fn read_footer(file: &File) -> Result<ParquetMetaData> {
     let footer_len = u32::from_le_bytes(footer_len);
     let start = len.checked_sub(8 + u64::from(footer_len)).filter(|_| footer_len <= FOOTER_LIMIT);
     let start = start.ok_or_else(|| damage("its footer is larger than the file or than 64 MiB"))?;
-    let metadata = ParquetMetaDataReader::decode_metadata(&read_at(file, start, footer_len as usize)?)?;
+    let footer = read_at(file, start, footer_len as usize)?;
+    // A list takes two groups, and the schema itself is one.
+    if schema_depth(&footer).ok_or_else(|| damage("its footer cannot be read"))? > 2 * DEPTH_LIMIT + 1 {
+        return Err(shape::too_deep());
+    }
+    let metadata = ParquetMetaDataReader::decode_metadata(&footer)?;
     let mut groups = metadata.row_groups().iter();
     let rows = groups.try_fold(0i64, |sum, group| sum.checked_add(group.num_rows()).filter(|&it| it >= sum));
     let adds_up = rows == Some(metadata.file_metadata().num_rows());
     adds_up.then_some(metadata).ok_or_else(|| damage("its row groups do not add up"))
+}
+
+fn may_hold_grid(column: &ColumnDescriptor) -> bool {
+    column.max_rep_level() > 0 || matches!(column.physical_type(), Type::BYTE_ARRAY | Type::FIXED_LEN_BYTE_ARRAY)
 }
 
 impl Parquet {
@@ -93,16 +111,16 @@ impl Parquet {
         let mut parquet = Parquet {
             shared: Arc::new(Shared { file, metadata, fields, idle: Mutex::default(), bytes_read }),
             is_used: vec![false; keys.len()],
+            footprints: vec![None; keys.len()],
             keys,
-            others: if wanted.only_usual.is_some() { Others::None } else { Others::All },
+            others: if wanted.is_all_named { Others::None } else { Others::All },
             is_nested: wanted.records.is_some(),
             slice_bytes: SLICE_BYTES.min(reading.chunk_bytes * if reading.is_slow_work { 1 } else { 32 }),
             group: 0,
             row: 0,
             line: 1,
         };
-        let usual = wanted.only_usual.unwrap_or_default();
-        wanted.columns().chain(usual.iter().copied()).for_each(|name| parquet.read_also(name));
+        wanted.columns().chain(wanted.usual.iter().map(String::as_str)).for_each(|name| parquet.read_also(name));
         if let Some(path) = &wanted.records {
             let root = if let Some(Step::Key(key)) = path.0.first() { Some(key.as_str()) } else { None };
             parquet.read_under(root.as_slice());
@@ -140,17 +158,48 @@ impl Parquet {
         self.slice_bytes = self.slice_bytes.min(bytes);
     }
 
-    pub fn next_slice(&mut self) -> Option<Slice> {
+    /// The next rows, for a worker to decode. Those of very large pages are decoded here, so that one copy is held.
+    pub fn cut(&mut self) -> Result<Option<Slice>, InputError> {
+        let Some(mut slice) = self.next_slice() else { return Ok(None) };
+        let footprint = guarded(|| self.footprint(&slice.leaves));
+        if footprint.map_err(|error| InputError { line: Some(slice.first_line), ..error })? > MAX_WORKER_FOOTPRINT {
+            slice.decoded = Some(slice.decode_leaves()?.apart_from_pages());
+        }
+        Ok(Some(slice))
+    }
+
+    /// The most that the readers of some leaves hold at once. A small row group is not measured.
+    fn footprint(&mut self, leaves: &[usize]) -> Result<u64> {
+        let group = self.shared.metadata.row_group(self.group);
+        let sizes = leaves.iter().map(|&leaf| group.column(leaf).uncompressed_size().unsigned_abs());
+        if let whole @ ..=MAX_WORKER_FOOTPRINT = sizes.fold(0, u64::saturating_add) {
+            return Ok(whole);
+        }
+        let mut sum = 0;
+        for &leaf in leaves {
+            let known = self.footprints[leaf].map_or_else(|| footprint(&self.shared.file, group.column(leaf)), Ok)?;
+            sum += *self.footprints[leaf].insert(known);
+        }
+        match sum {
+            ..=FOOTPRINT_LIMIT => Ok(sum),
+            _ => Err(damage(
+                "the pages of its columns take more than the limit of 1 GiB together; name the columns to read, and no others are decoded",
+            )),
+        }
+    }
+
+    fn next_slice(&mut self) -> Option<Slice> {
         let groups = self.shared.metadata.row_groups();
         while self.row == groups.get(self.group)?.num_rows() as usize {
             self.group += 1;
             self.row = 0;
+            self.footprints.fill(None);
         }
         let group = &groups[self.group];
         let all = group.num_rows() as usize;
         let is_read = |leaf: &usize| match self.others {
             Others::All => true,
-            Others::MayHoldAnswers if self.line == self.row as u64 + 1 => true,
+            Others::MayHoldAnswers if may_hold_grid(group.column(*leaf).column_descr()) => true,
             Others::MayHoldAnswers if self.keys[*leaf].iter().any(|key| names::is_any_answer(key)) => true,
             _ => self.is_used[*leaf],
         };
@@ -162,7 +211,7 @@ impl Parquet {
         let most = if is_flat && self.line > 1 { MAX_ROWS } else { MAX_NESTED_ROWS };
         let len = ((self.slice_bytes as f64 * all as f64 / bytes) as usize).clamp(1, most).min(all - self.row);
         let (shared, rows) = (self.shared.clone(), self.row..self.row + len);
-        let slice = Slice { shared, group: self.group, rows, first_line: self.line, leaves };
+        let slice = Slice { shared, group: self.group, rows, first_line: self.line, leaves, decoded: None };
         self.row += len;
         self.line += len as u64;
         Some(slice)
@@ -175,6 +224,7 @@ pub struct Slice {
     rows: Range<usize>,
     first_line: u64,
     leaves: Vec<usize>,
+    decoded: Option<Batch>,
 }
 
 impl Slice {
@@ -182,7 +232,11 @@ impl Slice {
         self.rows.len()
     }
 
-    pub fn decode(&self) -> Result<Batch, InputError> {
+    pub fn decode(&mut self) -> Result<Batch, InputError> {
+        self.decoded.take().map_or_else(|| self.decode_leaves(), Ok)
+    }
+
+    fn decode_leaves(&self) -> Result<Batch, InputError> {
         let group = self.shared.metadata.row_group(self.group);
         let share = self.len() as f64 / group.num_rows() as f64;
         let stored: f64 = group.columns().iter().map(|column| column.compressed_size() as f64).sum();

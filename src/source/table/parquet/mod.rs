@@ -7,6 +7,7 @@ mod guard;
 mod leaf;
 mod pages;
 mod shape;
+mod thrift;
 
 pub use batch::Batch;
 pub use file::{Parquet, Slice};

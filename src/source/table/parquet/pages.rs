@@ -17,6 +17,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::deltas::{states_no_more_than, take_number};
 use super::guard::damage;
+use super::thrift::page_header;
 
 const PAGE_LIMIT: u64 = 256 << 20;
 /// The most values in the lists of one slice, or in a dictionary.
@@ -31,6 +32,22 @@ pub fn read_at(file: &File, start: u64, len: usize) -> Result<Bytes> {
     let mut bytes = vec![0; len];
     file.read_exact_at(&mut bytes, start)?;
     Ok(bytes.into())
+}
+
+/// The most that a column's reader holds at once: its dictionary, and its largest page.
+pub fn footprint(file: &File, chunk: &ColumnChunkMetaData) -> Result<u64> {
+    let ((mut at, len), file_len) = (chunk.byte_range(), file.metadata()?.len());
+    let (end, mut dictionary, mut largest) = (file_len.min(at + len), 0, 0);
+    while at < end {
+        // A header may hold whole values, as its statistics.
+        let header = |len: u64| page_header(&read_at(file, at, len.min(end - at) as usize).ok()?);
+        let header = (10..=28).step_by(3).find_map(|bits| header(1 << bits));
+        let header = header.ok_or_else(|| damage("a page's header cannot be read"))?;
+        let most = if header.is_dictionary { &mut dictionary } else { &mut largest };
+        *most = header.decoded_len.max(*most);
+        at += header.stored_len;
+    }
+    Ok(dictionary + largest)
 }
 
 /// Reads at offsets, so that the workers can share one open file.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use parquet::basic::{ConvertedType, Repetition};
-use parquet::errors::Result;
+use parquet::errors::{ParquetError, Result};
 use parquet::schema::types::{Type, TypePtr};
 
 use super::guard::damage;
@@ -37,6 +37,10 @@ enum Kind {
     MapEntry,
 }
 
+pub fn too_deep() -> ParquetError {
+    damage("the nesting is deeper than the limit of 64")
+}
+
 /// The fields of a schema, and for each leaf the keys that lead to it.
 pub fn fields_of(schema: &Type) -> Result<(Vec<Node>, Vec<Vec<String>>)> {
     let mut keys = Vec::new();
@@ -52,9 +56,6 @@ impl Node {
         path: &[String],
         keys: &mut Vec<Vec<String>>,
     ) -> Result<Node> {
-        if depth as usize > 2 * DEPTH_LIMIT {
-            return Err(damage("the nesting is deeper than the limit of 64"));
-        }
         let about = field.get_basic_info();
         let repetition = about.repetition();
         let is_repeated = repetition == Repetition::REPEATED;
@@ -69,11 +70,15 @@ impl Node {
             (1, ConvertedType::LIST, _) if is_repeated && !is_old_list => Kind::Wrapper,
             _ => Kind::Struct,
         };
+        let depth = depth + i16::from(is_repeated || kind == Kind::Struct);
+        if depth as usize > DEPTH_LIMIT {
+            return Err(too_deep());
+        }
         let first = keys.len();
         keys.extend((kind == Kind::Leaf).then(|| path.to_vec()));
         let child = |child: &TypePtr| {
             let path = [path, (kind == Kind::Struct).then(|| child.name().to_owned()).as_slice()].concat();
-            Node::of(child, about.converted_type(), [defined, repeated, depth + 1], &path, keys)
+            Node::of(child, about.converted_type(), [defined, repeated, depth], &path, keys)
         };
         let children = fields.iter().map(child).collect::<Result<_>>()?;
         if kind == Kind::MapEntry {

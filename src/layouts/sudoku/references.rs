@@ -1,0 +1,163 @@
+//! The fields in which a record has its right answer: in it, around it, or beside its puzzle.
+
+use std::borrow::Cow;
+
+use super::notation::Notation;
+use super::settings::Settings;
+use super::{field, scan};
+use crate::puzzles::sudoku::grid::Grid;
+use crate::source::table::{Cell, Column, Field, Header, Last, Path, Role, Row, Table, chat, children, names};
+use crate::source::{Extract, InputError, lines};
+
+pub const FLAG: &str = "--reference-column";
+
+/// The names and paths that may hold references, which Parquet must decode.
+pub fn columns(settings: &Settings) -> Vec<String> {
+    let last_name = |it: &String| Some(Path::parse(it).ok()?.name().to_owned());
+    let usual = names::REFERENCES.iter().flat_map(|name| [name.to_string(), format!("{name}s")]);
+    let names = usual.chain(settings.shared.answer_column.as_ref().and_then(last_name));
+    let parent = settings.shared.record_column.as_deref().and_then(|name| Column::keyed(name).parent());
+    let beside = |name: &String| Some(format!("{}.{name}", parent.as_ref()?.name(&Header::default())));
+    match &settings.reference_column {
+        _ if settings.no_answers => Vec::new(),
+        Some(column) => vec![column.clone()],
+        None => names.flat_map(|name| [beside(&name), Some(name)]).flatten().collect(),
+    }
+}
+
+/// What was read from the references around the last record, by their order.
+pub type Around<'a> = Vec<Last<'a, Vec<Grid<'a>>>>;
+
+pub struct References {
+    header: Header,
+    answer: Column,
+    /// The one that the user named.
+    named: Option<Column>,
+    /// The object that the puzzle lies in, and the key of the answer if that lies there too.
+    beside: Option<(Column, Option<String>)>,
+    /// Their places, if a header gives them.
+    in_header: Vec<usize>,
+    extract: Option<Extract>,
+}
+
+impl References {
+    pub fn named(table: &mut Table, settings: &Settings) -> Result<Option<Column>, InputError> {
+        let Some(name) = &settings.reference_column else { return Ok(None) };
+        table.existing(Role { flag: Some(FLAG), given: Some(name), usual: None }).map(Some)
+    }
+
+    /// `None` if no row can have any.
+    pub fn new(
+        table: &Table,
+        [puzzle, answer]: [&Column; 2],
+        named: Option<Column>,
+        settings: &Settings,
+    ) -> Option<Self> {
+        let header = table.header.clone();
+        let of_answer =
+            Path([settings.shared.records.as_deref().map_or(&[][..], |it| &it.0), &answer.path(&header).0].concat());
+        let beside = puzzle.parent().filter(|_| named.is_none()).map(|parent| {
+            let steps = parent.path(&header).0;
+            let key = [answer.path(&header), of_answer]
+                .into_iter()
+                .find_map(|it| Some(Path(it.0.strip_prefix(&steps[..])?.to_vec()).keys().next()?.to_owned()));
+            (parent, key)
+        });
+        let extract = settings.shared.extract.and(Some(Extract::Last));
+        let mut references =
+            References { header, answer: answer.clone(), named, beside, in_header: Vec::new(), extract };
+        let names = references.header.names.iter().enumerate();
+        let is_reference = |&(index, name): &(usize, &String)| {
+            references.is_its_name(name) && Some(index) != answer.root_index() && references.named.is_none()
+        };
+        references.in_header = names.filter(is_reference).map(|(index, _)| index).collect();
+        let is_open = table.has_keys() || references.named.is_some() || references.beside.is_some();
+        (is_open || !references.in_header.is_empty()).then_some(references)
+    }
+
+    #[inline]
+    fn is_its_name(&self, name: &str) -> bool {
+        match &self.named {
+            Some(named) => name.eq_ignore_ascii_case(named.name(&self.header)),
+            None => {
+                names::find(&names::REFERENCES, name).is_some()
+                    || (!name.is_empty() && name.eq_ignore_ascii_case(self.answer.last_name(&self.header)))
+            }
+        }
+    }
+
+    /// Whether a field is the one that the user named, and so no answer that goes unread.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.named.as_ref().is_some_and(|it| it.last_name(&self.header).eq_ignore_ascii_case(name))
+    }
+
+    /// Gives `take` each field, with its place if it is one of the row's cells.
+    #[inline(always)]
+    fn each<'a>(&self, row: &Row<'a>, mut take: impl FnMut(Option<usize>, Field<'a>)) {
+        let mut of_cell =
+            |position: usize| row.cells.get(position).into_iter().for_each(|it| take(Some(position), it.field()));
+        self.in_header.iter().copied().for_each(&mut of_cell);
+        let is_answer = |&position: &usize| position < row.own() && Some(position) == row.own_root(&self.answer);
+        let keyed = (0..row.visible().min(row.keys.len())).filter(|&position| self.is_its_name(&row.keys[position]));
+        keyed.filter(|position| !is_answer(position)).for_each(of_cell);
+        if let Some(named @ (Column::Index(_) | Column::Path(_))) = self.named.as_ref().filter(|it| **it != self.answer)
+        {
+            take(None, row.get(named));
+        }
+        let Some((parent, answer)) = &self.beside else { return };
+        let parent = row.get(parent);
+        for (key, value) in parent.as_container().iter().flat_map(|object| children(object)) {
+            let key = lines::decode(&key);
+            if self.is_its_name(&key) && answer.as_deref() != Some(&key) {
+                take(None, Cell::Json(value).field().to_static());
+            }
+        }
+    }
+
+    /// Whether a row has a field for one.
+    pub fn are_in(&self, row: &Row) -> bool {
+        let mut is_found = false;
+        self.each(row, |_, _| is_found = true);
+        is_found
+    }
+
+    /// The grids of a row's references. The judge needs none if all are written just as the answer is.
+    #[inline]
+    pub fn of<'a>(&self, row: &Row<'a>, notation: &Notation, around: &mut Around<'a>) -> Vec<Grid<'a>> {
+        let answer = row.plain_text(row.own_position(&self.answer));
+        let (mut grids, mut same, mut index) = (Vec::new(), None, 0);
+        self.each(row, |position, field| {
+            if answer == Some(&*field.text) {
+                same = Some(field);
+            } else if position.is_some_and(|position| position >= row.own()) {
+                around.resize_with(around.len().max(index + 1), Last::default);
+                grids.extend(around[index].or_read_at(row, position, || self.read(field, notation)));
+                index += 1;
+            } else if field.text.len() >= notation.shape.cells() {
+                let read = self.read(field, notation);
+                if grids.is_empty() { grids = read } else { grids.extend(read) }
+            }
+        });
+        if let Some(field) = same.filter(|_| !grids.is_empty()) {
+            grids.extend(self.read(field, notation));
+        }
+        grids
+    }
+
+    /// A field is one grid, or a list of all that are right.
+    fn read<'a>(&self, field: Field<'a>, notation: &Notation) -> Vec<Grid<'a>> {
+        if let Cow::Borrowed(text) = field.text
+            && let Ok(grid) = scan::grid(text, notation)
+        {
+            return vec![grid];
+        }
+        let grid = |field: &Field| field::answer(&field.text, notation, self.extract).ok().map(Grid::into_owned);
+        let value = field.as_container().unwrap_or_default();
+        match (chat::Chat::of(&value), scan::grid(&field.text, notation)) {
+            (_, Ok(grid)) => vec![grid.into_owned()],
+            (Some(chat), _) => grid(&chat.reply()).into_iter().collect(),
+            _ if value.is_empty() => grid(&field).into_iter().collect(),
+            _ => children(&value).filter_map(|(_, it)| grid(&Cell::Json(it).field())).collect(),
+        }
+    }
+}

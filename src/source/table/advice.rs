@@ -1,0 +1,281 @@
+//! Flags that would read a log. They are followed blindly, so they are given only if the role of each field is certain
+//! and they reach every record. Otherwise the message lists the candidates.
+
+use super::names;
+use super::path::{Path, Step};
+use super::survey::{Find, MAX_FINDS, Places, Side, Survey, is_models};
+use crate::source::response::{self, names_thoughts};
+use crate::source::{Answer, Extract, Fault, Sighting, lines};
+
+pub enum Advice {
+    Flags(String),
+    Candidates(String),
+    NoPuzzles(String),
+}
+
+impl Advice {
+    pub fn flags(self) -> Option<String> {
+        if let Advice::Flags(flags) = self { Some(flags) } else { None }
+    }
+}
+
+impl From<Advice> for Fault {
+    fn from(advice: Advice) -> Fault {
+        match advice {
+            Advice::Flags(flags) => Fault::Wrapped(flags),
+            Advice::Candidates(message) | Advice::NoPuzzles(message) => Fault::Unclear(message),
+        }
+    }
+}
+
+/// What a place is for. Of the puzzles, and of the answers, an earlier kind wins over a later one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    NamedPuzzle,
+    Puzzle,
+    NamedResponse,
+    /// What a harness took out of a response.
+    Extracted,
+    Response,
+    /// A model's answer or the right one.
+    Solution,
+    /// Prose, an error or an empty answer: a response may hide here.
+    Unexplained,
+    Other,
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    name.split(['_', '-', ' ']).any(|word| names::find(words, word).is_some())
+}
+
+/// A record in `system_prompt` or `few_shot` is an example, and one in `prompt` is not.
+pub fn holds_examples(name: &str) -> bool {
+    has_word(name, &["system", "example", "shot", "fewshot", "demo", "template"])
+}
+
+/// What stands under `response_id` or `source` is about a record, and what stands under `raw_response` is a part of it.
+fn is_about_record(name: &str) -> bool {
+    let words = "id time date format type status reason role model name source title author difficulty description";
+    has_word(name.rsplit('_').next().unwrap_or(name), &words.split(' ').collect::<Vec<_>>())
+}
+
+/// A model was given what stands under `prompt_input`, and not what stands under `text`.
+fn is_models_input(name: &str) -> bool {
+    has_word(name, &["prompt", "input", "question", "argument", "request", "instruction"])
+}
+
+/// A harness made what stands under `filtered_resps`, and a model what stands under `resps`.
+fn is_extracted(name: &str) -> bool {
+    name == "model_answer" || has_word(name, &["filtered", "extracted", "parsed"])
+}
+
+fn has_words(find: &Find) -> bool {
+    !find.is_record && find.texts.iter().any(|text| lines::trim(text).iter().any(u8::is_ascii_whitespace))
+}
+
+/// Whether a field in or around the records of `list` would be found before the puzzle, by having its first key.
+fn is_hidden(puzzle: &Path, list: &[Step], finds: &[Find]) -> bool {
+    let depth = puzzle.list().len();
+    let hides =
+        |find: &Find, at: usize| find.path.0.starts_with(&list[..at]) && find.path.0.get(at) == puzzle.0.get(depth);
+    (depth + 1..=list.len()).any(|at| finds.iter().any(|find| hides(find, at)))
+}
+
+type Finds<'f> = Vec<&'f Find<'f>>;
+
+impl Survey<'_> {
+    /// For some strict values, each with the path that it lies at. `None` if they hold no puzzles and no responses.
+    pub fn advice<'v>(&self, values: impl IntoIterator<Item = (Path, &'v [u8])>, can_step: bool) -> Option<Advice> {
+        let mut finds = Vec::new();
+        values.into_iter().for_each(|(mut path, value)| _ = self.visit(value, &mut path, Places::All, &mut finds));
+        // A null or an empty list stands in for what other records have there.
+        let is_stand_in = |it: &Find| {
+            it.texts.is_empty()
+                && finds.iter().any(|other| !other.texts.is_empty() && other.path.0.starts_with(&it.path.0))
+        };
+        let roles: Vec<(Role, &Find)> =
+            finds.iter().filter(|it| !is_stand_in(it)).map(|it| (self.role(it), it)).collect();
+        let with = |is_wanted: &dyn Fn(Role) -> bool| -> Finds {
+            roles.iter().filter(|(role, _)| is_wanted(*role)).map(|&(_, find)| find).collect()
+        };
+        let best = |first: Role, last: Role| {
+            let role = roles.iter().map(|&(role, _)| role).filter(|role| (first..=last).contains(role)).min();
+            (role, with(&|it| Some(it) == role))
+        };
+        let (_, mut puzzles) = best(Role::NamedPuzzle, Role::Puzzle);
+        let (mut role, mut answers) = best(Role::NamedResponse, Role::Solution);
+        let are_responses = role.is_some_and(|role| role < Role::Solution);
+        if puzzles.is_empty() && self.has_puzzles() {
+            let is_damaged = |it: &Find| self.is_prompt_name(it.path.name()) && !it.texts.is_empty();
+            if are_responses && !finds.iter().any(is_damaged) {
+                let places = names::listed(answers.iter().map(|it| &it.path));
+                return Some(Advice::NoPuzzles(format!(
+                    "there are responses in {places}, and no puzzles to hold them against"
+                )));
+            } else if !are_responses {
+                // Full grids with nothing beside them are checked as they are.
+                (puzzles, role) = (answers.drain(..).filter(|it| it.is_record).collect(), None);
+            }
+        }
+        if puzzles.is_empty() && answers.is_empty() {
+            return None;
+        }
+        let unexplained = with(&|it| it == Role::Unexplained);
+        let is_doubt = |it: &&Find| role.is_some() || !has_words(it) || names::is_text(it.path.name());
+        let is_certain = finds.len() < MAX_FINDS
+            && (self.wanted.ignores_answers || are_responses || !unexplained.iter().any(is_doubt));
+        let chosen = if self.wanted.ignores_answers { &[][..] } else { &answers };
+        let flags = is_certain.then(|| self.flags(&with(&|it| it <= Role::Puzzle), &puzzles, chosen, &finds, can_step));
+        let candidates = || self.candidates(&puzzles, &with(&|it| it > Role::Puzzle && it <= Role::Unexplained));
+        Some(flags.flatten().map_or_else(|| Advice::Candidates(candidates()), Advice::Flags))
+    }
+
+    /// A board of queens is checked with no puzzle too.
+    fn has_puzzles(&self) -> bool {
+        self.wanted.flags.lone_record != self.wanted.flags.answer
+    }
+
+    fn is_prompt_name(&self, name: &str) -> bool {
+        names::find(&names::PROMPTS, name).is_some() || (self.has_puzzles() && self.is_record_name(name))
+    }
+
+    fn sighting(&self, find: &Find) -> Option<Sighting> {
+        find.texts.iter().find_map(|text| self.cues.sighting(text))
+    }
+
+    fn shows_answer(&self, find: &Find) -> bool {
+        find.texts.iter().any(|text| match response::answer(text, Some(Extract::Last)) {
+            Ok(Answer::Whole(tagged)) => self.cues.is_answer(lines::trim(&tagged)),
+            Ok(Answer::Within(prose)) => self.cues.sighting(&prose).is_some_and(|it| it.is_full),
+            Err(_) => false,
+        })
+    }
+
+    fn role(&self, find: &Find) -> Role {
+        let (path, name) = (&find.path, find.path.name());
+        let is_given = |flag: usize| {
+            let given = self.wanted.given[flag].as_deref().and_then(|it| Path::parse(it).ok());
+            given.is_some_and(|it| it == path.column())
+        };
+        let puzzle = |role: Role| if find.shows_record() { role } else { Role::Other };
+        let is_named = names::model_answer(name).is_some() || names::is_someones_try(name) || name.contains("resp");
+        let is_solution = names::answer(name).is_some() || name == "moves" || self.is_record_name(name);
+        // A record is an example under `few_shot[]`, but `examples[]` is also what many sets call all their records.
+        let is_example = path.keys().any(|key| holds_examples(key) && key != "examples");
+        match find.side {
+            _ if is_example || path.keys().any(names_thoughts) => Role::Other,
+            Side::Reply if self.is_prompt_name(name) => Role::Other,
+            Side::Reply => Role::NamedResponse,
+            Side::Prompt => puzzle(Role::NamedPuzzle),
+            _ if is_given(0) || self.is_prompt_name(name) => puzzle(Role::NamedPuzzle),
+            _ if is_given(1) => Role::NamedResponse,
+            _ if names::is_only_reference(name) || is_about_record(name) => Role::Other,
+            _ if path.keys().any(|key| key == "error") => Role::Unexplained,
+            _ if is_extracted(name) && (is_named || name.contains("answer")) => Role::Extracted,
+            _ if is_named || (names::is_text(name) && is_models(path)) => Role::NamedResponse,
+            _ if is_solution && find.texts.is_empty() => Role::Unexplained,
+            _ if is_solution => Role::Solution,
+            _ if path.keys().any(is_models_input) => puzzle(Role::Puzzle),
+            _ if find.is_record && self.shows_answer(find) => Role::Solution,
+            _ if self.shows_answer(find) || (is_models(path) && has_words(find)) => Role::Response,
+            _ if find.shows_record() => Role::Puzzle,
+            _ if has_words(find) || names::is_text(name) => Role::Unexplained,
+            _ => Role::Other,
+        }
+    }
+
+    /// The one place of the answers. Those around it, and copies of it, are references.
+    fn only_answer<'f>(&self, answers: &[&'f Find<'f>]) -> Option<&'f Find<'f>> {
+        let &answer = answers.iter().min_by_key(|it| (usize::MAX - it.path.list().len(), it.path.0.len()))?;
+        let is_reference = |it: &&Find| match it.path.list() {
+            list if list == answer.path.list() => self.sighting(it).is_some_and(|it| Some(it) == self.sighting(answer)),
+            list => answer.path.list().starts_with(list),
+        };
+        let is_harmless =
+            |it: &&Find| std::ptr::eq(*it, answer) || (self.role(it) == Role::Solution && is_reference(it));
+        (answers.iter().all(is_harmless) && !answer.texts.is_empty()).then_some(answer)
+    }
+
+    /// The place of the puzzles that the records of `list` reach. Any other must hold a copy.
+    fn only_puzzle<'f>(&self, all: &[&Find], best: &[&'f Find<'f>], list: Option<&[Step]>) -> Option<&'f Find<'f>> {
+        let reached = best.iter().filter(|it| list.is_none_or(|list| list.starts_with(it.path.list())));
+        let &puzzle = reached.min_by_key(|it| (usize::MAX - it.path.list().len(), !it.is_record, it.path.0.len()))?;
+        let is_copy = |it: &&Find| {
+            let is_beside = it.path.list().starts_with(puzzle.path.list())
+                && (list.is_some() || it.path.list() == puzzle.path.list());
+            std::ptr::eq(*it, puzzle)
+                || (is_beside && self.sighting(it).is_some_and(|it| Some(it) == self.sighting(puzzle)))
+        };
+        let is_minor =
+            |it: &&Find| it.path.list() == puzzle.path.list() && !best.iter().any(|best| std::ptr::eq(*best, *it));
+        (best.iter().all(is_copy) && all.iter().all(|it| is_minor(it) || is_copy(it))).then_some(puzzle)
+    }
+
+    fn flags(
+        &self,
+        all: &[&Find],
+        puzzles: &[&Find],
+        answers: &[&Find],
+        finds: &[Find],
+        can_step: bool,
+    ) -> Option<String> {
+        let answer = if answers.is_empty() { None } else { Some(self.only_answer(answers)?) };
+        let list = answer.map(|it| it.path.list());
+        let puzzle = match puzzles.is_empty() && !self.has_puzzles() {
+            true => None,
+            false => Some(self.only_puzzle(all, puzzles, list)?),
+        };
+        let list = list.or(puzzle.map(|it| it.path.list()))?;
+        let is_tagged = answer.is_some_and(|it| it.has_tag);
+        let is_prose = is_tagged
+            || answer.is_some_and(|it| has_words(it) && !it.texts.iter().all(|text| self.cues.is_answer(text)))
+            || puzzle.is_some_and(|it| it.in_prose.is_some());
+        let lacks_answers = answer.is_none() && self.has_puzzles() && !self.wanted.ignores_answers;
+        let is_unreached = puzzle
+            .is_some_and(|it| is_hidden(&it.path, list, finds) || (answer.is_some() && it.path.column().0.is_empty()));
+        if is_unreached
+            || (!can_step && !list.is_empty())
+            || (lacks_answers && (is_prose || self.wanted.extract.is_some()))
+        {
+            return None;
+        }
+        let names = self.wanted.flags;
+        let record_flag = if answer.is_some() { names.record } else { names.lone_record };
+        // Where some answers stand bare, the tag was not required.
+        let is_untagged = |it: &Find| it.texts.iter().any(|text| !response::has_tag(text) && self.cues.is_answer(text));
+        let how = if is_tagged && !answer.is_some_and(is_untagged) { "tag" } else { "last" };
+        let flags = [
+            (!list.is_empty()).then(|| Path(list.to_vec()).as_flag("--records")),
+            puzzle.map(|it| it.path.column()).filter(|it| !it.0.is_empty()).map(|it| it.as_flag(record_flag)),
+            answer.map(|it| it.path.column().as_flag(names.answer)),
+            (is_prose && self.wanted.extract.is_none()).then(|| format!("--extract {how}")),
+            puzzle.and_then(|it| it.in_prose).filter(|it| !it.is_empty()).map(|it| it.trim().to_owned()),
+        ];
+        Some(flags.into_iter().flatten().collect::<Vec<_>>().join(" ")).filter(|flags| !flags.is_empty())
+    }
+
+    fn candidates(&self, puzzles: &[&Find], answers: &[&Find]) -> String {
+        let places = |what: &str, finds: &[&Find]| match finds {
+            [] => format!("no {what} were found"),
+            _ => format!("the {what} could be in {}", names::listed(finds.iter().map(|it| &it.path))),
+        };
+        let flags = self.wanted.flags;
+        let alone = flags.no_answers.filter(|_| answers.is_empty());
+        format!(
+            "{}, and {}; choose with --records, {} and {}{}",
+            places("puzzles", puzzles),
+            places("answers", answers),
+            flags.record,
+            flags.answer,
+            alone.map(|flag| format!(", or check the puzzles alone with {flag}")).unwrap_or_default()
+        )
+    }
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    assert!(holds_examples("system_prompt") && holds_examples("few_shot") && !holds_examples("prompt"));
+    assert!(is_about_record("response_id") && is_about_record("source") && !is_about_record("raw_response"));
+    assert!(is_models_input("prompt_input") && !is_models_input("text"));
+    assert!(is_extracted("filtered_resps") && !is_extracted("resps"));
+}
