@@ -21,7 +21,10 @@ use crate::source::table::Field;
 pub fn grid_id(cells: &[u8]) -> u64 {
     let digit = |&it: &u8| cell::digit(it) as u8;
     match <&Grid9>::try_from(cells) {
-        Ok(cells) => XxHash3_64::oneshot(&std::array::from_fn::<u8, 81, _>(|index| digit(&cells[index]))),
+        // With whole blocks of 16, the hash reads them just as they were stored, and need not wait for that.
+        Ok([first @ .., last]) => {
+            XxHash3_64::oneshot_with_seed(digit(last).into(), &std::array::from_fn::<u8, 80, _>(|at| digit(&first[at])))
+        }
         Err(_) => XxHash3_64::oneshot(&cells.iter().map(digit).collect::<Vec<u8>>()),
     }
 }
@@ -70,10 +73,12 @@ impl Facts<'_> {
         }
     }
 
-    /// The same for every attempt at one puzzle, however it is written: a hash of its cells.
+    /// The same for every attempt at one puzzle, however it is written: a hash of its cells. A grid with no answer is
+    /// no attempt.
     #[inline(always)]
     pub fn puzzle_id(self) -> Option<u64> {
         Some(match self {
+            Facts::Sudoku(facts) if facts.attempt.answer.is_none() => return None,
             Facts::Sudoku(facts) => grid_id(facts.attempt.puzzle.as_ref().ok()?.cells()),
             Facts::Queens(facts) => facts.puzzle_id()?,
             Facts::Sokoban(facts) => XxHash3_64::oneshot(&facts.start?.key_ignoring_margins()),

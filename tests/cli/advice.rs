@@ -84,27 +84,23 @@ fn suggested(run: &Run) -> Option<String> {
 
 #[test]
 fn following_the_advice_gives_the_true_rows() {
-    let (mut rng, mut advised) = (Rng::with_seed(7), 0);
+    let (mut rng, mut advised, mut faults) = (Rng::with_seed(7), 0, Vec::new());
     for round in 0..450 {
         let task = &tasks()[round % 3];
         let (text, truth) = log(task, &mut rng);
         let command = format!("{} {}", task.command, if round % 2 == 0 { "" } else { "--extract last" });
         let run = batch(&command, &text);
-        if let Some(flags) = suggested(&run) {
-            let followed = batch(&format!("{command} {flags}"), &text);
-            assert!(
-                followed.code < 2 && passes(&followed) == truth,
-                "{command} {flags}\n{text}\n{}{}",
-                followed.out,
-                followed.err
-            );
-            advised += 1;
-        } else if run.code < 2 && round % 2 == 1 {
-            assert_eq!(passes(&run), truth, "{command}\n{text}\n{}", run.err);
-        } else {
-            assert!(run.code > 0, "{command}\n{text}");
+        let flags = suggested(&run);
+        let followed = flags.as_ref().map(|flags| batch(&format!("{command} {flags}"), &text));
+        let is_true = |run: &Run| run.code < 2 && passes(run) == truth;
+        advised += usize::from(flags.is_some());
+        // With no flag for prose, its rows may fail, and the summary says why.
+        if !followed.as_ref().map_or(run.code == 2 || is_true(&run) || (run.code == 1 && round % 2 == 0), is_true) {
+            let text: String = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            faults.push(format!("{command} {flags:?}\n{text:.900}\n{}", followed.unwrap_or(run).err));
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(advised > 200, "only {advised} logs got advice");
 }
 

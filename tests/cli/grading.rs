@@ -118,10 +118,10 @@ fn partial_credit_mixed_sizes_and_given_queens() {
     let one_off = SOLUTION.replacen("634258", "634158", 1);
     let table = lines([
         "puzzle,answer",
-        &format!("{PUZZLE},{SOLUTION}\n{PUZZLE},{one_off}\n{PUZZLE},no\n{open},{CLASH}\n{open},{OTHER}"),
+        &format!("{PUZZLE},{SOLUTION}\n{PUZZLE},{one_off}\n{PUZZLE},no\n{open},{open}\n{open},{OTHER}"),
     ]);
-    batch("sudoku --metrics", &table).has("blanks", "43 43 43 81 81").has("blanks_right", "43 42 0 38 81");
-    batch("sudoku --metrics --group-by file", &table).has("cell_rate", "0.7010");
+    batch("sudoku --metrics", &table).has("blanks", "43 43 43 81 81").has("blanks_right", "43 42 0 0 81");
+    batch("sudoku --metrics --group-by file", &table).has("cell_rate", "0.5704");
     let mixed =
         format!("puzzle,answer\n1...3..2.1.34.2.,1234341221434321\n{PUZZLE},{SOLUTION}\n{PUZZLE},1234341221434321");
     batch("sudoku --size mixed --metrics", mixed).statuses("correct correct wrong").has("blanks", "9 43 43");
@@ -170,7 +170,7 @@ fn groups_of_a_rows_own_columns() {
         .has("records", "1000 500 500");
     let attempts = lines([PUZZLE, SOLUTION, PUZZLE, CLASH].map(|puzzle| format!("{puzzle},{SOLUTION}")));
     batch("sudoku --group-by file --pass-at 1", attempts.repeat(500)).has("rate", "0.7500").has("pass_at_1", "0.6667");
-    let first = "{\"clues\":38,\"records\":1500,\"passed\":1000,\"rate\":0.6667,\"low\":0.1295,\"high\":0.9641}\n";
+    let first = "{\"clues\":38,\"records\":1500,\"passed\":1000,\"rate\":0.6667,\"low\":0.6424,\"high\":0.6901}\n";
     assert!(dir.run("sudoku g.txt --group-by clues --format jsonl").out.starts_with(first));
     dir.run("sudoku g.txt --group-by nothing").exits(2).says("nothing");
     dir.run("sudoku g.txt --pass-at 1").exits(2);

@@ -12,7 +12,7 @@ fn every_report_keeps_the_users_text_as_text() {
     let dir = Dir::new();
     dir.file("a,b.sok", format!("{CORRIDOR}R\n\n{CORNER}Title: {TITLE}\n\ndRRR\n\ndR\n"));
     let run = dir.run("sokoban a,b.sok absent::.sok --junit j.xml --html r.html --github --explain").exits(2);
-    assert_eq!(run.column("title")[1], TITLE);
+    assert_eq!(run.column("title")[1], TITLE.replace("##[", "## ["));
     assert!(!run.err.contains('\x1b') && !run.err.contains("::error::fake") && !run.err.contains("##["));
     let annotations: Vec<&str> =
         run.err.lines().filter(|line| line.contains("::")).map(|line| line.split("::").nth(1).unwrap()).collect();

@@ -279,6 +279,8 @@ fn boards_are_held_against_the_puzzle_beside_them() {
     let log = |puzzle: &str| jsonl([&queens.right, &queens.wrong].map(|a| json!({"question": puzzle, "a": a})));
     batch("nqueens --check --answer-column a --extract last", log(&queens.prompt())).statuses("solved wrong");
     batch("nqueens --check --answer-column a", log(&queens.puzzle)).statuses("solved wrong").says("'question'");
+    let unnamed = log(&queens.prompt()).replace("question", "q");
+    batch("nqueens --check --answer-column a --extract last", unnamed).exits(2).says("'q'");
     batch("nqueens --check --answer-column a", log("17")).statuses("solved solved");
 }
 

@@ -102,7 +102,7 @@ fn whatever_is_saved_reads_back() {
     assert_eq!(again.column("moves"), run.column("moves"), "{}", dir.read("a.sok"));
     assert_eq!(
         again.column("title"),
-        ["; 1", "Solution", "rrRRuull", "#####", "Title: x", "a b", "Comment:", "::x", ""]
+        ["; 1", "Solution", "rrRRuull", "#####", "Title: x", "a b", "Comment:", ": :x", ""]
     );
 }
 

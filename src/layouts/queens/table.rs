@@ -55,20 +55,18 @@ fn given_queens(row: &Row, column: &Column, n: Option<&Column>, extract: Option<
     board.map_err(|flaw| Flaw::Given(flaw.into()))
 }
 
-/// A column named as a puzzle or a prompt, in which the first sound row has a board with queens left to place.
-fn usual_given(table: &mut Table, answer: Option<&Column>, extract: Option<Extract>) -> Option<Column> {
-    let mut columns: Vec<Column> =
-        names::PROMPTS.iter().filter_map(|name| table.column(Role::optional(name)).ok()?).collect();
-    columns.retain(|column| Some(column) != answer);
-    columns.extend(table.messages());
-    let has_puzzle = |row: &Row, column: &Column| {
-        // Under `puzzle`, a number is an id as often as a size.
-        let is_number = lines::number(&row.get(column).text).is_some();
-        let board = given_queens(row, column, None, extract);
-        !is_number && board.is_ok_and(|board| board.queens().len() < board.n())
-    };
-    let first = |row: &Row| row.fault.is_none().then(|| columns.iter().find(|it| has_puzzle(row, it)).cloned());
-    (!columns.is_empty()).then(|| table.look_ahead(first))??
+/// The column of a board with queens left to place, if its name is a puzzle's or a prompt's. Under another name it
+/// must not go unread where answers are scored.
+fn usual_given(table: &mut Table, answer: Option<&Column>, settings: &Shared) -> Result<Option<Column>, Fault> {
+    let mut columns = table.puzzle_columns();
+    columns.retain(|(column, _)| Some(column) != answer || table.holds_chats(column));
+    match columns.iter().find(|(_, is_named)| *is_named) {
+        None if settings.needs_answers && !columns.is_empty() => {
+            let places = names::listed(columns.iter().map(|(column, _)| column.name(&table.header)));
+            Err(Fault::Unclear(format!("the given queens could be in {places}; choose with {}", FLAGS.record)))
+        }
+        named => Ok(named.map(|(column, _)| column.clone())),
+    }
 }
 
 pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputError> {
@@ -80,7 +78,7 @@ pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputErr
     }
     let is_named = given.is_some();
     if !is_named && (table.first_columns().len() > 1 || table.messages().is_some()) {
-        given = usual_given(&mut table, named_answer.as_ref(), settings.extract);
+        given = usual_given(&mut table, named_answer.as_ref(), settings)?;
     }
     let messages = named_answer.is_none().then(|| table.messages()).flatten();
     // Where boards stand alone, each row may have either key.

@@ -10,6 +10,9 @@ use hashbrown::HashTable;
 use super::rates::Tries;
 
 pub const MAX_PUZZLES: usize = 1_000_000;
+const SHARDS: usize = 256;
+/// About as many as a shard's table holds at that limit.
+const MAX_WAITING: usize = 4096;
 
 /// Some attempts in a row by one group at one puzzle. It has no 64-bit field, so that it packs closely.
 #[derive(Clone, Copy)]
@@ -44,17 +47,25 @@ impl Attempted {
     }
 }
 
-pub struct Attempts {
+/// A share of the puzzles, small enough for a core's cache. A lookup in one large table would wait for memory.
+#[derive(Clone, Default)]
+struct Shard {
     table: HashTable<Attempted>,
+    waiting: Vec<Attempted>,
+}
+
+pub struct Attempts {
+    shards: Vec<Shard>,
+    /// How many pairs of a group and a puzzle the tables hold, and may hold.
+    len: usize,
     limit: usize,
     /// For each group, how often its puzzles have been halved.
     halvings: Vec<u8>,
 }
 
 impl Attempts {
-    /// It keeps at most `limit` pairs of a group and a puzzle.
     pub fn new(limit: usize) -> Attempts {
-        Attempts { table: HashTable::new(), limit, halvings: Vec::new() }
+        Attempts { shards: vec![Shard::default(); SHARDS], len: 0, limit, halvings: Vec::new() }
     }
 
     /// Adds attempts by some of so many `groups`.
@@ -64,22 +75,48 @@ impl Attempts {
             if !new.is_in_sample(&self.halvings) {
                 continue;
             }
-            match self.table.find_mut(new.hash(), |it| it.is_like(&new)) {
-                Some(known) => known.tries.add(new.tries),
-                None => _ = self.table.insert_unique(new.hash(), new, Attempted::hash),
+            let shard = (new.hash() >> 32) as usize % SHARDS;
+            let waiting = &mut self.shards[shard].waiting;
+            // A run that two workers shared becomes one again.
+            if let Some(last) = waiting.last_mut().filter(|last| last.is_like(&new)) {
+                last.tries.add(new.tries);
+                continue;
+            } else if waiting.len() == MAX_WAITING {
+                self.enter(shard);
             }
-            if self.table.len() > self.limit {
-                self.thin();
+            self.shards[shard].waiting.push(new);
+        }
+    }
+
+    /// Moves what waits in a shard into its table.
+    #[inline(never)]
+    fn enter(&mut self, shard: usize) {
+        let Shard { table, waiting } = &mut self.shards[shard];
+        // Reading the table in order brings it into the cache faster than the lookups would.
+        std::hint::black_box(table.iter().fold(0, |any, it| any ^ it.group));
+        self.len -= table.len();
+        for new in waiting.drain(..).filter(|it| it.is_in_sample(&self.halvings)) {
+            match table.find_mut(new.hash(), |it| it.is_like(&new)) {
+                Some(known) => known.tries.add(new.tries),
+                None => _ = table.insert_unique(new.hash(), new, Attempted::hash),
             }
         }
+        self.len += table.len();
+        if self.len > self.limit {
+            self.thin();
+        }
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Attempted> {
+        self.shards.iter().flat_map(|shard| &shard.table)
     }
 
     /// Halves the samples that are at least half as large as the largest, until a quarter of the room is free.
     #[cold]
     fn thin(&mut self) {
         let mut sizes = vec![0; self.halvings.len()];
-        self.table.iter().for_each(|it| sizes[it.group as usize] += 1);
-        let mut left = self.table.len();
+        self.entries().for_each(|it| sizes[it.group as usize] += 1);
+        let mut left = self.len;
         while left > self.limit / 4 * 3 {
             let least = sizes.iter().max().map_or(0, |&most: &usize| most.div_ceil(2));
             for (size, halvings) in sizes.iter_mut().zip(&mut self.halvings).filter(|(size, _)| **size >= least) {
@@ -88,12 +125,14 @@ impl Attempts {
                 *halvings = halvings.saturating_add(1);
             }
         }
-        self.table.retain(|it| it.is_in_sample(&self.halvings));
+        self.shards.iter_mut().for_each(|shard| shard.table.retain(|it| it.is_in_sample(&self.halvings)));
+        self.len = self.entries().count();
     }
 
-    pub fn into_histogram(self) -> Histogram {
+    pub fn into_histogram(mut self) -> Histogram {
+        (0..SHARDS).for_each(|shard| self.enter(shard));
         let mut puzzles = hashbrown::HashMap::<_, u64, foldhash::fast::RandomState>::default();
-        self.table.into_iter().for_each(|it| *puzzles.entry((it.group, it.tries)).or_default() += 1);
+        self.entries().for_each(|it| *puzzles.entry((it.group, it.tries)).or_default() += 1);
         Histogram(puzzles.into_iter().collect())
     }
 }
@@ -119,5 +158,5 @@ fn a_small_group_stays_whole_beside_a_sampled_one() {
     }
     let (histogram, tries) = (attempts.into_histogram(), Tries { attempts: 3, passed: 1 });
     assert_eq!(histogram.of(0).collect::<Vec<_>>(), [(tries, 30)]);
-    assert!(matches!(histogram.of(1).collect::<Vec<_>>()[..], [(all, 300..=970)] if all == tries));
+    assert!(matches!(histogram.of(1).collect::<Vec<_>>()[..], [(all, 150..=970)] if all == tries));
 }

@@ -33,8 +33,8 @@ pub struct Group {
     /// How each of its values was first written. They are one group if their texts agree.
     pub kinds: Box<[Kind]>,
     pub count: Count,
-    /// The attempts whose puzzle could not be read, each of which stands alone.
-    pub unread: Count,
+    /// The records that stand alone: their puzzle could not be read, or they are no attempts.
+    pub alone: Count,
     pub blanks: u64,
     pub blanks_right: u64,
 }
@@ -181,7 +181,7 @@ impl Part for Grouped {
         }
         match outcome.facts.puzzle_id() {
             Some(puzzle) => self.add_attempt(self.last, puzzle, has_passed),
-            None => group.unread.add(count),
+            None => group.alone.add(count),
         }
     }
 
@@ -192,14 +192,24 @@ impl Part for Grouped {
             return (0..streak.clues.len()).for_each(|index| streak.with_outcome(index, |outcome| self.add(outcome)));
         }
         let is_by_clues = has(|key| matches!(key, Key::Own(_)));
-        let mut groups = [None; 82];
+        let kind = |clues: u8| usize::from(clues * u8::from(is_by_clues));
+        let (mut counts, mut groups) = ([0u8; 82], [0; 82]);
+        streak.clues.iter().for_each(|&clues| counts[kind(clues)] += 1);
         for (index, &clues) in streak.clues.iter().enumerate() {
-            let group = *groups[usize::from(clues * u8::from(is_by_clues))].get_or_insert_with(|| {
-                streak.with_outcome(index, |outcome| _ = self.group_of(outcome));
-                self.last as u32
-            }) as usize;
-            self.groups[group].count.add(Count { records: 1, passed: 1 });
-            self.add_attempt(group, grid_id(streak.group.puzzles.get(streak.records.start + index)), true);
+            if let records @ 1.. = std::mem::take(&mut counts[kind(clues)]) {
+                streak.with_outcome(index, |outcome| {
+                    let (group, count) =
+                        (self.group_of(outcome), Count { records: records.into(), passed: records.into() });
+                    group.count.add(count);
+                    group.alone.add(if streak.group.answers.is_none() { count } else { Count::default() });
+                });
+                groups[kind(clues)] = self.last as u32;
+            }
+        }
+        if streak.group.answers.is_some() {
+            for (place, &clues) in streak.records.clone().zip(streak.clues) {
+                self.add_attempt(groups[kind(clues)] as usize, grid_id(streak.group.puzzles.get(place)), true);
+            }
         }
     }
 

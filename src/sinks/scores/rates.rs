@@ -39,11 +39,11 @@ pub struct Puzzles {
 }
 
 impl Puzzles {
-    /// Each of `unread` is a puzzle of its own. The `sample` of the others is scaled up to all their attempts.
-    pub fn new(count: Count, unread: Count, sample: impl Iterator<Item = (Tries, u64)> + Clone) -> Puzzles {
+    /// Each of `alone` is a puzzle of its own. The `sample` of the others is scaled up to all their attempts.
+    pub fn new(count: Count, alone: Count, sample: impl Iterator<Item = (Tries, u64)> + Clone) -> Puzzles {
         let sampled: u64 = sample.clone().map(|(tries, puzzles)| u64::from(tries.attempts) * puzzles).sum();
-        let scale = (count.records - unread.records) as f64 / sampled as f64;
-        let alone = if sampled == 0 { count } else { unread };
+        let scale = (count.records - alone.records) as f64 / sampled as f64;
+        let alone = if sampled == 0 { count } else { alone };
         let alone = [(1, alone.passed), (0, alone.records - alone.passed)]
             .map(|(passed, puzzles)| (Tries { attempts: 1, passed }, puzzles as f64));
         let kinds = sample.map(|(tries, puzzles)| (tries, puzzles as f64 * scale)).chain(alone);

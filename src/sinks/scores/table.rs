@@ -75,7 +75,7 @@ impl ScoreRows {
     fn work_out_rates(&mut self) {
         let histogram = std::mem::replace(&mut self.attempts, Attempts::new(0)).into_histogram();
         for (index, group) in (0..).zip(self.groups.values()) {
-            let puzzles = Puzzles::new(group.count, group.unread, histogram.of(index));
+            let puzzles = Puzzles::new(group.count, group.alone, histogram.of(index));
             self.rates.push(puzzles.rate());
             self.others.extend(self.grouping.pass_at.iter().map(|&k| puzzles.pass_at(k)));
             let cell_rate = (group.blanks > 0).then(|| group.blanks_right as f64 / group.blanks as f64);
@@ -185,7 +185,7 @@ impl Sink for ScoreRows {
             indices.push(entry.index() as u32);
             let add = |group: &mut Group| {
                 group.count.add(more.count);
-                group.unread.add(more.unread);
+                group.alone.add(more.alone);
                 group.blanks += more.blanks;
                 group.blanks_right += more.blanks_right;
             };

@@ -5,7 +5,7 @@ use super::names;
 use super::path::{Path, Step};
 use super::survey::{Find, MAX_FINDS, Places, Side, Survey, is_models};
 use crate::source::response::{self, names_thoughts};
-use crate::source::{Answer, Extract, Fault, Sighting, lines};
+use crate::source::{Answer, Cues, Extract, Fault, Sighting, lines};
 
 pub enum Advice {
     Flags(String),
@@ -69,6 +69,20 @@ fn is_extracted(name: &str) -> bool {
     name == "model_answer" || has_word(name, &["filtered", "extracted", "parsed"])
 }
 
+/// Whether a model may have written what stands under a name: `x`, but not `prompt` or `system`.
+pub fn may_name_response(name: &str) -> bool {
+    !is_models_input(name) && !holds_examples(name) && !names_thoughts(name) && !names::is_only_reference(name)
+}
+
+/// Whether text has an answer in a tag, or ends in a full grid or board.
+pub fn shows_answer(cues: &dyn Cues, text: &[u8]) -> bool {
+    match response::answer(text, Some(Extract::Last)) {
+        Ok(Answer::Whole(tagged)) => cues.is_answer(lines::trim(&tagged)),
+        Ok(Answer::Within(prose)) => cues.sighting(&prose).is_some_and(|it| it.is_full),
+        Err(_) => false,
+    }
+}
+
 fn has_words(find: &Find) -> bool {
     !find.is_record && find.texts.iter().any(|text| lines::trim(text).iter().any(u8::is_ascii_whitespace))
 }
@@ -121,7 +135,9 @@ impl Survey<'_> {
             return None;
         }
         let unexplained = with(&|it| it == Role::Unexplained);
-        let is_doubt = |it: &&Find| role.is_some() || !has_words(it) || names::is_text(it.path.name());
+        // Puzzles with no answers leave the other fields to be searched for some, so a hint beside them is no doubt.
+        let are_alone = role.is_none() && self.wanted.flags.no_answers.is_some();
+        let is_doubt = |it: &&Find| !are_alone || !has_words(it) || names::is_text(it.path.name());
         let is_certain = finds.len() < MAX_FINDS
             && (self.wanted.ignores_answers || are_responses || !unexplained.iter().any(is_doubt));
         let chosen = if self.wanted.ignores_answers { &[][..] } else { &answers };
@@ -144,11 +160,21 @@ impl Survey<'_> {
     }
 
     fn shows_answer(&self, find: &Find) -> bool {
-        find.texts.iter().any(|text| match response::answer(text, Some(Extract::Last)) {
-            Ok(Answer::Whole(tagged)) => self.cues.is_answer(lines::trim(&tagged)),
-            Ok(Answer::Within(prose)) => self.cues.sighting(&prose).is_some_and(|it| it.is_full),
-            Err(_) => false,
-        })
+        find.texts.iter().any(|text| shows_answer(self.cues, text))
+    }
+
+    /// The paths in a strict object that lead to a puzzle with something left to fill in, each with whether its name
+    /// says so too. None leads through a list.
+    pub fn puzzles_in(&self, object: &[u8]) -> Vec<(Path, bool)> {
+        let mut finds = Vec::new();
+        self.visit(object, &mut Path::default(), Places::All, &mut finds);
+        finds.retain(|it| it.path.list().is_empty() && (it.is_record || self.wanted.extract.is_some()));
+        finds.retain(|it| it.shows_record() && self.sighting(it).is_some_and(|it| !it.is_full));
+        let with_role = |find: &Find| match self.role(find) {
+            role @ (Role::NamedPuzzle | Role::Puzzle) => Some((find.path.clone(), role == Role::NamedPuzzle)),
+            _ => None,
+        };
+        finds.iter().filter_map(with_role).collect()
     }
 
     fn role(&self, find: &Find) -> Role {
@@ -277,5 +303,6 @@ fn each_rule_accepts_and_refuses() {
     assert!(holds_examples("system_prompt") && holds_examples("few_shot") && !holds_examples("prompt"));
     assert!(is_about_record("response_id") && is_about_record("source") && !is_about_record("raw_response"));
     assert!(is_models_input("prompt_input") && !is_models_input("text"));
+    assert!(may_name_response("x") && !may_name_response("prompt"));
     assert!(is_extracted("filtered_resps") && !is_extracted("resps"));
 }

@@ -264,6 +264,19 @@ impl Table {
         )))
     }
 
+    /// Where the first sound row has a puzzle with something left to fill in, and whether its name says so too.
+    pub fn puzzle_columns(&mut self) -> Vec<(Column, bool)> {
+        let header = self.header.clone();
+        let first = |row: &Row| row.fault.is_none().then(|| row.object(0..row.visible(), &header));
+        let object = self.look_ahead(first).unwrap_or_else(|| b"{}".to_vec());
+        let paths = self.wanted.survey(&*self.cues).puzzles_in(&object);
+        let column = |(path, is_named): (Path, bool)| {
+            let name = if path.0.len() == 1 { path.name().to_owned() } else { path.to_string() };
+            Some((self.column(Role::optional(&name)).ok()??, is_named))
+        };
+        paths.into_iter().filter_map(column).collect()
+    }
+
     /// Whether a column holds a chat, in the first row that has anything there.
     pub fn holds_chats(&mut self, column: &Column) -> bool {
         let is_chat = |field: Field| (!matches!(&*field.text, b"" | b"[]")).then(|| chat::has_reply(&field).is_some());
@@ -283,13 +296,16 @@ impl Table {
 
     /// The check that no answer stands outside the `chosen` columns, which `flags` would settle.
     pub fn unread(&mut self, chosen: [Option<Column>; 2], flags: &str, least_len: usize) -> Unread {
+        // In a model's log, any text may be the response.
+        let prose = self.wanted.extract.map(|_| self.cues.clone());
+        let least_len = if prose.is_some() { 1 } else { least_len };
         self.usage.watch = Some((chosen.iter().flatten().cloned().collect(), least_len));
         let (adviser, flags) = (self.adviser(), flags.to_owned());
         let with_example = move |row: &Row| {
             let example = adviser.advice(adviser.sample(row).as_slice()).and_then(Advice::flags);
             example.map_or_else(|| flags.clone(), |example| format!("{flags}; try {example}"))
         };
-        Unread::new(self.header.clone(), chosen, Box::new(with_example), least_len)
+        Unread::new(self.header.clone(), chosen, Box::new(with_example), least_len, prose)
     }
 
     fn numbered(&mut self, contents: Contents) -> Portion {

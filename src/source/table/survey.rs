@@ -95,14 +95,17 @@ impl Survey<'_> {
     /// Adds the places of a strict value that lies at `path`, and says whether it holds a record.
     pub fn visit<'v>(&self, value: &'v [u8], path: &mut Path, places: Places, finds: &mut Vec<Find<'v>>) -> bool {
         let mut add = |side: Side, field: Field<'v>| self.add(field, (path, side), places, finds);
-        if let Some(chat) = Chat::of(value) {
-            return add(Side::Prompt, chat.prompt()) | (chat.has_reply() && add(Side::Reply, chat.reply()));
-        } else if let Some(text) = chat::parts(path.name(), value) {
+        let text = (value[0] == b'"').then(|| Cell::Json(value).field());
+        let stored = text.as_ref().filter(|it| it.may_hold_objects()).and_then(Field::as_container);
+        if let Some(chat) = Chat::of(stored.as_deref().unwrap_or(value)) {
+            let [prompt, reply] = [chat.prompt(), chat.reply()].map(|it| it.to_static());
+            return add(Side::Prompt, prompt) | (chat.has_reply() && add(Side::Reply, reply));
+        } else if let Some(text) = text.or_else(|| chat::parts(path.name(), value)) {
             return add(Side::NoChat, text);
         }
         let is_script = || places == Places::All && may_be_one_record(value) && self.cues.is_answer(value);
         match value[0] {
-            b'"' | b'n' => return add(Side::NoChat, Cell::Json(value).field()),
+            b'n' => return add(Side::NoChat, Field::NULL),
             b'[' if !has_children(value) => return places == Places::All && add(Side::NoChat, Field::NULL),
             b'[' if self.is_record(value, false) || is_script() => return add(Side::NoChat, Cell::Json(value).field()),
             _ => {}

@@ -1,10 +1,13 @@
 //! Finding answers in the fields that were not chosen, so that none goes unread.
 
+use std::sync::Arc;
+
+use super::advice::{may_name_response, shows_answer};
 use super::columns::{Column, Header};
 use super::names::{self, Number};
-use super::row::{Cell, Row};
+use super::row::{Cell, Kind, Row};
 use super::{chat, json_text};
-use crate::source::{DEPTH_LIMIT, Fault, InputError, lines};
+use crate::source::{Cues, DEPTH_LIMIT, Fault, InputError, lines};
 
 const MAX_LISTED: usize = 8;
 
@@ -28,6 +31,8 @@ pub struct Unread {
     /// A shorter field can be an answer only by its name.
     least_len: usize,
     may_have_answer_names: bool,
+    /// What finds answers in prose, where they are expected there.
+    prose: Option<Arc<dyn Cues>>,
 }
 
 /// Whether an object opens in its first few bytes.
@@ -41,12 +46,18 @@ fn has_reply(cell: Cell) -> bool {
 }
 
 impl Unread {
-    pub(super) fn new(header: Header, chosen: [Option<Column>; 2], flags: Flags, least_len: usize) -> Unread {
+    pub(super) fn new(
+        header: Header,
+        chosen: [Option<Column>; 2],
+        flags: Flags,
+        least_len: usize,
+        prose: Option<Arc<dyn Cues>>,
+    ) -> Unread {
         let is_suspect = |(index, name): (usize, &String)| {
             names::is_any_answer(name) && !chosen.contains(&Some(Column::Index(index)))
         };
         let may_have_answer_names = header.names.is_empty() || header.names.iter().enumerate().any(is_suspect);
-        Unread { header, chosen, flags, least_len, may_have_answer_names }
+        Unread { header, chosen, flags, least_len, may_have_answer_names, prose }
     }
 
     /// Fails if a field that is not chosen, at any depth, has a model's answer by its name or by `is_answer`.
@@ -68,6 +79,12 @@ impl Unread {
         let positions = self.chosen.each_ref().map(|column| row.position(column.as_ref()?));
         let path = |it: &Column| if let Column::Path(nested) = it { Some(nested.path.to_string()) } else { None };
         let chosen = self.chosen.iter().flatten().filter_map(path).collect();
+        let is_response = |Unchosen { name, cell, .. }: Unchosen, cues: &dyn Cues| {
+            let text = || Some(cell.field()).filter(|it| it.kind == Kind::Text && !cues.is_record(&it.text));
+            may_name_response(name) && text().is_some_and(|it| shows_answer(cues, &it.text))
+        };
+        let is_answer =
+            &|it: Unchosen| is_answer(it) || self.prose.as_deref().is_some_and(|cues| is_response(it, cues));
         let mut search = Search { is_answer, chosen, found: Vec::new() };
         // What is around several records is looked at once, and the lists in it hold other records.
         for position in 0..if row.is_first_in_scope { row.visible() } else { row.own() } {
