@@ -183,7 +183,7 @@ impl Columns {
 /// Whether a script may have thoughts, bold or a box around it.
 #[inline(always)]
 fn may_have_markup(moves: &[u8]) -> bool {
-    lines::has_any(moves, *b"<\\*")
+    matches!(moves, [b'*' | b'\\' | b'$' | b'_', ..] | [.., b'*']) || lines::has_any(moves, [b'<'])
 }
 
 /// Whether a fault makes a row `malformed`, and not its level bad.

@@ -94,7 +94,7 @@ pub fn grid_tokens<'a>(line: &'a [u8], notation: &Notation) -> impl Iterator<Ite
         while !rest.is_empty() {
             let is_long =
                 rest.first_chunk().is_some_and(|&[first, second]| !is_separator(first) && !is_separator(second));
-            let known = if is_long && rest.first_chunk().is_some_and(is_grid) { 81 } else { 0 };
+            let known = if is_long { 81 * rest.as_chunks().0.iter().take_while(|it| is_grid(it)).count() } else { 0 };
             let end = known + rest[known..].iter().position(|&byte| is_separator(byte)).unwrap_or(rest.len() - known);
             let (token, after) = rest.split_at(end);
             rest = after.get(1..).unwrap_or_default();
