@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use crate::layouts::settings::Shared;
-use crate::layouts::sokoban::{self, Actions, Legend, ScriptFile};
+use crate::layouts::sokoban::{self, ScriptFile};
 use crate::layouts::sudoku;
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::count::Count;
@@ -30,7 +30,10 @@ use crate::run::sokoban::replayer::Setup;
 use crate::run::sudoku::SudokuJob;
 pub use crate::simd::Simd;
 use crate::source::table::{Path, TableFormat};
-use crate::source::{Extract, InputError, Reading, Text};
+use crate::source::{InputError, Reading, Text};
+use crate::text::Extract;
+use crate::text::sokoban::{Actions, Legend};
+use crate::text::sudoku::sizes::Sizes;
 
 /// How many of 64 lines of 9x9 grids break no rule.
 pub fn sound_grids(simd: Simd, lines: &[[u8; 82]; 64]) -> u32 {
@@ -120,14 +123,17 @@ pub fn sudoku_passes(bytes: &[u8], flags: u8) -> bool {
             5 => Some(sudoku::TextLayout::Lines),
             _ => None,
         },
-        shape: Shape::ALL.get(usize::from(flags.wrapping_sub(16))).copied(),
+        sizes: Sizes {
+            shape: Shape::ALL.get(usize::from(flags.wrapping_sub(16))).copied(),
+            is_mixed: flags == 11,
+            ..Sizes::default()
+        },
         shared: Shared {
             table_format: [TableFormat::Csv, TableFormat::Json].get(usize::from(flags.wrapping_sub(6))).copied(),
             record_column: (flags == 8).then(|| "2".to_owned()),
             ..for_logs(flags)
         },
         no_answers: flags == 9,
-        is_mixed: flags == 11,
         ..Default::default()
     });
     let solve = settings.solves.then_some(Limits { solutions: 3, guesses: 50 });

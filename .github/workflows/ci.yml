@@ -15,7 +15,17 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup update stable
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./
+        with:
+          paths: data/levels
 
   # Also shows that the oldest supported Rust builds it.
   arm:

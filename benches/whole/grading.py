@@ -79,7 +79,10 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
     def thoughts(sentences: int, count: int) -> Contest:
         def record(index: int, puzzle: str, answer: str) -> str:
-            steps = (f"So r{step % 9 + 1}c{step % 7 + 1} can\u2019t be {step % 8 + 1}, as its box has one." for step in range(sentences))
+            steps = (
+                f"So r{step % 9 + 1}c{step % 7 + 1} can\u2019t be {step % 8 + 1}, as its box has one."
+                for step in range(sentences)
+            )
             thought = "".join(step + (" " if number % 3 else "\n\n") for number, step in enumerate(steps))
             final = spaced(answer if index % 2 else answer[::-1])
             response = f"<think>\n{thought}<answer>{answer}</answer></think>\nIt is:\n<answer>\n{final}\n</answer>"
@@ -105,7 +108,9 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
         arguments = ["sudoku", setup.files.text("attempts.csv", lines), "--group-by", "model"]
         ours = setup.ours("`--group-by model`", arguments, says="10,000,000 correct")
-        return Contest("attempts", "Group 10 million attempts: 10 models, 250,000 puzzles, 4 each", [ours], [], rounds=3)
+        return Contest(
+            "attempts", "Group 10 million attempts: 10 models, 250,000 puzzles, 4 each", [ours], [], rounds=3
+        )
 
     yield "parquet", parquet
     yield "responses", responses

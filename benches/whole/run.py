@@ -11,12 +11,13 @@ from pathlib import Path
 
 import curating
 import grading
-import layouts
 import levels
 import publish
 from contests import Setup, checking, searching_and_replaying
 from inputs import Files
 from measure import Result, hold
+
+import layouts
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -95,7 +95,7 @@ impl Checking {
             is_strict: self.strict,
             table_format,
             records: self.grading.records.clone().map(Arc::new),
-            extract: self.grading.extract(),
+            extract: self.grading.extract,
             needs_answers: self.grading.is_for_attempts(),
             record_column,
             answer_column,

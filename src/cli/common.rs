@@ -1,5 +1,6 @@
 //! The flags of every command.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -73,8 +74,8 @@ fn simd_named(name: &str) -> Option<Simd> {
 }
 
 /// The level that `--version` shows. It is needed before the arguments are parsed.
-pub fn simd_for_version() -> Option<Simd> {
-    let arguments: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
+pub fn simd_for_version(arguments: &[OsString]) -> Option<Simd> {
+    let arguments: Vec<String> = arguments.iter().map(|it| it.to_string_lossy().into_owned()).collect();
     let apart = arguments.windows(2).find(|pair| pair[0] == "--simd").map(|pair| pair[1].as_str());
     simd_named(apart.or_else(|| arguments.iter().find_map(|it| it.strip_prefix("--simd="))).unwrap_or("auto"))
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args};
 
+use super::keyword;
 use crate::puzzles::sameness::Sameness;
 use crate::run::check::Comparison;
 
@@ -20,16 +20,8 @@ pub struct Comparing {
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
     /// What counts as the same; solution is for Sudoku [default: symmetric, and for N-Queens exact]
-    #[arg(long, requires = "compared", value_name = "HOW", value_parser = sameness_parser())]
+    #[arg(long, requires = "compared", value_name = "HOW", value_parser = keyword::parser::<Sameness>())]
     pub same: Option<Sameness>,
-}
-
-fn sameness_parser() -> impl TypedValueParser<Value = Sameness> {
-    PossibleValuesParser::new(["exact", "symmetric", "solution"]).map(|name| match name.as_str() {
-        "exact" => Sameness::Exact,
-        "symmetric" => Sameness::Symmetric,
-        _ => Sameness::Solution,
-    })
 }
 
 impl Comparing {

@@ -1,17 +1,14 @@
 //! The flags of `batch sudoku --generate`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
-use anyhow::{Result, anyhow, ensure};
-use clap::{Args, ValueEnum};
+use anyhow::{Result, anyhow};
+use clap::Args;
 
-use super::range;
-use crate::puzzles::sudoku::generate::{Impossible, Recipe, Symmetry};
-use crate::puzzles::sudoku::rate::is_on_scale;
-use crate::puzzles::sudoku::shape::Shape;
+use super::{keyword, range};
+use crate::api::sudoku::{Generator, Shape, Symmetry};
 use crate::run::session::{Exit, Session};
-use crate::run::sudoku::generate::{self, Request};
+use crate::run::sudoku::generate;
 
 #[derive(Args)]
 #[command(next_help_heading = "Making puzzles")]
@@ -29,27 +26,11 @@ pub struct Generating {
     #[arg(long, requires = "generate", value_name = "A..B", value_parser = range::or_one::<usize>)]
     clues: Option<RangeInclusive<usize>>,
     /// The symmetry of the pattern of clues
-    #[arg(long, requires = "generate", value_enum, value_name = "KIND")]
-    symmetry: Option<Pattern>,
+    #[arg(long, requires = "generate", value_parser = keyword::parser::<Symmetry>(), value_name = "KIND")]
+    symmetry: Option<Symmetry>,
     /// Rate the puzzles, and keep those from A to B, both ends included
-    #[arg(long, requires = "generate", value_name = "A..B", value_parser = tenths)]
-    rating: Option<RangeInclusive<u8>>,
-}
-
-fn tenths(text: &str) -> Result<RangeInclusive<u8>> {
-    let (least, most) = range::or_one::<f64>(text)?.into_inner();
-    // The margin keeps a decimal that binary cannot hold exactly from missing its own tenth.
-    let tenths = (least * 10.0 - 1e-6).ceil() as u8..=(most * 10.0 + 1e-6).floor() as u8;
-    ensure!(is_on_scale(&tenths), "no technique from the last cell, 1.0, to dynamic chains, about 9.5, is rated so");
-    Ok(tenths)
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Pattern {
-    HalfTurn,
-    QuarterTurn,
-    Mirror,
-    Diagonal,
+    #[arg(long, requires = "generate", value_name = "A..B", value_parser = range::or_one::<f64>)]
+    rating: Option<RangeInclusive<f64>>,
 }
 
 impl Generating {
@@ -58,26 +39,20 @@ impl Generating {
         generate.is_some() || seed.is_some() || clues.is_some() || symmetry.is_some() || rating.is_some()
     }
 
-    pub fn run(self, session: &Session, shape: Shape, rates: bool, most_fruitless: Option<u64>) -> Result<Exit> {
-        let count = self.generate.ok_or_else(|| anyhow!("the flags for making puzzles need --generate"))?;
-        ensure!(shape.size() <= 9, "--generate makes puzzles of --size 4, 6 or 9");
-        let rates = rates || self.rating.is_some();
-        ensure!(!rates || shape == Shape::NINE, "--rate and --rating are for puzzles of --size 9");
-        ensure!(most_fruitless != Some(0), "with --generate, --max-steps must be at least 1");
-        let symmetry = self.symmetry.map(|pattern| match pattern {
-            Pattern::HalfTurn => Symmetry::HalfTurn,
-            Pattern::QuarterTurn => Symmetry::QuarterTurn,
-            Pattern::Mirror => Symmetry::Mirror,
-            Pattern::Diagonal => Symmetry::Diagonal,
-        });
-        // Small enough to survive a spreadsheet or JSON.
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 16);
-        let recipe = Recipe::new(shape, seed, symmetry, self.clues).map_err(|cause| match cause {
-            Impossible::TooFew { least } => anyhow!("--clues: a {shape} puzzle with one solution has at least {least}"),
-            Impossible::TooMany { most } => anyhow!("--clues: a {shape} grid has only {most} cells"),
-            Impossible::NotSymmetric => anyhow!("--clues: no {shape} pattern with this --symmetry has so many"),
-        })?;
-        let is_seed_drawn = self.seed.is_none();
-        generate::run(session, Request { recipe, count, rates, tenths: self.rating, most_fruitless, is_seed_drawn })
+    pub fn run(self, session: &Session, shape: Shape, rates: bool, max_steps: Option<u64>) -> Result<Exit> {
+        let Generating { generate, seed, clues, symmetry, rating } = self;
+        let count = generate.ok_or_else(|| anyhow!("the flags for making puzzles need --generate"))?;
+        let generator = Generator {
+            seed: seed.unwrap_or_else(Generator::random_seed),
+            shape,
+            clues,
+            symmetry,
+            rates,
+            rating,
+            max_steps,
+        };
+        let order =
+            generator.order().map_err(|error| anyhow!("--{}: {}", error.argument.replace('_', "-"), error.cause))?;
+        generate::run(session, order, count, seed.is_none())
     }
 }

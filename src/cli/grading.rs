@@ -1,12 +1,14 @@
 //! The flags for models' logs and their scores.
 
 use anyhow::{Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
+use super::keyword;
 use crate::sinks::describe::sudoku::BLANKS_RIGHT;
 use crate::sinks::fields::Column;
 use crate::sinks::scores::{Grouping, Key};
 use crate::source::table::Path;
+use crate::text::Extract;
 
 #[derive(Args)]
 #[command(next_help_heading = "Grading models")]
@@ -15,20 +17,14 @@ pub struct Grading {
     #[arg(long, value_name = "PATH", value_parser = Path::parse, overrides_with = "records")]
     pub records: Option<Path>,
     /// Find answers in prose: in the last <answer> tag, or with last, also in the last grid, board or line of moves
-    #[arg(long, value_enum, value_name = "HOW")]
-    extract: Option<Extract>,
+    #[arg(long, value_parser = keyword::parser::<Extract>(), value_name = "HOW")]
+    pub extract: Option<Extract>,
     /// Write a row of rates for each group, by columns of the rows or of the input
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',', conflicts_with_all = ["keep", "only_failed"])]
     group_by: Vec<String>,
     /// Append the chance that one of K attempts at a puzzle passes
     #[arg(long, value_name = "K,...", value_delimiter = ',', requires = "group_by", value_parser = clap::value_parser!(u64).range(1..))]
     pass_at: Vec<u64>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Extract {
-    Tag,
-    Last,
 }
 
 fn own_key(name: &str, own: &[Column]) -> Option<Key> {
@@ -39,7 +35,7 @@ fn own_key(name: &str, own: &[Column]) -> Option<Key> {
     }
 }
 
-pub fn are_distinct<T: PartialEq>(items: &[T]) -> bool {
+fn are_distinct<T: PartialEq>(items: &[T]) -> bool {
     (0..items.len()).all(|index| !items[..index].contains(&items[index]))
 }
 
@@ -54,13 +50,6 @@ impl Grading {
 
     pub fn is_for_attempts(&self) -> bool {
         self.extract.is_some() || self.has_pass_at()
-    }
-
-    pub fn extract(&self) -> Option<crate::source::Extract> {
-        self.extract.map(|extract| match extract {
-            Extract::Tag => crate::source::Extract::Tag,
-            Extract::Last => crate::source::Extract::Last,
-        })
     }
 
     /// The columns to group by that the rows do not have of their `own`.

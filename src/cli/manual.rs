@@ -1,6 +1,6 @@
 //! What the program says about itself: usage errors, `batch completions` and `batch man`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -31,9 +31,8 @@ pub struct Man {
 }
 
 impl Completions {
-    pub fn run(self, session: &Session, mut commands: Command) -> Result<Exit> {
-        let program = std::env::args_os().next().unwrap_or_default();
-        let is_long_name = Path::new(&program).file_name() == Some(OsStr::new("puzzle-batch"));
+    pub fn run(self, session: &Session, mut commands: Command, program: Option<&OsString>) -> Result<Exit> {
+        let is_long_name = program.and_then(|it| Path::new(it).file_name()) == Some(OsStr::new("puzzle-batch"));
         let mut script = Vec::new();
         clap_complete::generate(
             self.shell,

@@ -6,6 +6,7 @@ mod comparing;
 mod generating;
 mod grading;
 mod input_format;
+mod keyword;
 mod manual;
 mod merge;
 mod nqueens;

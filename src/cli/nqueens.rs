@@ -43,7 +43,7 @@ pub struct Flags {
     #[arg(long, value_name = "A..B", value_parser = range::parse::<u32>, conflicts_with = "check")]
     range: Option<RangeInclusive<u32>>,
     /// Fix queens on these squares, such as r4c2,r5c4
-    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', value_parser = parse_square, conflicts_with_all = ["fundamental", "one", "check"])]
+    #[arg(long, value_name = "SQUARE,...", value_delimiter = ',', conflicts_with_all = ["fundamental", "one", "check"])]
     place: Vec<Square>,
     /// Count, or list the least of, the classes under rotation and reflection
     #[arg(long, conflicts_with_all = ["one", "check", "by_first_row", "shard"])]
@@ -104,10 +104,6 @@ enum Method {
     #[value(alias = "color")]
     Colour,
     Branches,
-}
-
-fn parse_square(text: &str) -> Result<Square> {
-    Square::parse(text).context("expected a square such as r4c2, with row and column counted from 1")
 }
 
 impl Flags {

@@ -1,5 +1,7 @@
 //! The program's commands, and its exit code.
 
+use std::ffi::OsString;
+
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -43,34 +45,37 @@ enum Command {
     Man(manual::Man),
 }
 
-fn command() -> clap::Command {
+fn command(arguments: &[OsString]) -> clap::Command {
     Cli::command().version(format!(
         "{} (simd: {})",
         env!("CARGO_PKG_VERSION"),
-        common::simd_for_version().map_or("unavailable", Simd::name)
+        common::simd_for_version(arguments).map_or("unavailable", Simd::name)
     ))
 }
 
-fn start(chosen: Command, session: &Session) -> Result<Exit> {
+fn start(chosen: Command, session: &Session, arguments: &[OsString]) -> Result<Exit> {
     match chosen {
         Command::Sudoku(flags) => flags.run(session),
         Command::Nqueens(flags) => flags.run(session),
         Command::Sokoban(flags) => flags.run(session),
         Command::Play(flags) => flags.run(session),
         Command::Merge(flags) => flags.run(session),
-        Command::Completions(flags) => flags.run(session, command()),
-        Command::Man(flags) => flags.run(session, command()),
+        Command::Completions(flags) => flags.run(session, command(arguments), arguments.first()),
+        Command::Man(flags) => flags.run(session, command(arguments)),
     }
 }
 
-pub fn run() -> Exit {
-    let Cli { command, common } = match command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches))
+/// The first argument is the name that the program was called by.
+pub fn run(arguments: Vec<OsString>) -> Exit {
+    let Cli { command, common } = match command(&arguments)
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
     {
         Ok(cli) => cli,
         Err(error) => return manual::print_usage(&error),
     };
     let console = common.console();
-    let outcome = common.into_session(console.clone()).and_then(|session| start(command, &session));
+    let outcome = common.into_session(console.clone()).and_then(|session| start(command, &session, &arguments));
     // A signal that has come decides the exit code.
     interrupt::shield(|| ());
     console.progress.finish();

@@ -3,21 +3,24 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use clap::{Args, ValueEnum};
+use anyhow::{Error, Result};
+use clap::Args;
 
 use super::checking::Checking;
-use super::grading::are_distinct;
 use super::input_format::InputFormat;
+use super::keyword;
 use super::solving::Solving;
+use crate::api::sokoban::Actions;
 use crate::layouts::settings::Shared;
-use crate::layouts::sokoban::{self, DEFAULT_MAX_MOVES, Legend, Settings, TextLayout};
+use crate::layouts::sokoban::{Settings, TextLayout};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sokoban::replay::Rules;
 use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
 use crate::run::sokoban::replayer::Setup;
+use crate::run::sokoban::replayer::{Blocked, check_case};
 use crate::sinks::describe::sokoban as describe;
+use crate::text::sokoban::{DEFAULT_MAX_MOVES, Legend};
 
 /// Replay Sokoban scripts to prove that they solve their levels, or solve the levels
 #[derive(Args)]
@@ -55,7 +58,7 @@ pub struct Flags {
     #[arg(long, default_value = "auto", value_parser = InputFormat::parser(LAYOUTS), value_name = "LAYOUT")]
     input_format: InputFormat<TextLayout>,
     /// What a move into a wall or a stuck box does
-    #[arg(long, value_enum, default_value_t = Blocked::Fail, help_heading = AGENTS)]
+    #[arg(long, value_parser = keyword::parser::<Blocked>(), default_value = "fail", help_heading = AGENTS)]
     blocked: Blocked,
     /// Ignore the moves after the level is first solved
     #[arg(long, help_heading = AGENTS)]
@@ -74,10 +77,10 @@ pub struct Flags {
 pub struct Symbols {
     /// The board's symbols: xsb, numeric, reasoning-gym, ragen, or seven characters for wall, floor, goal, box, box on
     /// goal, player and player on goal [default: xsb, or numeric where detected]
-    #[arg(long, value_parser = parse_legend, help_heading = AGENTS)]
+    #[arg(long, help_heading = AGENTS)]
     legend: Option<Legend>,
     /// How moves are written
-    #[arg(long, value_enum, default_value_t = Actions::Lurd, help_heading = AGENTS)]
+    #[arg(long, value_parser = keyword::parser::<Actions>(), default_value = "lurd", help_heading = AGENTS)]
     actions: Actions,
     /// The table's column of levels, by name, number or path [default: level]
     #[arg(long, value_name = "COLUMN", help_heading = AGENTS, overrides_with = "level_column")]
@@ -90,59 +93,21 @@ pub struct Symbols {
 const LAYOUTS: &[(&str, TextLayout)] = &[("sok", TextLayout::Sok), ("slc", TextLayout::Slc)];
 const AGENTS: &str = "Scoring agents";
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Blocked {
-    Fail,
-    Skip,
-}
-
-fn parse_legend(text: &str) -> Result<Legend> {
-    let symbols: Vec<char> = text.chars().collect();
-    let are_usable = are_distinct(&symbols) && !text.contains(char::is_control);
-    Ok(match (text, symbols.try_into()) {
-        ("xsb" | "# .$*@+" | "#-.$*@+" | "#_.$*@+", _) => Legend::Xsb,
-        ("numeric", _) => Legend::Numeric,
-        ("reasoning-gym", _) => Legend::ReasoningGym,
-        ("ragen", _) => Legend::Ragen,
-        (_, Ok(symbols)) if are_usable => Legend::Own(Box::leak(Box::new(symbols))),
-        _ => bail!("expected xsb, numeric, reasoning-gym, ragen, or seven different symbols"),
-    })
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Actions {
-    Lurd,
-    Words,
-    Gym,
-    Urdl,
-    ReasoningGym,
-}
-
 impl Symbols {
     pub fn into_settings(self) -> Settings {
-        let actions = match self.actions {
-            Actions::Lurd => sokoban::Actions::Lurd,
-            Actions::Words => sokoban::Actions::Words,
-            Actions::Gym => sokoban::Actions::Gym,
-            Actions::Urdl => sokoban::Actions::Urdl,
-            Actions::ReasoningGym => sokoban::Actions::ReasoningGym,
-        };
         let shared = Shared { record_column: self.level_column, answer_column: self.moves_column, ..Shared::default() };
-        Settings { shared, layout: None, legend: self.legend, actions, takes_bare_levels: false }
+        Settings { shared, layout: None, legend: self.legend, actions: self.actions, takes_bare_levels: false }
     }
 }
 
 impl Flags {
     pub fn run(mut self, session: &Session) -> Result<Exit> {
-        if self.strict_case && self.symbols.actions != Actions::Lurd {
-            bail!("--strict-case needs --actions lurd, since other actions have no case");
-        }
-        let rules = Rules {
-            is_case_strict: self.strict_case,
-            skips_blocked: self.blocked == Blocked::Skip,
-            stops_at_solve: self.stop_at_solve,
-            measures: self.metrics,
-        };
+        let rules = Rules::new()
+            .strict_case(self.strict_case)
+            .skip_blocked(self.blocked == Blocked::Skip)
+            .stop_at_solve(self.stop_at_solve)
+            .metrics(self.metrics);
+        check_case(rules, self.symbols.actions).map_err(Error::msg)?;
         let expects_attempts = rules.skips_blocked
             || rules.stops_at_solve
             || self.symbols.actions != Actions::Lurd

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{ArgGroup, Args};
 
-use crate::puzzles::sokoban::solve::{DEFAULT_MEBIBYTES, DEFAULT_STEPS, Limits, Metric, Search};
+use super::keyword;
+use crate::api::sokoban::{Metric, Solver};
+use crate::puzzles::sokoban::solve::Search;
 use crate::run::check::ReportChoice;
 use crate::sinks::reports::SAVE;
 
@@ -18,8 +20,8 @@ pub struct Solving {
     #[arg(long)]
     solve: bool,
     /// Solve with the fewest moves or pushes, and append that count for every level
-    #[arg(long, value_enum, value_name = "COUNT")]
-    optimal: Option<Count>,
+    #[arg(long, value_parser = keyword::parser::<Metric>(), value_name = "COUNT")]
+    optimal: Option<Metric>,
     /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]
     #[arg(long, requires = "searching", value_name = "N")]
     max_steps: Option<u64>,
@@ -33,12 +35,6 @@ pub struct Solving {
     save: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Count {
-    Moves,
-    Pushes,
-}
-
 fn seconds(text: &str) -> Result<Duration> {
     let time = Duration::try_from_secs_f64(text.parse()?)?;
     ensure!(!time.is_zero(), "it must be more than 0");
@@ -47,16 +43,8 @@ fn seconds(text: &str) -> Result<Duration> {
 
 impl Solving {
     pub fn search(&self) -> Option<Search> {
-        let optimal = self.optimal.map(|count| match count {
-            Count::Moves => Metric::Moves,
-            Count::Pushes => Metric::Pushes,
-        });
-        let limits = Limits {
-            steps: self.max_steps.or(self.time_limit.is_none().then_some(DEFAULT_STEPS)),
-            time: self.time_limit,
-            mebibytes: self.max_memory.unwrap_or(DEFAULT_MEBIBYTES),
-        };
-        (self.solve || optimal.is_some()).then_some(Search { optimal, limits })
+        let Solving { optimal, max_steps, time_limit, max_memory, .. } = *self;
+        (self.solve || optimal.is_some()).then(|| Solver { optimal, max_steps, time_limit, max_memory }.search())
     }
 
     pub fn report(self) -> Option<ReportChoice> {

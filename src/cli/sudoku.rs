@@ -3,21 +3,23 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, ensure};
 use clap::{ArgGroup, Args};
 
 use super::checking::Checking;
 use super::generating::Generating;
 use super::input_format::InputFormat;
-use crate::layouts::sudoku::{Notation, Settings, TextLayout};
+use crate::layouts::sudoku::{Settings, TextLayout};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::judge::Judge;
 use crate::puzzles::sudoku::shape::Shape;
-use crate::puzzles::sudoku::solve::{DEFAULT_GUESSES, Limits};
+use crate::puzzles::sudoku::solve::Limits;
 use crate::run::session::{Exit, Session};
 use crate::run::sudoku::{NoForm, SudokuJob};
 use crate::sinks::describe::sudoku::{Appended, columns};
+use crate::text::sudoku::Notation;
+use crate::text::sudoku::sizes::{BOX_SHAPES, SIZES, Sizes};
 
 /// Check Sudoku grids and their answers, or solve, rate, clean and make puzzles
 #[derive(Args)]
@@ -70,10 +72,10 @@ pub struct Flags {
     #[arg(long)]
     metrics: bool,
     /// The grids' size; mixed lets each row of a table have its own [default: detected for each file]
-    #[arg(long, value_parser = ["4", "6", "9", "16", "25", "mixed"])]
+    #[arg(long, value_parser = SIZES)]
     size: Option<String>,
     /// The rows and columns of a 6x6 grid's boxes [default: 2x3]
-    #[arg(long, value_parser = ["2x3", "3x2"], value_name = "SHAPE")]
+    #[arg(long, value_parser = BOX_SHAPES, value_name = "SHAPE")]
     box_shape: Option<String>,
     /// The digits' symbols in order, such as 0123456789ABCDEF
     #[arg(long, value_parser = Notation::from_symbols)]
@@ -109,11 +111,8 @@ const LAYOUTS: &[(&str, TextLayout)] = &[
 
 impl Flags {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        let shape = self.size.as_ref().and_then(|size| Shape::of_size(size.parse().ok()?));
-        let is_mixed = self.size.as_deref() == Some("mixed");
-        let six = self.box_shape.as_ref().map(|it| if it == "3x2" { Shape::TALL_SIX } else { Shape::SIX });
-        let named_shape = shape.or(self.symbols.map(|symbols| symbols.shape));
-        ensure!(six.is_none() || named_shape.is_none_or(|it| it == Shape::SIX), "--box-shape is for grids of --size 6");
+        let sizes = Sizes::new(self.size.as_deref(), self.box_shape.as_deref(), self.symbols).map_err(Error::msg)?;
+        let Sizes { shape, six, is_mixed, .. } = sizes;
         if self.generating.is_used() {
             let is_checking = self.checking.is_used() || self.input_format != InputFormat::Auto || is_mixed;
             ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
@@ -127,14 +126,11 @@ impl Flags {
         for (flag, is_given) in [("--minimal", self.minimal), ("--rate", self.rate)] {
             ensure!(!is_given || self.limit != Some(1), "{flag} must prove a solution unique, which --limit 1 cannot");
         }
-        if self.size.is_some() && self.symbols.is_some_and(|symbols| shape != Some(symbols.shape)) {
-            bail!("--symbols must name as many symbols as --size");
-        }
         ensure!(
             !self.no_answers || !self.checking.grading.has_pass_at(),
             "--pass-at scores answers, so it cannot go with --no-answers"
         );
-        let limits = Limits { solutions: self.limit.unwrap_or(2), guesses: self.max_steps.unwrap_or(DEFAULT_GUESSES) };
+        let limits = Limits::or_default(self.limit, self.max_steps);
         let judge = Judge {
             simd: session.simd,
             needs_complete: self.complete,
@@ -153,10 +149,7 @@ impl Flags {
                 &columns(Appended::of(&judge, self.echo)),
             ),
             layout: self.input_format.layout(),
-            shape,
-            six,
-            is_mixed,
-            notation: self.symbols,
+            sizes,
             no_answers: self.no_answers,
             reference_column: self.reference_column,
         });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::source::table::{ColumnFlags, Path, Role, TableFormat, Wanted};
-use crate::source::{Extract, Fault};
+use crate::text::{Extract, Fault};
 
 #[derive(Clone, Default)]
 pub struct Shared {

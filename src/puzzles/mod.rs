@@ -1,5 +1,6 @@
 //! The three puzzles: their types, rules and kernels. Nothing here reads, writes, draws or words anything.
 
+pub mod cancel;
 pub mod queens;
 pub mod sameness;
 pub mod sokoban;

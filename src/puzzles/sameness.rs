@@ -1,6 +1,9 @@
 //! When two records are the same.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Sameness {
     Exact,
     /// Also after a change that keeps the puzzle's rules.

@@ -2,15 +2,28 @@
 
 use std::fmt;
 
-/// Counted from 0, and written from 1 as `r4c2`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// A place on a grid or a board. It is counted from 0, and written from 1 as `r4c2`.
+///
+/// ```
+/// use puzzle_batch::Square;
+///
+/// assert_eq!("r4c2".parse(), Ok(Square::new(3, 1)));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
+    /// The top row is 0.
     pub row: usize,
+    /// The left column is 0.
     pub column: usize,
 }
 
 impl Square {
-    pub fn parse(text: &str) -> Option<Square> {
+    /// The square in this row and column, both counted from 0.
+    pub const fn new(row: usize, column: usize) -> Square {
+        Square { row, column }
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Square> {
         let index = |digits: &str| digits.parse::<usize>().ok()?.checked_sub(1);
         let (row, column) = text.trim().strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
         Some(Square { row: index(row)?, column: index(column)? })
@@ -19,7 +32,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "r{}c{}", self.row + 1, self.column + 1)
+        write!(f, "r{}c{}", self.row.saturating_add(1), self.column.saturating_add(1))
     }
 }
 

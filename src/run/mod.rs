@@ -2,6 +2,8 @@
 
 pub mod check;
 pub mod game;
+#[cfg(feature = "python")]
+pub mod items;
 mod pipeline;
 pub mod queens;
 mod same_file;

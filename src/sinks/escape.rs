@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::source::lines;
+use crate::text::lines;
 
 /// Controls, and the characters that turn the direction of what follows.
 fn is_command(character: char) -> bool {

@@ -56,7 +56,16 @@ impl Facts<'_> {
         }
     }
 
-    fn detail(self) -> String {
+    #[inline(always)]
+    pub fn write(self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
+        match self {
+            Facts::Sudoku(facts) => facts.write(word, row),
+            Facts::Queens(facts) => facts.write(word, row),
+            Facts::Sokoban(facts) => facts.write(word, row),
+        }
+    }
+
+    pub fn detail(self) -> String {
         match self {
             Facts::Sudoku(facts) => facts.detail(),
             Facts::Queens(facts) => facts.detail(),
@@ -95,7 +104,7 @@ impl Facts<'_> {
         match self {
             Facts::Sudoku(facts) => facts.holds_unread_tag(),
             Facts::Queens(facts) => facts.holds_unread_tag(),
-            Facts::Sokoban(facts) => facts.script.is_some_and(|script| script.moves.is_ok_and(crate::source::has_tag)),
+            Facts::Sokoban(facts) => facts.script.is_some_and(|script| script.moves.is_ok_and(crate::text::has_tag)),
         }
     }
 
@@ -139,12 +148,7 @@ impl Outcome<'_> {
     /// The values after `file` and `line`, and before those that are kept.
     #[inline(always)]
     pub fn write(&self, row: &mut impl Fields) {
-        let word = LastWord { status: self.status, standing: self.standing, detail: || self.detail() };
-        match self.facts {
-            Facts::Sudoku(facts) => facts.write(word, row),
-            Facts::Queens(facts) => facts.write(word, row),
-            Facts::Sokoban(facts) => facts.write(word, row),
-        }
+        self.facts.write(LastWord { status: self.status, standing: self.standing, detail: || self.detail() }, row);
     }
 }
 

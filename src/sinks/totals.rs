@@ -9,9 +9,10 @@ use indicatif::HumanCount;
 use super::output::Output;
 use super::palette::Tone;
 use super::scores::chart::Chart;
-use super::wording::{counted, duration, rate};
+use super::wording::{duration, rate};
 use crate::puzzles::status::{PerStatus, Status};
 use crate::source::InputError;
+use crate::text::wording::counted;
 
 /// How a status counts in this run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

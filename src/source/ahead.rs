@@ -1,8 +1,8 @@
 //! A look at the text to come. Moving it consumes nothing, and a copy can look further on its own.
 
 use super::error::InputError;
-use super::limits::RECORD_LIMIT;
 use super::line_ends;
+use crate::text::RECORD_LIMIT;
 
 /// Why a look ended with no answer. After the first two it is made again, from the start, on more text.
 pub enum Stop {

@@ -1,6 +1,6 @@
 //! What the shared readers need to know of a puzzle.
 
-use super::lines;
+use crate::text::lines;
 
 /// What a known name in a header stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 use quick_xml::events::Event;
 
-use super::error::{Fault, InputError};
-use super::lines::BOM;
+use super::error::InputError;
+use crate::text::Fault;
+use crate::text::lines::BOM;
 
 pub type Reader = Box<dyn Read + Send>;
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::error::Fault;
+use crate::text::Fault;
 
 pub struct OpenFile {
     pub file: Arc<File>,

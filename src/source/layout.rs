@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::ahead::{Ahead, Stop};
-use super::error::{Fault, InputError};
+use super::error::InputError;
 use super::pattern::{Draft, Plan};
+use crate::text::Fault;
 
 /// What a layout takes some text to be.
 pub enum Claim<Record> {

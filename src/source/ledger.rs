@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::ahead::{Ahead, Stop};
 use super::cues::Cues;
-use super::error::Fault;
 use super::layout::{Claim, Entry, Layout};
-use super::{lines, titles};
+use super::titles;
+use crate::text::{Fault, lines};
 
 /// The lines that were passed over as comments or prose.
 #[derive(Clone, Default)]

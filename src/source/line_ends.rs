@@ -2,8 +2,8 @@
 //!
 //! CRLF is left as it is, since closing the gap would cost more than all of a Sudoku check. Readers trim the CR.
 
-use super::lines;
 use crate::simd::Simd;
+use crate::text::lines;
 
 pub fn count(bytes: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', bytes).count()

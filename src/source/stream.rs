@@ -8,12 +8,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::ahead::Stop;
-use super::error::{Fault, InputError};
+use super::error::InputError;
 use super::layout::{Entry, Layout};
 use super::learner::{Learner, RunOf};
 use super::ledger::{Ledger, Skipped};
-use super::limits::RECORD_LIMIT;
 use super::text::{Chunk, Text};
+use crate::text::Fault;
+use crate::text::RECORD_LIMIT;
 
 /// Tiny records take far more memory than their text.
 const MAX_PIECES: usize = 8192;

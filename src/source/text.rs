@@ -9,12 +9,13 @@ use std::sync::Arc;
 use super::ahead::{Ahead, Stop};
 use super::buffer::Buffer;
 use super::decode::{self, Reader};
-use super::error::{Fault, InputError};
+use super::error::InputError;
 use super::file::OpenFile;
-use super::limits::{DOCUMENT_LIMIT, RECORD_LIMIT};
 use super::line_ends;
-use super::lines::BOM;
 use crate::simd::Simd;
+use crate::text::RECORD_LIMIT;
+use crate::text::lines::BOM;
+use crate::text::{DOCUMENT_LIMIT, Fault};
 
 /// An archive of an archive of UTF-16 is the most that is unwrapped.
 const MAX_LAYERS: usize = 3;

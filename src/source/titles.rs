@@ -1,6 +1,6 @@
 //! Which lines are plainly prose. Only these are skipped as titles, whatever the puzzle.
 
-use super::lines;
+use crate::text::lines;
 
 /// The narrowest grid or board.
 const MIN_ROW: usize = 4;
@@ -52,15 +52,9 @@ fn is_piece_of_json(line: &[u8]) -> bool {
     matches!(line, [.., b'}' | b',' | b'"' | b'[' | b']']) && line.windows(2).any(|pair| pair == b"\":")
 }
 
-/// Pins a rule with a line that it accepts and one that it refuses.
-#[cfg(test)]
-#[track_caller]
-pub fn check(rule: impl Fn(&[u8]) -> bool, accepted: &str, refused: &str) {
-    assert_eq!((rule(accepted.as_bytes()), rule(refused.as_bytes())), (true, false));
-}
-
 #[test]
 fn each_rule_accepts_and_refuses() {
+    use crate::text::check;
     check(is_words, "Puzzle 12 (hard, 3.4)", "Row 1: 5 3 . .");
     check(is_number, "-- 12 --", ",4,,5");
     check(is_rule, "+---+", "> | | |");

@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use walkdir::WalkDir;
 
 use super::file::OpenFile;
-use super::{Fault, InputError, Reading, Text, lines};
+use super::{InputError, Reading, Text};
+use crate::text::{Fault, lines};
 
 /// The extensions that every checking command reads in a folder.
 const COMMON_EXTENSIONS: [&str; 6] = ["txt", "csv", "tsv", "json", "jsonl", "ndjson"];

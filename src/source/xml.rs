@@ -3,11 +3,11 @@
 use quick_xml::events::{BytesStart, Event};
 
 use super::ahead::{Ahead, Stop};
-use super::error::{Fault, InputError};
+use super::error::InputError;
 use super::layout::{Claim, Layout};
-use super::limits::{DEPTH_LIMIT, RECORD_LIMIT};
-use super::lines;
 use super::text::Text;
+use crate::text::{DEPTH_LIMIT, RECORD_LIMIT};
+use crate::text::{Fault, lines};
 
 /// So many take about a record's limit in memory.
 const MAX_CHILDREN: usize = 1 << 17;

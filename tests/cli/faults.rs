@@ -56,6 +56,8 @@ fn standard_output_is_no_input_and_no_other_output() {
         dir.shell(&format!("batch {line}")).exits(2).says("standard output");
     }
     assert_eq!([dir.read("d/a.txt"), dir.read("x"), dir.read("part")], [PUZZLE, "", &part]);
+    dir.shell("batch sudoku d > d/rows.csv && batch sudoku d >> d/rows.csv && grep -c a.txt d/rows.csv; rm d/rows.csv")
+        .prints("2\n");
     dir.shell("batch sudoku d --html /dev/null > /dev/null && batch sudoku d --summary-only --junit - > x").exits(0);
 }
 

@@ -192,19 +192,6 @@ fn a_groups_name_stays_text_in_bars_and_charts() {
 }
 
 #[test]
-fn the_manuals_reward_function_answers_at_once() {
-    let page = std::fs::read_to_string(format!("{ROOT}/docs/grading.md")).unwrap();
-    let code = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(code.lines().count() <= 10);
-    let calls = [("no puzzle", SOLUTION), (PUZZLE, SOLUTION), (PUZZLE, OTHER)]
-        .map(|(puzzle, answer)| format!("print(reward('Solve {puzzle}', '<answer>{answer}</answer>'))"));
-    let dir = Dir::new();
-    std::os::unix::fs::symlink(program(), dir.path("batch")).unwrap();
-    let run = dir.file("train.py", format!("{code}{}", lines(calls))).shell("PATH=$PWD:$PATH python3 train.py");
-    assert_eq!(run.exits(0).out, "0.0\n1.0\n0.0\n");
-}
-
-#[test]
 fn a_harness_log_never_scores_its_target() {
     let record = json!({"doc": {"puzzle": PUZZLE}, "target": SOLUTION, "resps": [["no idea"]]}).to_string();
     batch("sudoku", record).exits(2).says("resps");

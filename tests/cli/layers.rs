@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::support::ROOT;
 
-const LAYERS: [&str; 8] = ["sync", "simd", "puzzles", "source", "layouts", "sinks", "run", "cli"];
+const LAYERS: [&str; 11] =
+    ["sync", "simd", "puzzles", "text", "api", "source", "layouts", "sinks", "run", "cli", "python"];
 
 /// Each module's path, and its text without its tests.
 fn modules(folder: &Path, parent: &[String], found: &mut BTreeMap<Vec<String>, String>) {

@@ -10,6 +10,7 @@ mod generating;
 mod grading;
 mod inputs;
 mod layers;
+mod library;
 mod limits;
 mod never_passes;
 mod nqueens;

@@ -70,3 +70,15 @@ fn partial_credit_is_against_the_reference_or_else_the_nearest_solution() {
     batch("sudoku --metrics --answer-column a", &table).has("blanks_right", "17 0 0 18");
     batch("sudoku --metrics --answer-column a --group-by file", &table).has("cell_rate", "0.4861");
 }
+
+#[test]
+fn a_reference_may_lie_beside_the_answer_or_among_the_metadata() {
+    let [puzzle, swapped] = two_ways();
+    let beside = json!({"puzzle": puzzle, "result": {"response": swapped, "solution": SOLUTION}});
+    batch("sudoku --answer-column result.response", jsonl([beside])).statuses("differs");
+    for (holder, name) in [("metadata", "solution"), ("reward_model", "ground_truth")] {
+        let record = |answer: &str| json!({"puzzle": puzzle, "response": answer, holder: {name: SOLUTION}});
+        batch("sudoku --answer-column response", jsonl([record(&swapped), record(SOLUTION)]))
+            .statuses("differs correct");
+    }
+}

@@ -293,3 +293,88 @@ fn a_hostile_response_is_one_failed_row() {
         assert_eq!(passes(&task.run("--extract last", records)), "0".repeat(fillers.len()));
     }
 }
+
+#[test]
+fn what_stands_beside_an_empty_text_or_in_a_thought_is_no_response() {
+    for task in tasks() {
+        let right = tagged(&task.right);
+        let responses = [
+            json!({"text": null, "ground_truth": right}),
+            json!({"text": null, "error": "timeout", "solution": right}),
+            json!({"prompt": right, "text": null}),
+            json!([{"type": "reasoning", "text": right}]),
+            json!({"type": "thinking", "text": right}),
+            json!({"text": right, "error": null}),
+        ];
+        let run = task.run("--extract tag", responses.map(|a| json!({"q": task.prompt(), "a": a})));
+        assert_eq!(passes(&run), "000001", "{}", task.command);
+    }
+}
+
+#[test]
+fn samples_are_several_responses_as_messages_and_in_csv() {
+    let [wrong, right] = [OTHER, SOLUTION].map(tagged);
+    let record = json!({"puzzle": PUZZLE, "responses": [said("assistant", &*wrong), said("assistant", &*right)]});
+    batch("sudoku --extract tag", jsonl([record.clone()])).exits(2).says("--records 'responses[]'");
+    batch("sudoku --extract tag --records responses[] --answer-column content", jsonl([record]))
+        .statuses("wrong correct");
+    let cell = json!([wrong, right]).to_string().replace('"', "\"\"");
+    batch("sudoku --extract tag", format!("puzzle,response\n{PUZZLE},\"{cell}\"\n")).exits(2).says("several responses");
+}
+
+#[test]
+fn a_lone_response_needs_no_list_around_it() {
+    let records = [json!(SOLUTION), json!([OTHER, SOLUTION])].map(|it| json!({"puzzle": PUZZLE, "response": it}));
+    let flags = "--records response[] --puzzle-column puzzle --answer-column .";
+    batch(&format!("sudoku {flags}"), jsonl(records)).statuses("correct wrong correct");
+}
+
+#[test]
+fn a_models_text_is_never_the_puzzle_for_a_reference() {
+    for (flags, name, text) in [("", "pred", PUZZLE.to_owned()), ("--extract last", "completion", tagged(SOLUTION))] {
+        batch(&format!("sudoku {flags}"), jsonl([json!({name: text, "answer": SOLUTION})])).exits(2);
+    }
+}
+
+#[test]
+fn a_template_does_not_stand_in_for_a_puzzle_that_cannot_be_read() {
+    let template = spaced(&"_".repeat(81));
+    let record = |above: &str| json!({"q": format!("Solve:\n{above}\nFormat:\n{template}"), "a": tagged(OTHER)});
+    let unread = ["*", "-", "None"].map(|blank| record(&spaced(PUZZLE).replace('.', blank)));
+    let cages = record(&"r1c1 r1c2 = 3\n".repeat(9));
+    let run =
+        batch("sudoku --puzzle-column q --answer-column a --extract tag", jsonl(unread.into_iter().chain([cages])));
+    run.statuses("malformed malformed malformed correct");
+}
+
+#[test]
+fn given_queens_count_even_if_the_first_record_has_none() {
+    let given = "Q....\n.....\n.....\n.....\n.....";
+    let records = [Value::Null, given.into()].map(|it| json!({"puzzle": it, "response": tagged("2 4 1 3 5")}));
+    batch("nqueens --check --extract tag", jsonl(records)).statuses("solved wrong");
+}
+
+#[test]
+fn a_later_answer_in_markup_hides_a_draft() {
+    let later = ["Wait, no. \\boxed{L}", "Actually **L**", "no:\n\\boxed{R", "So \\boxed{dRR} it is, **done**."];
+    let task = &tasks()[2];
+    let run = task.run("--extract last", later.map(|it| json!({"q": task.prompt(), "a": format!("dRR\n{it}")})));
+    assert_eq!(passes(&run), "0001");
+    let task = &tasks()[0];
+    let cut = format!("{}\nNo. Final:\n\n| C1 | C2 | C3 |\n|--|--|--|\n| 1 | 2 |", task.right);
+    let boxed = tagged(&format!("$\\boxed{{{SOLUTION}}}$."));
+    assert_eq!(passes(&task.run("--extract last", [cut, boxed].map(|a| json!({"q": task.prompt(), "a": a})))), "01");
+}
+
+#[test]
+fn one_row_alone_gives_no_advice_that_the_first_rows_put_in_doubt() {
+    let item = json!({"puzzle": PUZZLE, "solution": SOLUTION});
+    let logs = [
+        [json!({"item": item, "llm": "no"}), json!({"item": item, "llm": OTHER})],
+        [json!({"item": item}), json!({"item": item, "response": tagged(OTHER)})],
+    ];
+    for log in logs {
+        let run = batch("sudoku", jsonl(log)).exits(2).says("an answer could be in");
+        assert!(!run.err.contains("try "), "{}", run.err);
+    }
+}

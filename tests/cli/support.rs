@@ -242,6 +242,12 @@ impl Run {
     }
 
     #[track_caller]
+    pub fn prints(self, out: &str) -> Run {
+        assert_eq!(self.out, out, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
     pub fn says(self, part: &str) -> Run {
         assert!(self.err.contains(part), "{:?} lacks {part:?}", self.err);
         self

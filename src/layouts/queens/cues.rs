@@ -1,10 +1,11 @@
 //! What a board looks like, and the names of its columns.
 
-use super::line::{Kind, classify};
-use super::list::{MIN_SIZE, is_matrix, is_permutation};
-use super::symbols::*;
-use super::{board, drawing, prose};
-use crate::source::{Cues, Known, Opening, Sighting, lines};
+use crate::source::{Cues, Known, Opening, Sighting};
+use crate::text::lines;
+use crate::text::queens::line::{Kind, classify};
+use crate::text::queens::list::{MIN_SIZE, is_matrix, is_permutation};
+use crate::text::queens::symbols::*;
+use crate::text::queens::{board, drawing, prose};
 
 /// The most tokens in a row that are wanted. The marks of XML and of escapes part them too.
 fn longest_run(line: &[u8], is_wanted: impl Fn(&[u8]) -> bool) -> usize {

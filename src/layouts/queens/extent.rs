@@ -1,10 +1,11 @@
 //! Where a drawing ends.
 
 use super::cues::BoardCues;
-use super::drawing::{self, is_frame, is_rule};
-use super::line::{Kind, classify};
-use super::symbols::in_ascii;
-use crate::source::{Ahead, Cues, Stop, lines};
+use crate::source::{Ahead, Cues, Stop};
+use crate::text::lines;
+use crate::text::queens::drawing::{self, is_frame, is_rule};
+use crate::text::queens::line::{Kind, classify};
+use crate::text::queens::symbols::in_ascii;
 
 /// Whether a rule is a row shows within this many lines. Looking further from each rule would take quadratic time.
 const MAX_LINES_UNDER_RULE: usize = 12;

@@ -1,21 +1,16 @@
 //! The layouts of files of N-Queens boards.
 
-mod board;
 mod cues;
-mod drawing;
 mod extent;
-mod line;
-mod list;
+#[cfg(feature = "python")]
+pub mod items;
 mod open;
 mod pattern;
-mod prose;
 mod record;
-mod symbols;
 mod table;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use board::Flaw;
 pub use open::open;
 pub use record::{Receiver, Record, Task};

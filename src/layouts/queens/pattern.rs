@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::board::{Flaw, read_columns};
 use super::cues::BoardCues;
-use super::line::{self, Kind, classify};
-use super::list::is_permutation;
 use crate::puzzles::queens::board::Board;
 use crate::puzzles::square::Square;
 use crate::source::pattern::{Draft, Match, Plan, Span};
-use crate::source::{Cues, lines, titles};
+use crate::source::{Cues, titles};
+use crate::text::lines;
+use crate::text::queens::board::{Flaw, read_columns};
+use crate::text::queens::line::{self, Kind, classify};
+use crate::text::queens::list::is_permutation;
 
 const MAX_DIGITS: usize = 19;
 const MAX_DRAWN: usize = 128;

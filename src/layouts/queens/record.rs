@@ -1,10 +1,9 @@
 //! What an N-Queens layout hands on.
 
-use super::board::Flaw;
 use crate::layouts::tasks::declare_tasks;
 use crate::puzzles::queens::board::Board;
-use crate::source::table::ColumnFlags;
-use crate::source::table::Kept;
+use crate::source::table::{ColumnFlags, Kept};
+use crate::text::queens::board::Flaw;
 
 pub const FLAGS: ColumnFlags = ColumnFlags {
     record: "--puzzle-column",

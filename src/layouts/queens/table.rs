@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::board::{self, Flaw};
 use super::cues::BoardCues;
-use super::prose::{given_board, last_board, may_hold_another, with_plain_squares};
 use super::record::{FLAGS, Receiver, Record, Task, tasks};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
@@ -12,9 +10,13 @@ use crate::puzzles::queens::board::Board;
 use crate::source::table::{
     Cell, Column, Field, Header, Kind, Last, Responses, Role, Row, Rows, Table, Unchosen, Unread, chat, names,
 };
-use crate::source::{Answer, Cues, Extract, Fault, InputError, NoAnswer, has_tag, lines, response, without_markup};
+use crate::source::{Cues, InputError};
+use crate::text::queens::board::{self, Flaw};
+use crate::text::queens::field;
+use crate::text::{Extract, Fault, lines};
 
 struct BoardTable {
+    header: Header,
     given: Option<Column>,
     n: Option<Column>,
     /// The columns of the queens, or the board in any form.
@@ -41,18 +43,9 @@ fn only_board(row: &Row, header: &Header, given: Option<&Column>, is_scored: boo
     boards.iter().find(|boards| !boards.is_empty()).map(|boards| (boards.len() == 1).then(|| row.column(boards[0])))
 }
 
-/// A small number alone is the size of an empty board.
-fn given_queens(row: &Row, column: &Column, n: Option<&Column>, extract: Option<Extract>) -> Result<Board, Flaw> {
-    let Field { text, kind } = chat::prompt(row.get(column));
-    let in_prose = extract.filter(|_| kind == Kind::Text).and_then(|_| given_board(&text));
-    let text = lines::trim(in_prose.as_deref().unwrap_or(&text));
-    let n = n.map(|column| row.get(column).text).filter(|n| !n.is_empty());
-    let board = match n.map(|n| board::size(&n)).transpose() {
-        _ if text.len() < 4 && lines::number(text).is_some() => board::size(text).map(Board::empty),
-        Ok(Some(n)) if matches!(text, b"" | b"[]") => Ok(Board::empty(n)),
-        n => n.and_then(|n| board::read(text, n, true)),
-    };
-    board.map_err(|flaw| Flaw::Given(flaw.into()))
+pub(super) fn given_queens(field: Field, n: Option<&[u8]>, extract: Option<Extract>) -> Result<Board, Flaw> {
+    let Field { text, kind } = chat::prompt(field);
+    field::given(&text, extract.is_some() && kind == Kind::Text, n).map_err(|flaw| Flaw::Given(flaw.into()))
 }
 
 /// The column of a board with queens left to place, if its name is a puzzle's or a prompt's. Under another name it
@@ -110,13 +103,26 @@ pub fn open(mut table: Table, settings: &Shared) -> Result<Tasks<Task>, InputErr
         _ => {}
     }
     let kept = table.kept_columns()?;
-    table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref(), given.as_ref()], answer.given.is_some())?;
+    let named =
+        || table.first_columns().into_iter().find(|it| names::find(&names::PROMPTS, it.name(&header)).is_some());
+    let puzzle = given.clone().or_else(named);
+    table.will_read(&[listed.as_ref(), drawn.as_ref(), n.as_ref(), puzzle.as_ref()], answer.given.is_some())?;
     let chosen = [drawn.clone().or(given.clone()), listed.clone()];
     let unread = answer.given.is_none().then(|| table.unread(chosen, FLAGS.answer, usize::MAX));
     let [listed, drawn] = [listed, drawn].map(|column| column.map(|it| table.responses(it, given.as_ref())));
     let (names_itself, remark) = (settings.names_itself(), (!remarks.is_empty()).then(|| remarks.join(", ")));
-    let boards =
-        Arc::new(BoardTable { given, n, listed, drawn, kept, extract: settings.extract, names_itself, unread, remark });
+    let boards = Arc::new(BoardTable {
+        header,
+        given,
+        n,
+        listed,
+        drawn,
+        kept,
+        extract: settings.extract,
+        names_itself,
+        unread,
+        remark,
+    });
     Ok(tasks(table.into_parts(None), move |portion, receiver| portion.read(|rows| boards.hand_rows(rows, receiver))))
 }
 
@@ -139,13 +145,16 @@ impl BoardTable {
                 || (names::is_any_answer(name) && lines::number(&text()).is_none() && has_board())
         };
         let (mut plain, mut places) = (Record::new(0, Ok(Board::empty(0))), None);
-        let mut prompt = Last::default();
+        let (mut prompt, mut late) = (Last::default(), None);
         while rows.advance() {
             let row = &rows.row;
             if let Some(unread) = self.unread.as_ref().filter(|_| rows.may_hide_answers && row.fault.is_none()) {
                 unread.check(row, is_answer)?;
             }
-            places = if rows.is_like_last { places } else { self.plain_places(row) };
+            if !rows.is_like_last {
+                late = self.late_given(row);
+                places = self.plain_places(row).filter(|_| late.is_none());
+            }
             if let (Some(places), Ok(board)) = (places, &mut plain.board)
                 && read_plain(row, places, board).is_some()
             {
@@ -156,16 +165,30 @@ impl BoardTable {
                 receiver.record(&plain);
                 continue;
             }
-            let given =
-                self.given.as_ref().filter(|_| row.fault.is_none()).map(|column| {
-                    prompt.or_read(row, column, || given_queens(row, column, self.n.as_ref(), self.extract))
-                });
+            let given = self.given.as_ref().filter(|_| row.fault.is_none()).map(|column| {
+                let n = || self.n.as_ref().map(|column| row.get(column).text).filter(|n| !n.is_empty());
+                prompt.or_read(row, column, || given_queens(row.get(column), n().as_deref(), self.extract))
+            });
+            let is_unfinished = |board: &Board| board.queens().len() < board.n();
+            let late = late.and_then(|it| given_queens(row.cells.get(it)?.field(), None, self.extract).ok());
+            let given = given.or(late.filter(is_unfinished).map(Ok));
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
             let board = self.board(row, may_be_one_square)?;
             receiver.record(&Record { line: row.line, given, board, kept: row.kept(&self.kept) });
             is_first &= row.fault.as_ref().is_some_and(Fault::is_stray_text);
         }
         Ok(Notes { remark: self.remark.clone(), ..rows.skipped().into() })
+    }
+
+    /// Where rows like this one have a field with a puzzle's name, if the first record had no unfinished board there.
+    fn late_given(&self, row: &Row) -> Option<usize> {
+        let is_answer = |position| {
+            [&self.listed, &self.drawn].into_iter().flatten().any(|it| row.position(&it.column) == Some(position))
+        };
+        let is_named = |position| names::find(&names::PROMPTS, row.name(position, &self.header)).is_some();
+        (0..row.visible())
+            .filter(|_| self.given.is_none() && row.fault.is_none())
+            .find(|&it| is_named(it) && !is_answer(it))
     }
 
     /// Where rows like this one have their size and their list of columns, if they have nothing else to read.
@@ -202,31 +225,11 @@ impl BoardTable {
     }
 
     fn read(&self, row: &Row, [n, listed, drawn]: [Option<&[u8]>; 3], is_first: bool) -> Result<Board, Flaw> {
-        let read = |listed: &[u8], drawn: Option<&[u8]>| {
-            board::of_fields(n.map(lines::trim), Some(lines::trim(listed)), drawn.map(lines::trim), is_first)
-        };
-        let other = listed.and(drawn).filter(|_| self.extract.is_none());
-        match response::answer(listed.or(drawn).unwrap_or_default(), self.extract).map_err(Flaw::Prose)? {
-            Answer::Whole(text) if self.extract.is_none() && has_tag(&text) => Err(Flaw::Prose(NoAnswer::NotExtracted)),
-            Answer::Whole(text)
-                if text.is_empty() && self.extract.is_none() && !row.raw.is_empty() && self.given.is_none() =>
-            {
-                Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))))
-            }
-            Answer::Whole(text) => read(&text, other).or_else(|flaw| match without_markup(&text) {
-                plain if plain.len() < text.len() => read(&plain, other).map_err(|_| flaw),
-                _ => Err(flaw),
-            }),
-            Answer::Within(text) => {
-                let text = &*with_plain_squares(&text);
-                let last = last_board(text).ok_or(Flaw::Prose(NoAnswer::NotFound("board")))?;
-                let board = read(last, None)?;
-                if may_hold_another(text, last, board.n()) {
-                    Err(Flaw::Prose(NoAnswer::Superseded("board")))
-                } else {
-                    Ok(board)
-                }
-            }
+        let text = listed.or(drawn).unwrap_or_default();
+        if text.is_empty() && self.extract.is_none() && !row.raw.is_empty() && self.given.is_none() {
+            return Err(Flaw::Text(lines::excerpt(lines::trim(row.raw))));
         }
+        let other = listed.and(drawn).filter(|_| self.extract.is_none()).map(lines::trim);
+        field::answer(text, self.extract, |text| board::of_fields(n.map(lines::trim), Some(text), other, is_first))
     }
 }

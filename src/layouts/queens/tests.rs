@@ -1,9 +1,10 @@
 use super::cues::*;
-use super::drawing::*;
-use super::line::*;
-use super::list::*;
-use super::{board, prose::last_board};
-use crate::source::titles::check;
+use crate::text::check;
+use crate::text::queens::board;
+use crate::text::queens::drawing::*;
+use crate::text::queens::line::*;
+use crate::text::queens::list::*;
+use crate::text::queens::prose::last_board;
 
 #[test]
 fn each_rule_accepts_and_refuses() {

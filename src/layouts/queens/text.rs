@@ -1,17 +1,16 @@
 //! Boards as plain text: one on each line, or drawn over several.
 
-use super::board::Flaw;
 use super::cues::BoardCues;
 use super::extent::pass_drawing;
-use super::line::{self, Kind, classify};
 use super::pattern::BoardPlan;
 use super::record::{Record, Task, tasks};
 use crate::layouts::tasks::Tasks;
 use crate::puzzles::queens::board::Board;
 use crate::source::pattern::Draft;
-use crate::source::{
-    Ahead, Claim, Cues, Entry, Known, Layout, Ledger, Parsed, Piece, Stop, Stream, Text, lines, parts,
-};
+use crate::source::{Ahead, Claim, Cues, Entry, Known, Layout, Ledger, Parsed, Piece, Stop, Stream, Text, parts};
+use crate::text::lines;
+use crate::text::queens::board::Flaw;
+use crate::text::queens::line::{self, Kind, classify};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {

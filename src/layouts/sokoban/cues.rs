@@ -1,13 +1,14 @@
 //! What a level looks like, and the names of its columns.
 
-use super::board::load;
-use super::legend::Legend;
-use super::prose;
-use super::script::{Actions, is_all_moves};
-use super::sok_line::Symbols;
 use crate::puzzles::sokoban::level::Level;
 use crate::simd::Simd;
-use crate::source::{Cues, Known, Opening, Sighting, lines};
+use crate::source::{Cues, Known, Opening, Sighting};
+use crate::text::lines;
+use crate::text::sokoban::board::load;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::prose;
+use crate::text::sokoban::script::{Actions, is_all_moves};
+use crate::text::sokoban::sok_line::Symbols;
 
 pub struct LevelCues {
     pub legend: Legend,

@@ -1,10 +1,10 @@
 //! What each line of a SOK file is, given how the file writes boards and moves.
 
-use super::legend::Legend;
 use super::notes;
-use super::script::{Actions, is_all_moves};
-use super::sok_line::{self, Symbols};
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::{Actions, is_all_moves};
+use crate::text::sokoban::sok_line::{self, Symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -1,9 +1,10 @@
 //! The text around boards and scripts: keys, comment blocks, and what a script's title claims.
 
-use super::legend::Legend;
 use crate::puzzles::sokoban::replay::Metrics;
 use crate::puzzles::sokoban::verdict::{Claims, Score};
-use crate::source::{Ahead, Stop, lines};
+use crate::source::{Ahead, Stop};
+use crate::text::lines;
+use crate::text::sokoban::legend::Legend;
 
 /// Keys that Sokoban programs write. A line with one is never a title.
 const KEYS: &str = "author title date time solver optimizer optimality comment collection copyright email e-mail website \

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use super::board::load;
 use super::cues::LevelCues;
-use super::legend::Legend;
 use super::record::{LevelReader, Task};
 use super::settings::{FLAGS, Settings, TextLayout};
 use super::sok::Sok;
@@ -13,7 +11,10 @@ use crate::layouts::tasks::Tasks;
 use crate::source::table::chat::MESSAGES;
 use crate::source::table::{Table, search};
 use crate::source::xml::{self, Xml};
-use crate::source::{InputError, Ledger, Stream, Text, lines};
+use crate::source::{InputError, Ledger, Stream, Text};
+use crate::text::lines;
+use crate::text::sokoban::board::load;
+use crate::text::sokoban::legend::Legend;
 
 /// A file whose layout is known.
 pub enum LevelFile {

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::legend::{BadLevel, Legend};
-use super::script::BadScript;
 use crate::layouts::tasks::{Notes, declare_tasks};
 use crate::puzzles::sokoban::verdict::Claims;
+use crate::source::InputError;
 use crate::source::table::{Field, Kept};
-use crate::source::{Fault, InputError};
+use crate::text::Fault;
+use crate::text::sokoban::legend::{BadLevel, Legend};
+use crate::text::sokoban::script::BadScript;
 
 const MAX_ROLLOUTS: usize = 16;
 

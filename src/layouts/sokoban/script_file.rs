@@ -3,18 +3,19 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
-use super::board::load;
-use super::legend::Legend;
 use super::open;
 use super::record::{FoundLevel, FoundScript, Item, LevelReader};
-use super::script::BadScript;
 use super::script_lines::{Pairing, ScriptLines, heading};
 use super::settings::Settings;
 use super::sok::Sok;
-use super::sok_line::Symbols;
 use crate::puzzles::sameness::Fingerprint;
 use crate::simd::Simd;
-use crate::source::{Ahead, Entry, Fault, InputError, RECORD_LIMIT, Stop, Stream, Text, lines};
+use crate::source::{Ahead, Entry, InputError, Stop, Stream, Text};
+use crate::text::sokoban::board::load;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::BadScript;
+use crate::text::sokoban::sok_line::Symbols;
+use crate::text::{Fault, RECORD_LIMIT, lines};
 
 /// About the memory of a waiting level or script, besides its text.
 const OVERHEAD: usize = 256;

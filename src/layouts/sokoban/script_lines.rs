@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use super::legend::Legend;
 use super::notes::{self, ScriptTitle};
 use super::record::FoundScript;
-use super::script::{Actions, BadScript};
-use super::sok_line::{self, Symbols};
 use crate::puzzles::sokoban::verdict::Claims;
-use crate::source::{Ahead, Claim, Layout, Stop, lines};
+use crate::source::{Ahead, Claim, Layout, Stop};
+use crate::text::lines;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::{Actions, BadScript};
+use crate::text::sokoban::sok_line::{self, Symbols};
 
 /// A line of a script.
 pub struct ScriptLine {

@@ -1,9 +1,9 @@
 //! What the user has said about the files.
 
-use super::legend::Legend;
-use super::script::Actions;
 use crate::layouts::settings::Shared;
 use crate::source::table::ColumnFlags;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::Actions;
 
 pub const FLAGS: ColumnFlags =
     ColumnFlags { record: "--level-column", answer: "--moves-column", lone_record: "--level-column", no_answers: None };

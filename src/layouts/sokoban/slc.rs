@@ -1,10 +1,11 @@
 //! SLC: XML with a `Level` element for each level and an `L` for each row. It holds no scripts.
 
-use super::legend::{BadBoard, BadLevel, Legend};
 use super::record::{FoundLevel, FoundScript, Item, LevelReader};
 use crate::layouts::tasks::Notes;
 use crate::source::xml::{Element, Schema, Xml};
-use crate::source::{Cues, Entry, Fault, InputError, Stream, lines};
+use crate::source::{Cues, Entry, InputError, Stream};
+use crate::text::sokoban::legend::{BadBoard, BadLevel, Legend};
+use crate::text::{Fault, lines};
 
 pub const SCHEMA: Schema = Schema { record: "level", container: "levelcollection", marks: &["l", "width", "height"] };
 

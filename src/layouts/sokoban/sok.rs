@@ -4,18 +4,19 @@
 //! with the board or the script under it, so the reader keeps no text between claims.
 
 use super::dialect::{Dialect, Kind};
-use super::legend::Legend;
 use super::notes;
 use super::record::{FoundScript, Item, LevelReader};
-use super::script::Actions;
 use super::sok_cursor::{Cursor, Line, Under};
-use super::sok_line;
 use super::sok_pattern::SokPlan;
 use super::sok_record::{Content, SokRecord};
 use super::titles::{Previous, Role, Titles};
 use crate::layouts::tasks::Notes;
 use crate::source::pattern::Draft;
-use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Parsed, Piece, Skipped, Stop, Stream, lines};
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Parsed, Piece, Skipped, Stop, Stream};
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::Actions;
+use crate::text::sokoban::sok_line;
+use crate::text::{Fault, lines};
 
 type Claimed = Result<Claim<SokRecord>, Stop>;
 

@@ -2,12 +2,13 @@
 
 use super::cues::LevelCues;
 use super::dialect::{Dialect, Kind};
-use super::legend::Legend;
 use super::notes::{self, ScriptTitle};
-use super::script::Actions;
-use super::sok_line::{self, Symbols};
 use super::sok_record::{Content, SokRecord};
-use crate::source::{Ahead, Cues, Stop, lines, titles};
+use crate::source::{Ahead, Cues, Stop, titles};
+use crate::text::lines;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::Actions;
+use crate::text::sokoban::sok_line::{self, Symbols};
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {

@@ -1,14 +1,15 @@
 //! The pattern of a SOK file: a board and a script of one line, with numbered titles and notes around them.
 
 use super::dialect::Dialect;
-use super::legend::Legend;
 use super::notes;
 use super::record::Item;
-use super::script::Actions;
 use super::sok_record::{Content, SokRecord};
 use crate::puzzles::sokoban::moves::Move;
+use crate::source::Entry;
 use crate::source::pattern::{Draft, Match, Plan, Span};
-use crate::source::{Entry, lines};
+use crate::text::lines;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::script::Actions;
 
 const MAX_DIGITS: usize = 19;
 /// With more, a key and its name could be a script with a typo.
@@ -103,6 +104,6 @@ impl Plan for SokPlan {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    crate::source::titles::check(is_note_with_any_numbers, "Solution 9/3", "Lord 12");
-    crate::source::titles::check(is_note_with_any_numbers, "Level 12", "```Level 1234");
+    crate::text::check(is_note_with_any_numbers, "Solution 9/3", "Lord 12");
+    crate::text::check(is_note_with_any_numbers, "Level 12", "```Level 1234");
 }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::dialect::Dialect;
-use super::legend::{BadBoard, BadLevel};
 use super::notes;
 use super::record::{FoundLevel, FoundScript, Item};
-use super::script::BadScript;
-use crate::source::{Fault, lines};
+use crate::text::sokoban::legend::{BadBoard, BadLevel};
+use crate::text::sokoban::script::BadScript;
+use crate::text::{Fault, lines};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {

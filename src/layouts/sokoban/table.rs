@@ -3,10 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::legend::{BadBoard, BadLevel, Legend};
-use super::prose;
 use super::record::{Item, LevelReader, LevelRecord, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks};
-use super::script::{Actions, BadScript};
 use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks, each};
 use crate::puzzles::sokoban::level::Defect;
@@ -14,7 +11,11 @@ use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::{
     Cell, Column, Field, Kind, Last, Portion, Responses, Role, Row, Rows, Table, Unread, chat, names,
 };
-use crate::source::{Extract, Fault, InputError, Parts, lines};
+use crate::source::{InputError, Parts};
+use crate::text::sokoban::legend::{BadBoard, BadLevel, Legend};
+use crate::text::sokoban::prose;
+use crate::text::sokoban::script::{Actions, BadScript};
+use crate::text::{Extract, Fault, lines};
 
 type Moves<'a> = Result<Cow<'a, [u8]>, BadScript>;
 
@@ -92,15 +93,7 @@ impl Columns {
         {
             return Ok(indented(written, row).into());
         }
-        let Field { text, kind } = chat::prompt(row.get(&self.level));
-        match kind {
-            Kind::Text if self.extract.is_some() => {
-                Ok(prose::level(&text, self.legend.unwrap_or_default()).map_or(text, Cow::Owned))
-            }
-            Kind::Text => Ok(text),
-            Kind::Json => Ok(rows_of_array(&text).into()),
-            Kind::Null => Err(Defect::Empty.into()),
-        }
+        board(row.get(&self.level), self.legend, self.extract)
     }
 
     /// The script, unless the field is empty.
@@ -110,12 +103,8 @@ impl Columns {
             return Ok(Some(Err(BadScript::Input(fault.clone()))));
         }
         let Some(responses) = &self.moves else { return Ok(None) };
-        let moves = trimmed(if row.fault.is_none() { responses.get(row)? } else { row.get_own(&responses.column) });
-        Ok(match self.extract {
-            None if matches!(&*moves, b"" | b"[]") => None,
-            None if !may_have_markup(&moves) => Some(Ok(moves)),
-            extract => Some(prose::script(&moves, extract, self.actions).map(Cow::Owned)),
-        })
+        let field = if row.fault.is_none() { responses.get(row)? } else { row.get_own(&responses.column) };
+        Ok(moves(field, self.actions, self.extract))
     }
 
     /// Reads a row if it is sound. Text that needs no decoding is taken as it stands, from the cells at `places`.
@@ -177,6 +166,29 @@ impl Columns {
         sound.hand_to(receiver);
         let remark = may_have_scripts.then(|| "no scripts were read; --moves-column names their column".to_owned());
         Ok(Notes { remark, ..rows.skipped().into() })
+    }
+}
+
+/// The text of the level in a field.
+#[inline(always)]
+pub fn board(field: Field, legend: Option<Legend>, extract: Option<Extract>) -> Result<Cow<[u8]>, BadLevel> {
+    let Field { text, kind } = chat::prompt(field);
+    match kind {
+        Kind::Text if extract.is_some() => Ok(prose::level(&text, legend.unwrap_or_default()).map_or(text, Cow::Owned)),
+        Kind::Text => Ok(text),
+        Kind::Json => Ok(rows_of_array(&text).into()),
+        Kind::Null => Err(Defect::Empty.into()),
+    }
+}
+
+/// The text of the script in a response, unless that is empty.
+#[inline(always)]
+pub fn moves(response: Field, actions: Actions, extract: Option<Extract>) -> Option<Moves> {
+    let moves = trimmed(response);
+    match extract {
+        None if matches!(&*moves, b"" | b"[]") => None,
+        None if !may_have_markup(&moves) => Some(Ok(moves)),
+        extract => Some(prose::script(&moves, extract, actions).map(Cow::Owned)),
     }
 }
 

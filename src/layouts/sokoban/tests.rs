@@ -1,11 +1,11 @@
 use super::cues::*;
-use super::legend::Legend;
 use super::notes::names_script;
-use super::prose::{last_level, script};
-use super::script::{Actions, read_script};
-use super::sok_line::*;
-use crate::source::Extract;
-use crate::source::titles::check;
+use crate::text::Extract;
+use crate::text::check;
+use crate::text::sokoban::legend::Legend;
+use crate::text::sokoban::prose::{last_level, script};
+use crate::text::sokoban::script::{Actions, read_script};
+use crate::text::sokoban::sok_line::*;
 
 #[test]
 fn each_rule_accepts_and_refuses() {

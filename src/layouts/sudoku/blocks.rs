@@ -4,19 +4,20 @@
 //! Whatever does not add up is one malformed record, and the next gap or title starts afresh, so cells never shift
 //! from one grid into another unnoticed.
 
-use super::cells::Cells;
-use super::flaw::{Ambiguity, Flaw};
-use super::notation::Notation;
 use super::pattern::{self, Sample};
 use super::record::Record;
 use super::row_text::{Flow, RowText, Section, classify};
-use super::scan::Rows;
 use super::{cues, line};
 use crate::puzzles::sudoku::cell::{BLANK, is_filled};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::Attempt;
 use crate::source::pattern::{Draft, Plan};
-use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop, lines};
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop};
+use crate::text::lines;
+use crate::text::sudoku::cells::Cells;
+use crate::text::sudoku::flaw::{Ambiguity, Flaw};
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::scan::Rows;
 
 /// The records' lines count from 0 at the first line of the claim.
 type Claimed = Result<Claim<Vec<Record<'static>>>, Stop>;

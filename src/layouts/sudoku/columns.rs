@@ -3,13 +3,15 @@
 use std::cell::Cell;
 
 use super::cues::puzzle_rank;
-use super::flaw::Ambiguity;
-use super::notation::Notation;
+use super::line;
 use super::settings::{FLAGS, Settings};
-use super::{field, line};
+use crate::source::InputError;
 use crate::source::table::names::{self, Number};
 use crate::source::table::{Advice, Column, Field, Header, Row, Table, chat};
-use crate::source::{Fault, InputError, has_tag};
+use crate::text::sudoku::field;
+use crate::text::sudoku::flaw::Ambiguity;
+use crate::text::sudoku::notation::Notation;
+use crate::text::{Fault, has_tag};
 
 pub struct Columns {
     pub puzzle: Column,
@@ -71,12 +73,12 @@ pub fn choose(table: &mut Table, settings: &Settings, reference: Option<&Column>
     }
     let all = table.first_columns();
     chooser.know_own_rows(&all);
-    let candidates = settings.candidates();
+    let candidates = settings.sizes.candidates();
     // With nothing left to find out, a pipe is not held up by a first record that is bad.
     let is_all_known = chooser.puzzle.is_some()
         && settings.is_settled()
         && !all.is_empty()
-        && (settings.is_mixed || candidates.len() == 1);
+        && (settings.sizes.is_mixed || candidates.len() == 1);
     let try_row = |row: &Row| {
         let choice = candidates.iter().find_map(|&notation| chooser.try_row(row, notation).transpose());
         choice.map(|choice| choice.map_err(|ambiguity| InputError::at(row.line, ambiguity)))
@@ -91,7 +93,7 @@ pub fn choose(table: &mut Table, settings: &Settings, reference: Option<&Column>
                 Err(_) if chooser.is_answer_missing.get() => return Err(table.lack_of_answers()),
                 columns => columns.map_err(|error| table.blame(error)).map_err(|error| table.advise(error))?,
             };
-            Choice { notation: settings.usual(), columns, has_pairs: false, is_a_guess: !is_all_known }
+            Choice { notation: settings.sizes.usual(), columns, has_pairs: false, is_a_guess: !is_all_known }
         }
     };
     let lacks_answers = choice.columns.as_ref().is_some_and(|it| it.answer.is_none());
@@ -265,6 +267,10 @@ impl Chooser<'_> {
                 .extend(all.iter().filter(|it| it.has_reply.is_some() && !it.is_outer && self.is_messages(&it.column)));
         }
         let answer = self.only_answer(answers.iter().map(|it| &it.column).collect())?;
+        // The reference beside a model's echo of the puzzle would pass for it.
+        if answer.is_some() && self.puzzle.is_none() && names::is_models(puzzle.column.name(&self.header)) {
+            return Ok(None);
+        }
         // An attempt may lack its answer, and then a later one shows where that stands.
         let has_reference = all.iter().any(|it| it.is_outer && it.answer_name.is_some() && !is_count(&it));
         if answer.is_none() && (self.settings.needs_answers() || (has_reference && !self.settings.no_answers)) {

@@ -1,11 +1,13 @@
 //! What a Sudoku record looks like, and the names of its columns.
 
-use super::cells::{Cells, Plain};
-use super::notation::Notation;
-use super::{field, line, scan};
+use super::line;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
-use crate::source::{Cues, Extract, Known, Opening, Sighting, lines};
+use crate::source::{Cues, Known, Opening, Sighting};
+use crate::text::sudoku::cells::{Cells, Plain};
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::{field, scan};
+use crate::text::{Extract, lines};
 
 const MAX_ROW: usize = Shape::TWENTY_FIVE.size();
 
@@ -161,7 +163,7 @@ fn is_printed_row(line: &[u8], notation: &Notation) -> bool {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    use crate::source::titles::check;
+    use crate::text::check;
     let (grid, nine) = ("53..7....".repeat(9), &Notation::usual(Shape::NINE));
     check(|it| is_structure(it, false), "Number of Givens: 32", "Result: none");
     check(|it| holds_grid(it, nine), &format!("Puzzle #1 {grid}"), "Sudoku #123456789");

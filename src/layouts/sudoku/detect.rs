@@ -3,15 +3,16 @@
 //! Lines are looked at one by one, each against the rules of [`detect`] in their order, until one fits. The choice
 //! therefore depends on the text alone, never on how its bytes arrive.
 
-use super::cells::{self, Cells};
-use super::flaw::Ambiguity;
 use super::line;
 use super::lines::GridLines;
-use super::notation::Notation;
 use super::row_text::{Flow, RowText, Section, classify};
 use super::settings::{Settings, TextLayout};
 use crate::puzzles::sudoku::shape::Shape;
-use crate::source::{Ahead, Cues, InputError, RECORD_LIMIT, Stop, Text, lines};
+use crate::source::{Ahead, Cues, InputError, Stop, Text};
+use crate::text::sudoku::cells::{self, Cells};
+use crate::text::sudoku::flaw::Ambiguity;
+use crate::text::sudoku::notation::Notation;
+use crate::text::{RECORD_LIMIT, lines};
 
 /// The search ends after this many lines that are not blank or comments.
 const MAX_LINES: usize = 100_000;
@@ -60,12 +61,12 @@ pub fn detect(
     cues: &dyn Cues,
     count: &mut Option<StatedCount>,
 ) -> Result<Found, InputError> {
-    let usual = settings.usual();
+    let usual = settings.sizes.usual();
     let allows = |layout: TextLayout| settings.layout.is_none_or(|named| named == layout);
     let no_answers = settings.no_answers;
     let blocks = |notation: Notation, flow: Flow| Ok(Found::Blocks { notation, flow, has_sections: false });
     let candidate = |notation: Notation| Candidate { notation, rows: 0, text: Vec::new() };
-    let mut candidates: Vec<Candidate> = settings.candidates().into_iter().map(candidate).collect();
+    let mut candidates: Vec<Candidate> = settings.sizes.candidates().into_iter().map(candidate).collect();
     // The widths of the consecutive lines of numbers so far.
     let mut widths: Vec<usize> = Vec::new();
     let (mut first_record, mut row_like_lines, mut lines_seen, mut next) = (u64::MAX, 0, 0, 0);
@@ -271,7 +272,7 @@ impl Sample {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    use crate::source::titles::check;
+    use crate::text::check;
     let sample = |text: &[u8]| Sample::of(Ahead::new(text, 1, true), &Notation::usual(Shape::FOUR), true).ok().unwrap();
     let [one, empty] = ["1", "0"].map(|first| format!("{first}{}\n", " 0".repeat(15)));
     check(|it| sample(it).holds_nine(true), &(one.repeat(5) + "0\n"), &one.repeat(6));

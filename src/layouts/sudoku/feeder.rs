@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::notation::Notation;
 use super::record::{Group, Receiver, Record};
 use crate::puzzles::sudoku::cell::{BLANK, Grid9};
 use crate::puzzles::sudoku::check::GROUP;
@@ -12,6 +11,7 @@ use crate::puzzles::sudoku::grids::Grids;
 use crate::puzzles::sudoku::judge::BATCH;
 use crate::source::pattern::Run;
 use crate::source::table::Kept;
+use crate::text::sudoku::notation::Notation;
 
 /// A shorter run would leave the kernel's lanes empty, so it joins the records around it.
 const MIN_GROUP: usize = 8;

@@ -1,14 +1,14 @@
 //! One line that holds a whole grid, perhaps with an answer, a hash, a rating or a note.
 
-use super::cells::{self, Cells};
-use super::flaw::{Ambiguity, CELL_LIMIT, Flaw};
-use super::notation::Notation;
 use super::record::Record;
-use super::scan::{self, Read};
 use crate::puzzles::sudoku::cell::is_grid;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::source::InputError;
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::sudoku::cells::{self, Cells};
+use crate::text::sudoku::flaw::{Ambiguity, CELL_LIMIT, Flaw};
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::scan::{self, Read};
 
 pub struct Line<'a> {
     pub puzzle: Read<'a>,

@@ -1,12 +1,12 @@
 //! Files with one record on each line.
 
-use super::cues;
-use super::line;
-use super::notation::Notation;
 use super::pattern::{self, Sample};
 use super::record::Record;
+use super::{cues, line};
 use crate::source::pattern::Draft;
-use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop, lines};
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop};
+use crate::text::lines;
+use crate::text::sudoku::notation::Notation;
 
 /// So many words beside a grid cannot be a second grid whose cells stand apart.
 const MAX_WORDS: usize = 12;

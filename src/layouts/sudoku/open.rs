@@ -6,20 +6,21 @@ use super::blocks::Blocks;
 use super::cues::GridCues;
 use super::detect::{self, Found};
 use super::feeder::{Extras, Feeder};
-use super::flaw::Flaw;
-use super::notation::Notation;
 use super::record::{Record, Task, tasks};
 use super::settings::{FLAGS, Settings, TextLayout};
 use super::{opensudoku, references, table};
 use crate::layouts::tasks::{Notes, Tasks};
 use crate::source::table::{Table, Wanted, search};
 use crate::source::xml::{self, Xml};
-use crate::source::{Entry, Fault, InputError, Layout, Ledger, Parsed, Piece, Stream, Text, parts};
+use crate::source::{Entry, InputError, Layout, Ledger, Parsed, Piece, Stream, Text, parts};
+use crate::text::Fault;
+use crate::text::sudoku::flaw::Flaw;
+use crate::text::sudoku::notation::Notation;
 
 pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, InputError> {
-    let usual = settings.usual();
+    let usual = settings.sizes.usual();
     let mut ledger =
-        Ledger::new(Arc::new(GridCues { usual, candidates: settings.candidates() }), settings.shared.is_strict);
+        Ledger::new(Arc::new(GridCues { usual, candidates: settings.sizes.candidates() }), settings.shared.is_strict);
     let is_detected = settings.layout.is_none() && settings.shared.table_format.is_none();
     if settings.layout == Some(TextLayout::OpenSudoku) || (is_detected && xml::is_next(&mut text)?) {
         refuse_table_flags(&settings)?;
@@ -49,9 +50,9 @@ pub fn open(mut text: Text, settings: Arc<Settings>) -> Result<Tasks<Task>, Inpu
         return table::open(Table::open(text, start, ledger, wanted)?, settings, count.map(|count| count.records));
     }
     refuse_table_flags(&settings)?;
-    if settings.shared.table_format.is_some() || settings.is_mixed {
+    if settings.shared.table_format.is_some() || settings.sizes.is_mixed {
         return Err(Fault::NotATable(
-            if settings.is_mixed { "--size mixed" } else { "this --input-format" }.to_owned(),
+            if settings.sizes.is_mixed { "--size mixed" } else { "this --input-format" }.to_owned(),
         )
         .into());
     }

@@ -1,12 +1,12 @@
 //! OpenSudoku's XML: a puzzle is the `data` of a `game` element.
 
-use super::flaw::Flaw;
-use super::notation::Notation;
 use super::record::Record;
-use super::scan;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::source::xml::{Element, Schema};
-use crate::source::{Fault, lines};
+use crate::text::sudoku::flaw::Flaw;
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::scan;
+use crate::text::{Fault, lines};
 
 pub const SCHEMA: Schema = Schema { record: "game", container: "folder", marks: &["data"] };
 

@@ -1,10 +1,11 @@
 //! Finding a sample's cells in its text, for the fast path.
 
-use super::notation::Notation;
 use crate::puzzles::sudoku::cell;
-use crate::puzzles::sudoku::grid::{Digit, Grid};
+use crate::puzzles::sudoku::grid::Grid;
 use crate::source::pattern::Draft;
-use crate::source::{lines, titles};
+use crate::source::titles;
+use crate::text::lines;
+use crate::text::sudoku::notation::Notation;
 
 /// A grid that the careful reader has read, and the parts of the sample that it read it from.
 pub struct Sample<'a> {
@@ -18,7 +19,7 @@ pub struct Sample<'a> {
 pub fn open_grids(draft: &mut Draft, samples: &[Sample], notation: &Notation) -> Option<()> {
     let (text, shape) = (draft.text(), notation.shape);
     let digit_at = |&at: &usize| notation.cell_of_character(text[at]).map(|it| cell::digit(it) as u8);
-    let digits = (1..=shape.size() as u8).map(|digit| notation.symbol(Some(Digit(digit))));
+    let digits = (1..=shape.size() as u8).map(|digit| notation.symbol(Some(digit)));
     let mut symbols = Some(digits.collect::<String>().into_bytes()).filter(|it| it.len() == shape.size())?;
     let mut has_numbers = false;
     for Sample { grid, parts, is_json } in samples {
@@ -109,5 +110,5 @@ pub fn open_comment(draft: &mut Draft, comment: &[u8]) -> Option<()> {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    titles::check(is_numbered_title, "Puzzle 7 (hard)", "Row 1: 5 3");
+    crate::text::check(is_numbered_title, "Puzzle 7 (hard)", "Row 1: 5 3");
 }

@@ -1,7 +1,5 @@
 //! What a Sudoku layout hands on.
 
-use super::flaw::Flaw;
-use super::notation::Notation;
 use crate::layouts::tasks::declare_tasks;
 use crate::puzzles::sudoku::cell::Grid9;
 use crate::puzzles::sudoku::grid::Grid;
@@ -9,6 +7,8 @@ use crate::puzzles::sudoku::grids::Grids;
 use crate::puzzles::sudoku::judge::Attempt;
 use crate::source::pattern::Lines;
 use crate::source::table::{Field, Kept};
+use crate::text::sudoku::flaw::Flaw;
+use crate::text::sudoku::notation::Notation;
 
 pub struct Record<'a> {
     pub line: u64,

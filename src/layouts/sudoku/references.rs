@@ -2,26 +2,34 @@
 
 use std::borrow::Cow;
 
-use super::notation::Notation;
 use super::settings::Settings;
-use super::{field, scan};
 use crate::puzzles::sudoku::grid::Grid;
+use crate::source::InputError;
 use crate::source::table::{Cell, Column, Field, Header, Last, Path, Role, Row, Table, chat, children, names};
-use crate::source::{Extract, InputError, lines};
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::{field, scan};
+use crate::text::{Extract, lines};
 
 pub const FLAG: &str = "--reference-column";
+/// The objects in which reasoning-gym and verl keep the right answer.
+const HOLDERS: [&str; 2] = ["metadata", "reward_model"];
 
 /// The names and paths that may hold references, which Parquet must decode.
 pub fn columns(settings: &Settings) -> Vec<String> {
     let last_name = |it: &String| Some(Path::parse(it).ok()?.name().to_owned());
     let usual = names::REFERENCES.iter().flat_map(|name| [name.to_string(), format!("{name}s")]);
     let names = usual.chain(settings.shared.answer_column.as_ref().and_then(last_name));
-    let parent = settings.shared.record_column.as_deref().and_then(|name| Column::keyed(name).parent());
-    let beside = |name: &String| Some(format!("{}.{name}", parent.as_ref()?.name(&Header::default())));
+    let named = [&settings.shared.record_column, &settings.shared.answer_column].into_iter().flatten();
+    let parents: Vec<Column> =
+        named.filter_map(|name| Column::keyed(name).parent()).chain(HOLDERS.map(Column::keyed)).collect();
+    let inside = |name: String| {
+        let paths = parents.iter().map(|parent| format!("{}.{name}", parent.name(&Header::default())));
+        paths.chain([name.clone()]).collect::<Vec<_>>()
+    };
     match &settings.reference_column {
         _ if settings.no_answers => Vec::new(),
         Some(column) => vec![column.clone()],
-        None => names.flat_map(|name| [beside(&name), Some(name)]).flatten().collect(),
+        None => names.flat_map(inside).collect(),
     }
 }
 
@@ -33,8 +41,8 @@ pub struct References {
     answer: Column,
     /// The one that the user named.
     named: Option<Column>,
-    /// The object that the puzzle lies in, and the key of the answer if that lies there too.
-    beside: Option<(Column, Option<String>)>,
+    /// The objects that may hold some, each with the key of the answer if that lies there too.
+    beside: Vec<(Column, Option<String>)>,
     /// Their places, if a header gives them.
     in_header: Vec<usize>,
     extract: Option<Extract>,
@@ -56,14 +64,20 @@ impl References {
         let header = table.header.clone();
         let of_answer =
             Path([settings.shared.records.as_deref().map_or(&[][..], |it| &it.0), &answer.path(&header).0].concat());
-        let beside = puzzle.parent().filter(|_| named.is_none()).map(|parent| {
+        let mut parents: Vec<Column> = [puzzle, answer].into_iter().filter_map(Column::parent).collect();
+        let is_new =
+            |it: &Column| table.has_keys() && !parents.iter().any(|parent| parent.path(&header) == it.path(&header));
+        parents.extend(HOLDERS.map(Column::keyed).into_iter().filter(is_new).collect::<Vec<_>>());
+        parents.dedup();
+        let with_key = |parent: Column| {
             let steps = parent.path(&header).0;
-            let key = [answer.path(&header), of_answer]
+            let key = [&answer.path(&header), &of_answer]
                 .into_iter()
                 .find_map(|it| Some(Path(it.0.strip_prefix(&steps[..])?.to_vec()).keys().next()?.to_owned()));
             (parent, key)
-        });
-        let extract = settings.shared.extract.and(Some(Extract::Last));
+        };
+        let beside: Vec<_> = parents.into_iter().filter(|_| named.is_none()).map(with_key).collect();
+        let extract = settings.shared.extract;
         let mut references =
             References { header, answer: answer.clone(), named, beside, in_header: Vec::new(), extract };
         let names = references.header.names.iter().enumerate();
@@ -71,7 +85,7 @@ impl References {
             references.is_its_name(name) && Some(index) != answer.root_index() && references.named.is_none()
         };
         references.in_header = names.filter(is_reference).map(|(index, _)| index).collect();
-        let is_open = table.has_keys() || references.named.is_some() || references.beside.is_some();
+        let is_open = table.has_keys() || references.named.is_some() || !references.beside.is_empty();
         (is_open || !references.in_header.is_empty()).then_some(references)
     }
 
@@ -104,12 +118,13 @@ impl References {
         {
             take(None, row.get(named));
         }
-        let Some((parent, answer)) = &self.beside else { return };
-        let parent = row.get(parent);
-        for (key, value) in parent.as_container().iter().flat_map(|object| children(object)) {
-            let key = lines::decode(&key);
-            if self.is_its_name(&key) && answer.as_deref() != Some(&key) {
-                take(None, Cell::Json(value).field().to_static());
+        for (parent, answer) in &self.beside {
+            let parent = row.get(parent);
+            for (key, value) in parent.as_container().iter().flat_map(|object| children(object)) {
+                let key = lines::decode(&key);
+                if self.is_its_name(&key) && answer.as_deref() != Some(&key) {
+                    take(None, Cell::Json(value).field().to_static());
+                }
             }
         }
     }
@@ -131,33 +146,35 @@ impl References {
                 same = Some(field);
             } else if position.is_some_and(|position| position >= row.own()) {
                 around.resize_with(around.len().max(index + 1), Last::default);
-                grids.extend(around[index].or_read_at(row, position, || self.read(field, notation)));
+                grids.extend(around[index].or_read_at(row, position, || read(field, notation, self.extract)));
                 index += 1;
             } else if field.text.len() >= notation.shape.cells() {
-                let read = self.read(field, notation);
-                if grids.is_empty() { grids = read } else { grids.extend(read) }
+                let own = read(field, notation, self.extract);
+                if grids.is_empty() { grids = own } else { grids.extend(own) }
             }
         });
         if let Some(field) = same.filter(|_| !grids.is_empty()) {
-            grids.extend(self.read(field, notation));
+            grids.extend(read(field, notation, self.extract));
         }
         grids
     }
+}
 
-    /// A field is one grid, or a list of all that are right.
-    fn read<'a>(&self, field: Field<'a>, notation: &Notation) -> Vec<Grid<'a>> {
-        if let Cow::Borrowed(text) = field.text
-            && let Ok(grid) = scan::grid(text, notation)
-        {
-            return vec![grid];
-        }
-        let grid = |field: &Field| field::answer(&field.text, notation, self.extract).ok().map(Grid::into_owned);
-        let value = field.as_container().unwrap_or_default();
-        match (chat::Chat::of(&value), scan::grid(&field.text, notation)) {
-            (_, Ok(grid)) => vec![grid.into_owned()],
-            (Some(chat), _) => grid(&chat.reply()).into_iter().collect(),
-            _ if value.is_empty() => grid(&field).into_iter().collect(),
-            _ => children(&value).filter_map(|(_, it)| grid(&Cell::Json(it).field())).collect(),
-        }
+/// A field is one grid, or a list of all that are right.
+pub fn read<'a>(field: Field<'a>, notation: &Notation, extract: Option<Extract>) -> Vec<Grid<'a>> {
+    if let Cow::Borrowed(text) = field.text
+        && let Ok(grid) = scan::grid(text, notation)
+    {
+        return vec![grid];
+    }
+    let grid = |field: &Field| {
+        field::answer(&field.text, notation, extract.and(Some(Extract::Last))).ok().map(Grid::into_owned)
+    };
+    let value = field.as_container().unwrap_or_default();
+    match (chat::Chat::of(&value), scan::grid(&field.text, notation)) {
+        (_, Ok(grid)) => vec![grid.into_owned()],
+        (Some(chat), _) => grid(&chat.reply()).into_iter().collect(),
+        _ if value.is_empty() => grid(&field).into_iter().collect(),
+        _ => children(&value).filter_map(|(_, it)| grid(&Cell::Json(it).field())).collect(),
     }
 }

@@ -1,10 +1,11 @@
 //! What a line is, in a file whose grids span lines.
 
-use super::cells::{self, Cells, Plain};
 use super::line;
-use super::notation::Notation;
 use crate::puzzles::sudoku::cell::BLANK;
-use crate::source::{lines, titles};
+use crate::source::titles;
+use crate::text::lines;
+use crate::text::sudoku::cells::{self, Cells, Plain};
+use crate::text::sudoku::notation::Notation;
 
 /// The digits and points of three ratings, such as `11.9/11.9/11.3`, with room for a number beside them.
 const MAX_IN_REMARK: usize = 19;
@@ -147,8 +148,8 @@ fn is_attempt_at_cells(line: &[u8], cells: &Cells, notation: &Notation) -> bool 
 #[test]
 fn each_rule_accepts_and_refuses() {
     let nine = &Notation::usual(crate::puzzles::sudoku::shape::Shape::NINE);
-    titles::check(|it| is_short_title(it, nine), "Grid 01", "nan 5 x x");
+    crate::text::check(|it| is_short_title(it, nine), "Grid 01", "nan 5 x x");
     let run_on = "530070000 and 600195000 098000060 800060003";
-    titles::check(|it| row_before_remark(it, nine).is_some(), "530070000 ED=8.4/8.4/3.4", run_on);
-    titles::check(|it| is_attempt_at_cells(it, &Cells::of_line(it, nine), nine), "5 3 o 0 7", "Day 1 2");
+    crate::text::check(|it| row_before_remark(it, nine).is_some(), "530070000 ED=8.4/8.4/3.4", run_on);
+    crate::text::check(|it| is_attempt_at_cells(it, &Cells::of_line(it, nine), nine), "5 3 o 0 7", "Day 1 2");
 }

@@ -1,9 +1,9 @@
 //! What the user has said about the files.
 
-use super::notation::Notation;
 use crate::layouts::settings::Shared;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::ColumnFlags;
+use crate::text::sudoku::sizes::Sizes;
 
 pub const FLAGS: ColumnFlags = ColumnFlags {
     record: "--puzzle-column",
@@ -25,13 +25,7 @@ pub enum TextLayout {
 pub struct Settings {
     pub shared: Shared,
     pub layout: Option<TextLayout>,
-    pub shape: Option<Shape>,
-    /// The shape of 6x6 grids, if the user named their boxes.
-    pub six: Option<Shape>,
-    /// Each record of a table has its own size.
-    pub is_mixed: bool,
-    /// The symbols that the user named.
-    pub notation: Option<Notation>,
+    pub sizes: Sizes,
     pub no_answers: bool,
     pub reference_column: Option<String>,
     /// The grids will be solved or compared, which takes longer and needs their symbols to be certain.
@@ -48,16 +42,6 @@ impl Settings {
 
     pub fn needs_answers(&self) -> bool {
         (self.shared.needs_answers || self.reference_column.is_some()) && !self.no_answers
-    }
-
-    /// The notations to try on a file, in order.
-    pub fn candidates(&self) -> Vec<Notation> {
-        Notation::candidates(self.shape, self.notation).into_iter().map(|it| it.with_boxes(self.six)).collect()
-    }
-
-    /// The notation of a file that does not show its own.
-    pub fn usual(&self) -> Notation {
-        self.notation.unwrap_or(Notation::usual(self.shape.unwrap_or(Shape::NINE))).with_boxes(self.six)
     }
 
     /// How many bytes of input make a chunk of reasonable length to judge.

@@ -5,23 +5,27 @@ use std::sync::Arc;
 
 use super::columns::{self, Choice, Columns};
 use super::feeder::{Extras, Feeder};
-use super::flaw::Flaw;
-use super::notation::Notation;
+use super::line;
 use super::pattern::{self, Sample};
 use super::record::{Receiver, Record, Task, tasks};
 use super::references::{Around, References};
-use super::scan::{self, Read};
 use super::settings::Settings;
-use super::{field, line};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks};
 use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::grid::Grid;
-use crate::puzzles::sudoku::rules;
+use crate::puzzles::sudoku::shape::Shape;
+use crate::puzzles::sudoku::{cell, rules};
+use crate::source::InputError;
 use crate::source::pattern::Draft;
 use crate::source::table::{
     Advice, Cell, Column, Field, Last, OpenGrids, Responses, Row, Rows, Table, Unchosen, Unread, chat, names,
 };
-use crate::source::{Extract, InputError, lines};
+use crate::text::sudoku::field;
+use crate::text::sudoku::flaw::Flaw;
+use crate::text::sudoku::notation::Notation;
+use crate::text::sudoku::scan::{self, Read};
+use crate::text::sudoku::sizes::puzzle_of_own_size;
+use crate::text::{Extract, lines};
 
 type Recorded<'a> = Result<Record<'a>, InputError>;
 
@@ -70,11 +74,11 @@ pub fn open(mut table: Table, settings: Arc<Settings>, stated_records: Option<u6
             .map(|flags| format!("; no puzzle was found there, so try {flags}"));
         notes.remark = Some(format!("puzzles from {}, {answers}{}", puzzle.label(&header), advice.unwrap_or_default()));
         let flags = "--answer-column, or check the puzzles alone with --no-answers";
-        let least_len = if settings.is_mixed { 16 } else { notation.shape.cells() };
+        let least_len = if settings.sizes.is_mixed { 16 } else { notation.shape.cells() };
         unread =
             (!settings.is_settled()).then(|| table.unread([Some(puzzle.clone()), answer.clone()], flags, least_len));
     }
-    let mixed = if settings.is_mixed { settings.candidates() } else { Vec::new() };
+    let mixed = if settings.sizes.is_mixed { settings.sizes.candidates() } else { Vec::new() };
     let is_regular = extract.is_none() && mixed.is_empty() && !settings.shared.names_itself();
     let grids = Arc::new(GridTable { choice, responses, references, kept, settings, extract, mixed, unread, notes });
     let learner = grids.clone();
@@ -174,13 +178,15 @@ impl GridTable {
 
     #[inline(always)]
     fn plain<'a>(&self, cell: Option<Cell<'a>>, notation: &Notation) -> Option<Grid<'a>> {
-        cell.filter(|_| notation.is_plain() && self.extract.is_none()).and_then(scan::plain_cell)
+        cell.filter(|_| notation.is_plain() && self.extract.is_none()).and_then(plain_cell)
     }
 
     #[inline(always)]
     fn puzzle<'a>(&self, row: &Row<'a>, column: &Column, notation: &Notation) -> Read<'a> {
         let plain = self.plain(row.cell(column), notation);
-        plain.map(Ok).unwrap_or_else(|| self.read(chat::prompt(row.get(column)), notation, field::puzzle))
+        plain
+            .map(Ok)
+            .unwrap_or_else(|| read(chat::prompt(row.get(column)), |text| field::puzzle(text, notation, self.extract)))
     }
 
     #[inline(always)]
@@ -201,23 +207,9 @@ impl GridTable {
         }
         // Most lists are grids, which is quicker to try than to ask what else they are.
         let list = cell.filter(|it| self.extract.is_none() && matches!(it, Cell::Json([b'[', ..]) | Cell::Digits(..)));
-        match list.map(|list| self.read(list.field(), notation, |text, notation, _| scan::grid(text, notation))) {
+        match list.map(|list| read(list.field(), |text| scan::grid(text, notation))) {
             Some(Ok(grid)) => Ok(Ok(grid)),
-            _ => Ok(self.read(responses.get(row)?, notation, field::answer)),
-        }
-    }
-
-    /// Reads a field in place, unless it had escapes.
-    #[inline(always)]
-    fn read<'a>(
-        &self,
-        field: Field<'a>,
-        notation: &Notation,
-        read: impl for<'t> Fn(&'t [u8], &Notation, Option<Extract>) -> Read<'t>,
-    ) -> Read<'a> {
-        match field.text {
-            Cow::Borrowed(text) => read(text, notation, self.extract),
-            Cow::Owned(text) => read(&text, notation, self.extract).map(Grid::into_owned),
+            _ => Ok(read(responses.get(row)?, |text| field::answer(text, notation, self.extract))),
         }
     }
 
@@ -259,18 +251,29 @@ impl GridTable {
     /// The notation in which a row's puzzle is a grid. Of several in its prose, that of the last.
     fn notation_of(&self, row: &Row, columns: &Columns) -> Option<Notation> {
         let text = chat::prompt(row.get(&columns.puzzle)).text;
-        let fitting = || self.mixed.iter().filter(|it| text.len() >= it.shape.cells());
-        let in_prose = fitting()
-            .filter(|_| self.extract.is_some())
-            .filter_map(|it| Some((field::puzzle_in_prose(&text, it)?.0, it)));
-        let notation = in_prose
-            .max_by_key(|(standing, _)| *standing)
-            .map(|(_, it)| it)
-            .or_else(|| fitting().find(|it| scan::grid(&text, it).is_ok()))?;
-        let answer = columns.answer.as_ref().filter(|_| notation.is_undecided()).map(|column| row.get_own(column).text);
-        let answer = answer.filter(|answer| scan::grid(answer, notation).is_ok()).unwrap_or_default();
-        notation.settled(&[&*text, &answer].concat(), false).ok()?
+        let answer = || columns.answer.as_ref().map(|column| row.get_own(column).text).unwrap_or_default();
+        puzzle_of_own_size(&text, &self.mixed, self.extract, answer).map(|(notation, _)| notation)
     }
+}
+
+/// Reads a field in place, unless it had escapes.
+#[inline(always)]
+pub fn read<'a>(field: Field<'a>, read: impl for<'t> Fn(&'t [u8]) -> Read<'t>) -> Read<'a> {
+    match field.text {
+        Cow::Borrowed(text) => read(text),
+        Cow::Owned(text) => read(&text).map(Grid::into_owned),
+    }
+}
+
+/// A cell that is written as a plain 9x9 grid, which needs no decoding.
+#[inline(always)]
+fn plain_cell(cell: Cell) -> Option<Grid> {
+    let text = match cell {
+        Cell::Json([b'"', text @ .., b'"']) | Cell::Delimited([b'"', text @ .., b'"']) => text,
+        Cell::Delimited(text) | Cell::Text(text) | Cell::Digits(text, _) => text,
+        Cell::Json(_) => return None,
+    };
+    cell::is_grid(text.try_into().ok()?).then(|| Grid::new(Shape::NINE, text))
 }
 
 /// A row's own field is an answer by its name, or if it is any other grid. Deeper down, or in prose, it takes a full one.

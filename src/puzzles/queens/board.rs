@@ -4,23 +4,35 @@ use crate::puzzles::sameness::{Fingerprint, Sameness, Turn};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 
+/// Why a board is no solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mistake {
+    /// These two queens attack each other. The second is the first in reading order that an earlier one attacks.
+    Attack([Square; 2]),
+    /// No queen attacks another, but there are too few.
+    Incomplete {
+        /// The number of queens on the board.
+        queens: usize,
+        /// The number that it needs.
+        size: usize,
+    },
+    /// It is a solution, but of another size than the puzzle.
+    OtherSize {
+        /// The size of the answer.
+        found: usize,
+        /// The size of the puzzle.
+        expected: usize,
+    },
+    /// It is a solution, but lacks the puzzle's queen on this square.
+    MissingQueen(Square),
+}
+
 /// `Flaw` is the reader's account of why some text is no board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict<Flaw> {
     Solved,
-    /// The first queen that an earlier one attacks, after that one.
-    Invalid([Square; 2]),
-    Incomplete {
-        queens: usize,
-        n: usize,
-    },
-    /// A solution, but of another size than the given board.
-    OtherSize {
-        n: usize,
-        given: usize,
-    },
-    /// A solution, but without this given queen.
-    LacksQueen(Square),
+    Mistaken(Mistake),
     /// A response in which no board was found.
     Unanswered(Flaw),
     Malformed(Flaw),
@@ -40,9 +52,11 @@ impl<Flaw> Verdict<Flaw> {
     pub fn status(&self) -> Status {
         match self {
             Verdict::Solved => Status::Solved,
-            Verdict::Invalid(_) => Status::Invalid,
-            Verdict::Incomplete { .. } => Status::Incomplete,
-            Verdict::OtherSize { .. } | Verdict::LacksQueen(_) | Verdict::Unanswered(_) => Status::Wrong,
+            Verdict::Mistaken(Mistake::Attack(_)) => Status::Invalid,
+            Verdict::Mistaken(Mistake::Incomplete { .. }) => Status::Incomplete,
+            Verdict::Mistaken(Mistake::OtherSize { .. } | Mistake::MissingQueen(_)) | Verdict::Unanswered(_) => {
+                Status::Wrong
+            }
             Verdict::Malformed(_) => Status::Malformed,
         }
     }
@@ -52,7 +66,7 @@ pub fn attack(a: Square, b: Square) -> bool {
     a != b && (a.row == b.row || a.column == b.column || a.row.abs_diff(b.row) == a.column.abs_diff(b.column))
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     n: usize,
     /// In reading order, each once.
@@ -101,21 +115,16 @@ impl Board {
         self.queens.binary_search(&square).is_ok()
     }
 
+    /// Why it is no solution, or none that keeps the `given` queens.
     #[inline]
-    pub fn verdict<Flaw>(&self) -> Verdict<Flaw> {
-        match (!self.is_plainly_safe()).then(|| self.first_clash()).flatten() {
-            Some(clash) => Verdict::Invalid(clash),
-            None if self.queens.len() < self.n => Verdict::Incomplete { queens: self.queens.len(), n: self.n },
-            None => Verdict::Solved,
-        }
-    }
-
-    /// The verdict on it as the answer to a board with some queens given.
-    pub fn verdict_given<Flaw>(&self, given: &Board) -> Verdict<Flaw> {
-        match (self.verdict(), given.queens.iter().find(|&&queen| !self.has_queen(queen))) {
-            (Verdict::Solved, _) if self.n != given.n => Verdict::OtherSize { n: self.n, given: given.n },
-            (Verdict::Solved, Some(&queen)) => Verdict::LacksQueen(queen),
-            (verdict, _) => verdict,
+    pub fn first_mistake(&self, given: Option<&Board>) -> Option<Mistake> {
+        match ((!self.is_plainly_safe()).then(|| self.first_clash()).flatten(), given) {
+            (Some(clash), _) => Some(Mistake::Attack(clash)),
+            _ if self.queens.len() < self.n => Some(Mistake::Incomplete { queens: self.queens.len(), size: self.n }),
+            (_, Some(given)) if self.n != given.n => Some(Mistake::OtherSize { found: self.n, expected: given.n }),
+            (_, given) => {
+                given?.queens.iter().copied().find(|&queen| !self.has_queen(queen)).map(Mistake::MissingQueen)
+            }
         }
     }
 
@@ -167,15 +176,15 @@ mod tests {
     use super::*;
     use crate::puzzles::square::at;
 
-    fn verdict(n: usize, queens: &str) -> Verdict<()> {
-        Board::new(n, queens.split(' ').map(at).collect()).unwrap().verdict()
+    fn mistake(n: usize, queens: &str) -> Option<Mistake> {
+        Board::new(n, queens.split(' ').map(at).collect()).unwrap().first_mistake(None)
     }
 
     #[test]
     fn two_queens_clash_exactly_if_they_attack() {
         let squares = || (0..25).map(|index| Square { row: index / 5, column: index % 5 });
         for (a, b) in squares().flat_map(|a| squares().map(move |b| (a, b))).filter(|(a, b)| a < b) {
-            let is_clash = Board::new(5, vec![b, a]).unwrap().verdict::<()>() == Verdict::Invalid([a, b]);
+            let is_clash = Board::new(5, vec![b, a]).unwrap().first_mistake(None) == Some(Mistake::Attack([a, b]));
             assert_eq!(is_clash, attack(a, b), "{a} and {b}");
         }
     }
@@ -183,15 +192,15 @@ mod tests {
     #[test]
     fn a_clash_is_found_at_any_size() {
         for n in [40, 64, 65, 200] {
-            assert_eq!(verdict(n, "r1c2 r32c35"), Verdict::Incomplete { queens: 2, n });
-            assert_eq!(verdict(n, "r1c2 r32c35 r33c36"), Verdict::Invalid([at("r32c35"), at("r33c36")]));
+            assert_eq!(mistake(n, "r1c2 r32c35"), Some(Mistake::Incomplete { queens: 2, size: n }));
+            assert_eq!(mistake(n, "r1c2 r32c35 r33c36"), Some(Mistake::Attack([at("r32c35"), at("r33c36")])));
         }
     }
 
     #[test]
     fn a_solution_has_n_different_queens_on_the_board() {
-        assert_eq!(verdict(4, "r1c2 r2c4 r3c1 r4c3"), Verdict::Solved);
-        assert_eq!(verdict(4, "r1c2 r2c4 r3c1 r3c1"), Verdict::Incomplete { queens: 3, n: 4 });
+        assert_eq!(mistake(4, "r1c2 r2c4 r3c1 r4c3"), None);
+        assert_eq!(mistake(4, "r1c2 r2c4 r3c1 r3c1"), Some(Mistake::Incomplete { queens: 3, size: 4 }));
         assert_eq!(Board::new(4, vec![at("r1c5")]), Err(at("r1c5")));
     }
 }

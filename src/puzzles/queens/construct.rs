@@ -26,7 +26,7 @@ pub fn one_solution(n: u32) -> Option<Vec<u32>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::queens::board::{Board, Verdict};
+    use crate::puzzles::queens::board::Board;
     use crate::puzzles::square::Square;
 
     #[test]
@@ -35,7 +35,7 @@ mod tests {
             let queen = |(row, column): (usize, u32)| Square { row, column: column as usize };
             let board =
                 one_solution(n).map(|it| Board::new(n as usize, it.into_iter().enumerate().map(queen).collect()));
-            assert_eq!(board.map(|it| it.unwrap().verdict::<()>()), (n != 2 && n != 3).then_some(Verdict::Solved));
+            assert_eq!(board.map(|it| it.unwrap().first_mistake(None)), (n != 2 && n != 3).then_some(None));
         }
     }
 }

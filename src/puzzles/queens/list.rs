@@ -32,7 +32,7 @@ impl List {
         List { problem: if only_least { problem.with_first_row(left_half) } else { problem.clone() }, only_least }
     }
 
-    pub fn units(&self) -> impl Iterator<Item = Prefix> + Send + use<> {
+    pub fn units(&self) -> impl Iterator<Item = Prefix> + Send + Sync + use<> {
         let n = self.problem.n() as usize;
         self.problem.prefixes(Prefix::default(), (n * 2 / 3).saturating_sub(7).max(3).min(n - 1))
     }

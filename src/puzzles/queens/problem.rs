@@ -50,7 +50,7 @@ impl Problem {
     }
 
     /// Every way to extend `start` to `rows` queens that leaves the next row a square, in lexicographic order.
-    pub fn prefixes(&self, start: Prefix, rows: usize) -> impl Iterator<Item = Prefix> + Send + use<> {
+    pub fn prefixes(&self, start: Prefix, rows: usize) -> impl Iterator<Item = Prefix> + Send + Sync + use<> {
         let problem = self.clone();
         let mut path = vec![(start, start.open(self))];
         std::iter::from_fn(move || {

@@ -13,20 +13,27 @@ pub(super) const OUTSIDE: u8 = 8;
 pub(super) const EDGE: u8 = WALL | OUTSIDE;
 
 /// What a square holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Piece {
+    /// `#` in XSB.
     Wall,
+    /// A space.
     Floor,
+    /// `.`
     Goal,
+    /// `$`
     Box,
+    /// `*`
     BoxOnGoal,
+    /// `@`
     Player,
+    /// `+`
     PlayerOnGoal,
 }
 
 impl Piece {
     /// In the order in which a legend names them.
-    pub const ALL: [Piece; 7] =
+    pub(crate) const ALL: [Piece; 7] =
         [Piece::Wall, Piece::Floor, Piece::Goal, Piece::Box, Piece::BoxOnGoal, Piece::Player, Piece::PlayerOnGoal];
 
     /// What a cell holds, unless it lies outside the level's rows.
@@ -41,7 +48,7 @@ impl Piece {
         Some(if cell & GOAL == 0 { off_goal } else { on_goal })
     }
 
-    pub fn xsb(self) -> char {
+    pub(crate) fn xsb(self) -> char {
         ['#', ' ', '.', '$', '*', '@', '+'][self as usize]
     }
 }
@@ -75,6 +82,17 @@ pub struct Level {
 }
 
 impl Level {
+    /// The height and the width.
+    pub fn size(&self) -> (usize, usize) {
+        (self.height, self.width)
+    }
+
+    /// What a square holds, unless it lies outside the level's rows.
+    pub fn piece(&self, Square { row, column }: Square) -> Option<Piece> {
+        let index = (row < self.height && column < self.width).then(|| row * (self.width + 1) + column)?;
+        Piece::in_cell(self.cells[index], index == self.player)
+    }
+
     pub fn boxes(&self) -> usize {
         self.boxes
     }

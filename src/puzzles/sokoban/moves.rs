@@ -1,23 +1,30 @@
 //! Directions, and the moves that scripts are made of.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The way that the player moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
+    /// `l` in a script.
     Left,
+    /// `u`
     Up,
+    /// `r`
     Right,
+    /// `d`
     Down,
 }
 
 impl Direction {
+    /// Left, up, right and down.
     pub const ALL: [Direction; 4] = [Direction::Left, Direction::Up, Direction::Right, Direction::Down];
 
+    /// The way back.
     pub fn opposite(self) -> Direction {
         Direction::ALL[(self as usize + 2) % 4]
     }
 }
 
 /// A step as a script gives it. It is stored as its LURD letter, so that the kernel plays text in place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(pub(super) u8);
 
 /// Marks a letter whose step may not push. No letter has this bit.

@@ -11,19 +11,24 @@ const ORIGIN: usize = MOST_SIDE + 64;
 const SMALL_AREA: usize = 1024;
 const AREA_FOR_A_MOVE: usize = 16;
 
-/// Something that a box cannot be pushed into.
+/// Something that stands in the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Barrier {
+    /// The end of the level's rows, where it has no wall.
     Edge,
+    /// A wall on this square.
     Wall(Square),
+    /// A box on this square.
     Box(Square),
 }
 
-/// What blocks a step.
+/// What blocks a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Obstacle {
+    /// What is next to the player.
     pub ahead: Barrier,
-    /// What holds a box that is ahead.
+    /// If that is a box, what keeps it from moving.
     pub behind: Option<Barrier>,
 }
 
@@ -118,7 +123,8 @@ impl Position {
 
     /// What a square holds, unless it lies outside the level's rows.
     pub fn piece(&self, square: Square) -> Option<Piece> {
-        let index = ORIGIN + square.row * self.stride + square.column;
+        let is_inside = square.row < self.height && square.column < self.stride;
+        let index = is_inside.then(|| ORIGIN + square.row * self.stride + square.column)?;
         Piece::in_cell(self.cells[index], index == self.player)
     }
 

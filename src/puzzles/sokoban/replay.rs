@@ -10,40 +10,82 @@ use super::script::Script;
 use super::stepper::Stretch;
 use crate::puzzles::square::Square;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// How a script is played. By default a blocked move is illegal, case does not matter, and only the end counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
 pub struct Rules {
-    /// A move must be marked as a push exactly if it is one.
-    pub is_case_strict: bool,
-    pub skips_blocked: bool,
-    pub stops_at_solve: bool,
-    /// Whether to take the [`Metrics`].
-    pub measures: bool,
+    pub(crate) is_case_strict: bool,
+    pub(crate) skips_blocked: bool,
+    pub(crate) stops_at_solve: bool,
+    pub(crate) measures: bool,
+}
+
+impl Rules {
+    /// The default rules.
+    pub fn new() -> Rules {
+        Rules::default()
+    }
+
+    /// Requires upper case for pushes and lower case for other moves.
+    pub fn strict_case(self, is_case_strict: bool) -> Rules {
+        Rules { is_case_strict, ..self }
+    }
+
+    /// Passes over a move into a wall or a stuck box, as most environments for agents do.
+    pub fn skip_blocked(self, skips_blocked: bool) -> Rules {
+        Rules { skips_blocked, ..self }
+    }
+
+    /// Ignores the moves after the level is first solved.
+    pub fn stop_at_solve(self, stops_at_solve: bool) -> Rules {
+        Rules { stops_at_solve, ..self }
+    }
+
+    /// Takes the [`Metrics`], which makes the replay slower.
+    pub fn metrics(self, measures: bool) -> Rules {
+        Rules { measures, ..self }
+    }
 }
 
 /// The four counts by which solutions are compared, after moves and pushes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Metrics {
+    /// Runs of pushes in one direction.
     pub box_lines: u64,
+    /// How often the box that is pushed is another than the last.
     pub box_changes: u64,
+    /// Runs of pushes with no other move between them.
     pub pushing_sessions: u64,
+    /// Runs of moves in one direction.
     pub player_lines: u64,
 }
 
+/// Why a move is illegal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Offence {
+    /// Something is in the way.
     Blocked(Obstacle),
-    /// A step that may not push met a box.
+    /// An action that only walks met a box.
     MayNotPush,
+    /// Under strict case, a push is in lower case.
     UnmarkedPush,
+    /// Under strict case, a move that pushes nothing is in upper case.
     MarkedWalk,
 }
 
+/// The move at which a replay stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct IllegalMove {
-    /// From 1, with repeats written out and skipped moves counted.
+    /// Its place in the script from 1, with repeats written out and skipped moves counted.
     pub number: u64,
+    /// The way that it goes.
     pub direction: Direction,
+    /// Where the player stood.
     pub from: Square,
+    /// Why it is illegal.
     pub offence: Offence,
 }
 

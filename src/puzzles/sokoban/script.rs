@@ -8,6 +8,7 @@ use super::moves::{self, Move};
 const SHORT_COUNT: u64 = 8;
 
 /// Some letters, or a group, repeated.
+#[derive(Clone)]
 struct Repeat {
     letters: Range<u32>,
     times: u64,
@@ -76,6 +77,32 @@ impl<'a> Script<'a> {
             self.repeats = after;
         }
         play(&self.letters[from..part.end as usize])
+    }
+}
+
+/// A script that owns its moves.
+#[derive(Clone, Default)]
+pub struct OwnedScript {
+    letters: Vec<u8>,
+    repeats: Vec<Repeat>,
+    has_unpushing_steps: bool,
+}
+
+impl OwnedScript {
+    pub fn of(Script { letters, repeats, has_unpushing_steps }: Script) -> OwnedScript {
+        OwnedScript { letters: letters.to_vec(), repeats: repeats.to_vec(), has_unpushing_steps }
+    }
+
+    pub fn borrowed(&self) -> Script<'_> {
+        Script { letters: &self.letters, repeats: &self.repeats, has_unpushing_steps: self.has_unpushing_steps }
+    }
+}
+
+impl FromIterator<Move> for OwnedScript {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> OwnedScript {
+        let letters: Vec<u8> = moves.into_iter().map(|step| step.0).collect();
+        let has_unpushing_steps = letters.iter().any(|&letter| !Move(letter).may_push());
+        OwnedScript { letters, repeats: Vec::new(), has_unpushing_steps }
     }
 }
 

@@ -4,6 +4,7 @@
 //! a wall, so text whose rows are equally long is a padded board as it stands, and a vector does 64 cells at once.
 
 use super::level::{BOX, Defect, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
+use crate::puzzles::square::Square;
 use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words};
 
 pub(super) const PLAYER: u8 = 16;
@@ -253,8 +254,7 @@ fn pad_rows(text: &[u8], level: &mut Level) -> Result<(), Defect> {
 /// A level as rows that load as it stands.
 pub fn rows(level: &Level) -> Vec<String> {
     let row = |row: usize| {
-        let cells = (row * (level.width + 1)..).take(level.width);
-        let pieces = cells.map_while(|index| Piece::in_cell(level.cells[index], index == level.player));
+        let pieces = (0..).map_while(|column| level.piece(Square { row, column }));
         let text: String = pieces.map(Piece::xsb).collect();
         match text.chars().last() {
             None => "#".to_owned(),

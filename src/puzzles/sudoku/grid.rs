@@ -6,12 +6,8 @@ use super::cell::{self, Grid9};
 use super::shape::Shape;
 use crate::puzzles::square::Square;
 
-/// A digit from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Digit(pub u8);
-
 /// Cells in reading order, stored as [`cell`] describes. They may lie in the text that they were read from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Grid<'a> {
     shape: Shape,
     cells: Cow<'a, [u8]>,
@@ -41,9 +37,10 @@ impl<'a> Grid<'a> {
         self.cells().try_into().ok()
     }
 
-    pub fn digit(&self, square: Square) -> Option<Digit> {
+    /// From 1, unless the cell is blank.
+    pub fn digit(&self, square: Square) -> Option<u8> {
         let digit = cell::digit(self.cells[square.row * self.shape.size() + square.column]);
-        (digit > 0).then_some(Digit(digit as u8))
+        (digit > 0).then_some(digit as u8)
     }
 
     pub fn clues(&self) -> usize {

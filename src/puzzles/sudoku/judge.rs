@@ -88,6 +88,15 @@ impl Judge {
         }
     }
 
+    /// How many grids of up to this size make a unit of work, so that slow ones are spread over the workers.
+    pub fn batch_len(&self, size: usize) -> usize {
+        match (self.solve.is_some() || self.measures, size) {
+            (true, 10..) => 1,
+            _ if self.rates => 8,
+            _ => BATCH,
+        }
+    }
+
     #[inline]
     pub fn examine<'a, 'g: 'a, Flaw: 'a>(
         &self,

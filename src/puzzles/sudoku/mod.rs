@@ -3,10 +3,12 @@
 pub mod canonical;
 pub mod cell;
 pub mod check;
+pub mod disguise;
 pub mod generate;
 pub mod grid;
 pub mod grids;
 pub mod judge;
+pub mod order;
 pub mod rate;
 pub mod rules;
 pub mod shape;

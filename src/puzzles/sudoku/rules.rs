@@ -1,23 +1,40 @@
 //! The rules in plain code, for any size. They name the fault that the kernel only detects.
 
-use super::grid::{Digit, Grid};
+use super::grid::Grid;
 use super::shape::{Shape, Unit};
 use super::{cell, check};
 use crate::puzzles::square::Square;
 
-/// A digit that a unit has twice.
+/// A digit that a row, column or box has twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Clash {
-    pub digit: Digit,
+    /// The digit that is repeated.
+    pub digit: u8,
+    /// Where it is repeated.
     pub unit: Unit,
+    /// The two cells, in reading order.
     pub squares: [Square; 2],
 }
 
 /// Why a grid does not answer a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mistake {
+    /// The answer has more or fewer rows than the puzzle.
+    OtherSize,
+    /// The answer leaves this cell blank.
     Blank(Square),
-    ChangedClue { square: Square, clue: Digit, given: Digit },
+    /// The answer has another digit in the place of a clue.
+    ChangedClue {
+        /// The clue's cell.
+        square: Square,
+        /// What the puzzle has there.
+        clue: u8,
+        /// What the answer has there.
+        found: u8,
+    },
+    /// The answer repeats a digit.
     Clash(Clash),
 }
 
@@ -25,8 +42,8 @@ pub enum Mistake {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Difference {
     pub square: Square,
-    pub given: Digit,
-    pub expected: Digit,
+    pub given: u8,
+    pub expected: u8,
 }
 
 /// The first repeat: in rows, then columns, then boxes.
@@ -57,8 +74,11 @@ pub fn fits_other_boxes(grid: &Grid) -> bool {
     first_clash(&Grid::new(other, grid.cells())).is_none()
 }
 
-/// The first blank or changed clue of an answer of the puzzle's size, or else its first clash.
+/// The first blank or changed clue of an answer, or else its first clash.
 pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
+    if puzzle.cells().len() != answer.cells().len() {
+        return Some(Mistake::OtherSize);
+    }
     let is_wrong = |(&clue, &given): (&u8, &u8)| !cell::is_filled(given) | (cell::is_filled(clue) & (clue != given));
     // A block with no early exit becomes vector code.
     let mut blocks = puzzle.cells().as_chunks::<16>().0.iter().zip(answer.cells().as_chunks::<16>().0);
@@ -72,7 +92,7 @@ pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
     };
     let square = puzzle.shape().square(index);
     Some(match puzzle.digit(square).zip(answer.digit(square)) {
-        Some((clue, given)) => Mistake::ChangedClue { square, clue, given },
+        Some((clue, found)) => Mistake::ChangedClue { square, clue, found },
         None => Mistake::Blank(square),
     })
 }
@@ -97,7 +117,7 @@ mod tests {
 
     #[test]
     fn rows_are_searched_before_columns_and_columns_before_boxes() {
-        let clash = |line| first_clash(&grid::of(line)).map(|it| (it.digit.0, it.unit, it.squares));
+        let clash = |line| first_clash(&grid::of(line)).map(|it| (it.digit, it.unit, it.squares));
         assert_eq!(clash("1...1.......2..2"), Some((2, Unit::Row(3), [at("r4c1"), at("r4c4")])));
         assert_eq!(clash("1..3.1.........3"), Some((3, Unit::Column(3), [at("r1c4"), at("r4c4")])));
         assert_eq!(clash("1....1.........."), Some((1, Unit::Box(0), [at("r1c1"), at("r2c2")])));
@@ -116,7 +136,7 @@ mod tests {
         let mistake = |answer| first_mistake(&grid::of("1..............."), &grid::of(answer));
         assert_eq!(mistake("1234341221434321"), None);
         assert_eq!(mistake("123434122143432."), Some(Mistake::Blank(at("r4c4"))));
-        let changed = Mistake::ChangedClue { square: at("r1c1"), clue: Digit(1), given: Digit(2) };
+        let changed = Mistake::ChangedClue { square: at("r1c1"), clue: 1, found: 2 };
         assert_eq!(mistake("2134342112434312"), Some(changed));
         assert!(matches!(mistake("1234341221434322"), Some(Mistake::Clash(Clash { unit: Unit::Row(3), .. }))));
     }

@@ -4,66 +4,80 @@ use std::fmt;
 
 use crate::puzzles::square::Square;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The size of a grid and of its boxes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     box_height: u8,
     box_width: u8,
 }
 
-/// A row, column or box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A row, column or box, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
+    /// From the top.
     Row(usize),
+    /// From the left.
     Column(usize),
+    /// In reading order.
     Box(usize),
 }
 
 impl Shape {
+    /// 4x4.
     pub const FOUR: Shape = Shape { box_height: 2, box_width: 2 };
+    /// 6x6, with boxes of two rows and three columns.
     pub const SIX: Shape = Shape { box_height: 2, box_width: 3 };
+    /// 6x6, with boxes of three rows and two columns.
     pub const TALL_SIX: Shape = Shape { box_height: 3, box_width: 2 };
+    /// 9x9.
     pub const NINE: Shape = Shape { box_height: 3, box_width: 3 };
+    /// 16x16.
     pub const SIXTEEN: Shape = Shape { box_height: 4, box_width: 4 };
+    /// 25x25.
     pub const TWENTY_FIVE: Shape = Shape { box_height: 5, box_width: 5 };
     /// In order of preference, where two readings fit.
-    pub const ALL: [Shape; 5] = [Shape::NINE, Shape::FOUR, Shape::SIX, Shape::SIXTEEN, Shape::TWENTY_FIVE];
+    pub(crate) const ALL: [Shape; 5] = [Shape::NINE, Shape::FOUR, Shape::SIX, Shape::SIXTEEN, Shape::TWENTY_FIVE];
 
+    /// The usual shape with so many rows: 4, 6, 9, 16 or 25.
     pub fn of_size(size: usize) -> Option<Shape> {
         Shape::ALL.into_iter().find(|shape| shape.size() == size)
     }
 
+    /// The number of rows in a box.
     pub const fn box_height(self) -> usize {
         self.box_height as usize
     }
 
+    /// The number of columns in a box.
     pub const fn box_width(self) -> usize {
         self.box_width as usize
     }
 
+    /// The number of rows, which is also the largest digit.
     pub const fn size(self) -> usize {
         self.box_height() * self.box_width()
     }
 
-    pub const fn cells(self) -> usize {
+    pub(crate) const fn cells(self) -> usize {
         self.size() * self.size()
     }
 
-    pub fn square(self, cell: usize) -> Square {
+    pub(crate) fn square(self, cell: usize) -> Square {
         Square { row: cell / self.size(), column: cell % self.size() }
     }
 
-    pub fn box_of(self, cell: usize) -> usize {
+    pub(crate) fn box_of(self, cell: usize) -> usize {
         let Square { row, column } = self.square(cell);
         row / self.box_height() * self.box_height() + column / self.box_width()
     }
 
     /// Rows, then columns, then boxes.
-    pub fn units(self) -> impl Iterator<Item = Unit> {
+    pub(crate) fn units(self) -> impl Iterator<Item = Unit> {
         [Unit::Row, Unit::Column, Unit::Box].into_iter().flat_map(move |unit| (0..self.size()).map(unit))
     }
 
     /// A unit's cells in reading order.
-    pub fn cells_of(self, unit: Unit) -> impl Iterator<Item = usize> {
+    pub(crate) fn cells_of(self, unit: Unit) -> impl Iterator<Item = usize> {
         let size = self.size();
         let (first, height, width) = match unit {
             Unit::Row(row) => (row * size, 1, size),

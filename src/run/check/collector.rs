@@ -12,7 +12,8 @@ use crate::sinks::output::WriteError;
 use crate::sinks::progress::Meter;
 use crate::sinks::sink::AnySink;
 use crate::sinks::totals::{Counts, FileError, FileTotals};
-use crate::source::{Fault, InputError, Skipped};
+use crate::source::{InputError, Skipped};
+use crate::text::Fault;
 
 /// How many different remarks on files the summary repeats.
 const MOST_REMARKS: usize = 5;

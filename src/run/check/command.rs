@@ -22,8 +22,8 @@ use crate::sinks::reports::summary::Summary;
 use crate::sinks::rows::records::{self, RecordRows, Shown};
 use crate::sinks::scores::ScoreRows;
 use crate::sinks::sink::{AnySink, boxed};
-use crate::sinks::wording::counted;
 use crate::source::walk::{Entry, Filter};
+use crate::text::wording::counted;
 
 pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit> {
     let start = Instant::now();

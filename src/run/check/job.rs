@@ -11,7 +11,8 @@ use crate::simd::Simd;
 use crate::sinks::fields::Column;
 use crate::sinks::totals::{Counts, Subject};
 use crate::source::walk::Entry;
-use crate::source::{Fault, InputError, Reading, Text};
+use crate::source::{InputError, Reading, Text};
+use crate::text::Fault;
 
 /// How long a record takes to judge.
 #[derive(Clone, Copy, PartialEq, Eq)]

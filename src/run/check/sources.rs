@@ -1,6 +1,8 @@
 //! The paths of a run, and how to get at their files.
 
+use std::fs::{File, Metadata};
 use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -17,11 +19,24 @@ pub struct Sources {
     pub passed_over: Arc<AtomicU64>,
 }
 
+/// Whether a file starts as this program's rows do.
+fn holds_rows(path: &str) -> bool {
+    let mut start = [0; 8];
+    File::open(path).and_then(|file| file.read_exact_at(&mut start, 0)).is_ok()
+        && [b"file,lin", br#"{"file":"#].contains(&&start)
+}
+
 impl Sources {
     pub fn new(paths: Vec<PathBuf>, filter: Filter, reading: Reading, bytes_read: Arc<AtomicU64>) -> Sources {
-        // A file that the shell has just emptied for this run's output is no input, though it may lie among them.
-        let streams = [stream_metadata(io::stdout()), stream_metadata(io::stderr())].into_iter().flatten();
-        let own_files = streams.filter(|it| it.is_file() && it.len() == 0).map(|it| FileId::of(&it)).collect();
+        // A file for this run's output is no input, though it may lie among them, if it is empty or holds earlier rows.
+        let is_own = |it: &Metadata, may_hold_rows: bool| {
+            it.is_file() && (it.len() == 0 || (may_hold_rows && holds_rows("/dev/stdout")))
+        };
+        let streams = [(stream_metadata(io::stdout()), true), (stream_metadata(io::stderr()), false)];
+        let own_files = streams
+            .into_iter()
+            .filter_map(|(it, may_hold_rows)| Some(FileId::of(&it.ok().filter(|it| is_own(it, may_hold_rows))?)))
+            .collect();
         let opener = Opener { reading, bytes_read, standard_output: file_id(Path::new("-")) };
         Sources { paths, filter: Filter { own_files, ..filter }, opener, passed_over: Arc::default() }
     }

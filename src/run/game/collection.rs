@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelFile, LevelRecord, Receiver, ScriptRecord};
+use crate::layouts::sokoban::{LevelFile, LevelRecord, Receiver, ScriptRecord};
 use crate::puzzles::sokoban::level::Level;
 use crate::run::sokoban::pairing::{Scripts, pair};
 use crate::run::sokoban::replayer::Setup;
 use crate::simd::Simd;
-use crate::source::{InputError, lines};
+use crate::source::InputError;
+use crate::text::lines;
+use crate::text::sokoban::load;
+use crate::text::sokoban::{BadLevel, BadScript, Legend};
 
 pub struct StoredLevel {
     /// Where its title, or else its board, starts.
@@ -26,7 +29,7 @@ pub struct StoredScript {
 impl StoredLevel {
     pub fn load(&self, simd: Simd) -> Result<Level, BadLevel> {
         let mut level = Level::default();
-        sokoban::load(simd, self.board.as_ref().map_err(Clone::clone)?, self.legend, &mut level)?;
+        load(simd, self.board.as_ref().map_err(Clone::clone)?, self.legend, &mut level)?;
         Ok(level)
     }
 }

@@ -6,9 +6,8 @@ use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::solve::{DEFAULT_MEBIBYTES, Finding, Limit, Limits, Search, solve};
-use crate::sinks::describe::search;
-use crate::sinks::describe::sokoban::direction_name;
-use crate::sinks::wording::counted;
+use crate::text::sokoban::words::direction_name;
+use crate::text::wording::counted;
 
 /// Keys wait while it searches.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -32,9 +31,9 @@ impl Hints {
                 let moves = letters.into_iter().filter_map(Move::of_letter).collect();
                 describe(position, &self.solution.insert((level, moves)).1)
             }
-            Finding::Unsolvable(proof) => format!("This position is lost: {}. Undo or restart.", search::proof(proof)),
+            Finding::Unsolvable(proof) => format!("This position is lost: {proof}. Undo or restart."),
             Finding::GaveUp(Limit::Time(_)) => format!("No hint was found in {} seconds.", PATIENCE.as_secs()),
-            Finding::GaveUp(limit) => format!("No hint: {}.", search::limit(limit)),
+            Finding::GaveUp(limit) => format!("No hint: {limit}."),
         }
     }
 

@@ -16,7 +16,8 @@ use crate::run::sokoban::replayer::Setup;
 use crate::simd::Simd;
 use crate::sinks::output::{Output, WriteError, resolved};
 use crate::sinks::sok;
-use crate::source::{Fault, InputError, Reading, Text};
+use crate::source::{InputError, Reading, Text};
+use crate::text::Fault;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {

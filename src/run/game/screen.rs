@@ -8,7 +8,7 @@ use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::square::Square;
 use crate::sinks::palette::{Palette, Tone};
 use crate::sinks::picture::window;
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 /// The lines above and below the board, with one for the message.
 const MARGIN: usize = 7;

@@ -17,9 +17,10 @@ use crate::run::sokoban::pairing::Scripts;
 use crate::run::sokoban::replayer::Setup;
 use crate::sinks::interrupt;
 use crate::sinks::totals::FileError;
-use crate::sinks::wording::counted;
 use crate::source::walk::{Entry, Opener};
-use crate::source::{Fault, InputError, Reading, Text};
+use crate::source::{InputError, Reading, Text};
+use crate::text::Fault;
+use crate::text::wording::counted;
 
 const BUILT_IN_LEVEL: &str = include_str!("../../../data/levels/cross.txt");
 const BUILT_IN_SOLUTION: &str = include_str!("../../../data/levels/cross.sol");

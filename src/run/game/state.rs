@@ -7,13 +7,13 @@ use std::time::Duration;
 use super::collection::StoredLevel;
 use super::hint::Hints;
 use super::save::SaveFile;
-use crate::layouts::sokoban::read_script;
 use crate::puzzles::sokoban::moves::{Direction, Move};
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{IllegalMove, Replay, Rules};
 use crate::puzzles::sokoban::script::ScriptBuilder;
 use crate::run::sokoban::replayer::Setup;
-use crate::sinks::describe::sokoban::{bad_level, illegal_move};
+use crate::sinks::describe::sokoban::{bad_level, bad_script};
+use crate::text::sokoban::read_script;
 
 /// The milliseconds between a script's moves.
 const PACES: [u64; 6] = [600, 300, 150, 75, 30, 10];
@@ -140,7 +140,7 @@ impl Game {
                 playback.is_paused |= !matches!(command, Command::Tick);
                 if let Some(Err(illegal)) = playback.moves.get(round.history.len()).map(|&step| round.step(step)) {
                     playback.is_stuck = true;
-                    self.message = format!("Illegal: {}.", illegal_move(&illegal));
+                    self.message = format!("Illegal: {illegal}.");
                 }
             }
             (Command::Move(Direction::Left) | Command::Undo, Mode::Watching(playback), Some(round)) => {
@@ -199,7 +199,7 @@ impl Game {
             .map(|it| read_script(it.moves.as_ref().map_err(Clone::clone)?, settings.actions, *max_moves, &mut builder))
         {
             None => self.message = "This level has no script.".to_owned(),
-            Some(Err(flaw)) => self.message = format!("The script cannot be played: {flaw}"),
+            Some(Err(flaw)) => self.message = format!("The script cannot be played: {}", bad_script(&flaw)),
             Some(Ok(script)) => playback.moves = script.moves(),
         }
     }

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::layouts::queens::{self, Flaw, Receiver, Record};
+use crate::layouts::queens::{self, Receiver, Record};
 use crate::layouts::settings::Shared;
 use crate::layouts::tasks::Tasks;
-use crate::puzzles::queens::board::Verdict;
 use crate::puzzles::sameness::Fingerprint;
 use crate::run::check::{Description, Held, Input, Inputs, Job, Pace, Recorder, Seen, Sources, Task, judged_by};
 use crate::sinks::describe::queens as describe;
 use crate::sinks::outcome::Facts;
-use crate::source::{InputError, NoAnswer, Text};
+use crate::source::{InputError, Text};
 
 #[derive(Clone)]
 pub struct QueensJob(pub Arc<Shared>);
@@ -88,13 +87,6 @@ impl Receiver for Judging<'_, '_> {
 }
 
 #[inline(always)]
-fn facts_of<'a>(Record { given, board, .. }: &'a Record) -> describe::Facts<'a> {
-    let given = given.as_ref().map(Result::as_ref);
-    let verdict = match (given.transpose(), board) {
-        (Ok(_), Err(flaw @ Flaw::Prose(cause))) if *cause != NoAnswer::NotExtracted => Verdict::Unanswered(flaw),
-        (Err(flaw), _) | (_, Err(flaw)) => Verdict::Malformed(flaw),
-        (Ok(Some(given)), Ok(board)) => board.verdict_given(given),
-        (Ok(None), Ok(board)) => board.verdict(),
-    };
-    describe::Facts { given, board: board.as_ref().ok(), verdict }
+fn facts_of<'a>(record: &'a Record) -> describe::Facts<'a> {
+    describe::Facts::of(&record.given, &record.board)
 }

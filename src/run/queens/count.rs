@@ -22,8 +22,9 @@ use crate::sinks::interrupt;
 use crate::sinks::output::Output;
 use crate::sinks::progress::Meter;
 use crate::sinks::rows::format::AnySyntax;
-use crate::sinks::wording::{counted, duration, rate};
+use crate::sinks::wording::{duration, rate};
 use crate::sync::lock;
+use crate::text::wording::counted;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 

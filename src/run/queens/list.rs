@@ -17,7 +17,8 @@ use crate::sinks::console::Console;
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::progress::Meter;
 use crate::sinks::rows::solutions::{Style, columns};
-use crate::sinks::wording::{counted, duration, rate};
+use crate::sinks::wording::{duration, rate};
+use crate::text::wording::counted;
 
 /// Above this size, a whole list has more than 90 million rows.
 const LARGE: u32 = 16;

@@ -10,7 +10,7 @@ use super::shards::{self, Objection};
 use crate::run::same_file;
 use crate::run::session::{Exit, Session};
 use crate::sinks::fields::Value;
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 /// How many objections are printed besides the list of shards to run.
 const MOST_SHOWN: usize = 20;

@@ -17,7 +17,8 @@ use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, ju
 use crate::sinks::describe::sokoban::{SUBJECT, advice, advice_on_searching, columns};
 use crate::sinks::totals::FileError;
 use crate::source::walk::Entry;
-use crate::source::{Fault, InputError, Text};
+use crate::source::{InputError, Text};
+use crate::text::Fault;
 
 #[derive(Clone)]
 pub struct SokobanJob {

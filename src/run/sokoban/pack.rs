@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::layouts::sokoban::{
-    BadLevel, BadScript, FoundLevel, FoundScript, Legend, LevelRecord, Receiver, ScriptRecord,
-};
+use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Receiver, ScriptRecord};
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::Field;
+use crate::text::sokoban::{BadLevel, BadScript, Legend};
 
 /// Here and in a script, `file` is an index into the names of a run of the packer.
 #[derive(Clone)]

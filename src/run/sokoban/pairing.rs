@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup};
-use crate::layouts::sokoban::{
-    Asker, BadScript, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Sok, Task, tasks,
-};
+use crate::layouts::sokoban::{Asker, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Sok, Task, tasks};
 use crate::layouts::tasks::{Notes, Tasks, cut_by};
 use crate::puzzles::status::Status;
-use crate::source::{Fault, InputError, Stream, parts};
+use crate::source::{InputError, Stream, parts};
 use crate::sync::lock;
+use crate::text::Fault;
+use crate::text::sokoban::BadScript;
 
 /// Where the scripts of one file of levels come from.
 pub struct Scripts {

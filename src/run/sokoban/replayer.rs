@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use crate::layouts::sokoban::{self, BadLevel, BadScript, Legend, LevelRecord, ScriptRecord, Settings, read_script};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::layouts::sokoban::{LevelRecord, ScriptRecord, Settings};
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{Replay, Rules};
@@ -11,9 +13,23 @@ use crate::puzzles::sokoban::solve::{Finding, Search};
 use crate::puzzles::sokoban::verdict::{Claims, Score, Verdict};
 use crate::simd::Simd;
 use crate::sinks::describe::sokoban::{Facts, Played};
+use crate::text::sokoban::{Actions, BadLevel, BadScript, DEFAULT_MAX_MOVES, Legend, load, read_script};
 
 /// A shorter level is read again as quickly as it is compared.
 const LONG_TEXT: usize = 128;
+
+/// What a move into a wall or a stuck box does.
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Blocked {
+    Fail,
+    Skip,
+}
+
+pub fn check_case(rules: Rules, actions: Actions) -> Result<(), &'static str> {
+    let fits = !rules.is_case_strict || actions == Actions::Lurd;
+    if fits { Ok(()) } else { Err("--strict-case needs --actions lurd, since other actions have no case") }
+}
 
 /// How levels and scripts are read and played.
 pub struct Setup {
@@ -29,11 +45,9 @@ impl Setup {
     pub fn awaits_solution(&self, level: &LevelRecord) -> bool {
         !level.is_attempt && !self.settings.shared.needs_answers
     }
-}
 
-impl Setup {
     pub fn usual(simd: Simd, settings: Settings) -> Setup {
-        Setup { settings, rules: Rules::default(), max_moves: sokoban::DEFAULT_MAX_MOVES, simd, search: None }
+        Setup { settings, rules: Rules::default(), max_moves: DEFAULT_MAX_MOVES, simd, search: None }
     }
 }
 
@@ -160,7 +174,7 @@ impl Replayer {
             Some((loaded, Err(_))) if *loaded == place => {}
             loaded => {
                 let outcome = match level.board {
-                    Ok(text) => sokoban::load(simd, text, level.legend, &mut self.level),
+                    Ok(text) => load(simd, text, level.legend, &mut self.level),
                     Err(flaw) => Err(flaw.clone()),
                 };
                 if let (Ok(()), Ok(text)) = (&outcome, level.board) {

@@ -2,11 +2,12 @@
 
 use super::judging::Judging;
 use super::replayer::Setup;
-use crate::layouts::sokoban::{Legend, LevelRecord, Receiver, Rollouts, ScriptRecord, read_script};
+use crate::layouts::sokoban::{LevelRecord, Receiver, Rollouts, ScriptRecord};
 use crate::puzzles::sokoban::rollout::{Solution, Trial, confirm};
 use crate::puzzles::sokoban::script::ScriptBuilder;
 use crate::puzzles::sokoban::verdict::Score;
 use crate::sinks::outcome::Solved;
+use crate::text::sokoban::{Legend, read_script};
 
 /// The kernel's time is lost on a script that fails, so after this many in a row only one in as many is tried.
 const MAX_MISSES: u32 = 8;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::layouts::sudoku::{Flaw, Group, Notation, Receiver, Record};
+use crate::layouts::sudoku::{Group, Receiver, Record};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::judge::{Attempt, Findings, Judge, SoundClues};
@@ -11,6 +11,7 @@ use crate::run::check::{Held, Recorder, Seen};
 use crate::sinks::describe::sudoku::{self, Appended};
 use crate::sinks::outcome::{Facts, Repeat, Streak};
 use crate::source::InputError;
+use crate::text::sudoku::{Flaw, Notation};
 
 #[derive(Debug, thiserror::Error)]
 #[error("grids above 9x9 have no canonical form, so they take no --canonical, and only --same exact compares them")]

@@ -2,15 +2,15 @@
 
 use twox_hash::XxHash3_64;
 
-use crate::layouts::queens::Flaw;
-use crate::puzzles::queens::board::{Board, STATUSES, Verdict};
+use crate::puzzles::queens::board::{Board, Mistake, STATUSES, Verdict};
 use crate::puzzles::queens::problem::{BadPlacement, MOST_ROWS};
 use crate::puzzles::square::Square;
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::Subject;
-use crate::sinks::wording::sentence;
-use crate::source::NoAnswer;
+use crate::text::NoAnswer;
+use crate::text::queens::Flaw;
+use crate::text::queens::words;
 
 pub const SUBJECT: Subject = Subject { command: "batch nqueens", noun: "board", statuses: STATUSES };
 
@@ -25,7 +25,19 @@ pub struct Facts<'a> {
     pub verdict: Verdict<&'a Flaw>,
 }
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
+    /// Judges a board, which must keep the `given` queens if there are any.
+    #[inline(always)]
+    pub fn of(given: &'a Option<Result<Board, Flaw>>, board: &'a Result<Board, Flaw>) -> Self {
+        let given = given.as_ref().map(Result::as_ref);
+        let verdict = match (given.transpose(), board) {
+            (Ok(_), Err(flaw @ Flaw::Prose(cause))) if *cause != NoAnswer::NotExtracted => Verdict::Unanswered(flaw),
+            (Err(flaw), _) | (_, Err(flaw)) => Verdict::Malformed(flaw),
+            (Ok(given), Ok(board)) => board.first_mistake(given).map_or(Verdict::Solved, Verdict::Mistaken),
+        };
+        Facts { given, board: board.as_ref().ok(), verdict }
+    }
+
     #[inline(always)]
     pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
         word.add_status(row);
@@ -53,10 +65,7 @@ impl Facts<'_> {
     pub fn detail(&self) -> String {
         match self.verdict {
             Verdict::Solved => String::new(),
-            Verdict::Invalid([first, second]) => attack(first, second),
-            Verdict::Incomplete { queens, n } => sentence!(queens, " of ", n, " queens"),
-            Verdict::OtherSize { n, given } => format!("the board has size {n} but the puzzle has {given}"),
-            Verdict::LacksQueen(square) => format!("the board lacks the given queen on {square}"),
+            Verdict::Mistaken(mistake) => words::mistake(mistake),
             Verdict::Unanswered(flaw) | Verdict::Malformed(flaw) => flaw.to_string(),
         }
     }
@@ -64,8 +73,8 @@ impl Facts<'_> {
     pub fn picture(&self) -> Option<Picture> {
         let board = self.board?;
         let marks = match &self.verdict {
-            Verdict::Invalid(clash) => &clash[..],
-            Verdict::LacksQueen(square) => std::slice::from_ref(square),
+            Verdict::Mistaken(Mistake::Attack(clash)) => &clash[..],
+            Verdict::Mistaken(Mistake::MissingQueen(square)) => std::slice::from_ref(square),
             _ => &[],
         };
         let focus = marks.first().copied().unwrap_or_default();
@@ -84,13 +93,9 @@ pub fn draw(n: usize, focus: Square, has_queen: impl Fn(Square) -> bool) -> Pict
     })
 }
 
-fn attack(first: Square, second: Square) -> String {
-    sentence!("the queens on ", first, " and ", second, " attack each other")
-}
-
 pub fn bad_placement(placement: BadPlacement) -> String {
     match placement {
         BadPlacement::OffTheBoard(queen, n) => format!("the queen on {queen} is off a board of size {n}"),
-        BadPlacement::Clash(first, second) => attack(first, second),
+        BadPlacement::Clash(first, second) => words::mistake(Mistake::Attack([first, second])),
     }
 }

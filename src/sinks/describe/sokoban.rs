@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use super::search;
-use crate::layouts::sokoban::{BadLevel, BadScript, LevelRecord, ScriptRecord, sketch};
-use crate::puzzles::sokoban::level::{Defect, Level, MOST_SIDE, Piece};
-use crate::puzzles::sokoban::moves::Direction;
+use crate::layouts::sokoban::{LevelRecord, ScriptRecord};
+use crate::puzzles::sokoban::level::{Defect, Level, Piece};
 use crate::puzzles::sokoban::position::{Barrier, Obstacle, Position};
 use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Offence, Replay, Rules};
 use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::sokoban::script::Script;
-use crate::puzzles::sokoban::solve::{Finding, Metric, Search};
+use crate::puzzles::sokoban::solve::{Finding, Limit, Metric, Search};
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Standing, Subject};
-use crate::sinks::wording::{Phrase, counted, sentence};
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::sokoban::legend::BadBoard;
+use crate::text::sokoban::words::illegal_move;
+use crate::text::sokoban::{BadLevel, BadScript, sketch};
+use crate::text::wording::sentence;
 
 pub const SUBJECT: Subject = Subject { command: "batch sokoban", noun: "replay", statuses: STATUSES };
 
@@ -154,8 +155,8 @@ impl Facts<'_> {
     pub fn detail(&self) -> String {
         let detail = match self.verdict {
             Verdict::Solved | Verdict::Solvable => String::new(),
-            Verdict::Unsolvable(proof) => search::proof(proof),
-            Verdict::GaveUp(limit) => search::limit(limit),
+            Verdict::Unsolvable(proof) => proof.to_string(),
+            Verdict::GaveUp(reached) => limit(reached),
             Verdict::Saved { boxes_off_goals: 0 } | Verdict::Unsolved { boxes_off_goals: 0 } => {
                 "0 boxes off their goals but none was pushed".to_owned()
             }
@@ -169,7 +170,7 @@ impl Facts<'_> {
             Verdict::Missing => "the level has no script".to_owned(),
             Verdict::Orphan => "the script has no level".to_owned(),
             Verdict::BadLevel(flaw) => bad_level(flaw),
-            Verdict::Malformed(flaw) | Verdict::Unsupported(flaw) => flaw.to_string(),
+            Verdict::Malformed(flaw) | Verdict::Unsupported(flaw) => bad_script(flaw),
         };
         self.naming_level_file(detail)
     }
@@ -251,64 +252,22 @@ fn score(Score { moves, pushes, metrics }: Score) -> String {
     counts.map(|count| count.to_string()).collect::<Vec<_>>().join("/")
 }
 
-impl Phrase for Barrier {
-    #[inline(always)]
-    fn add_to(self, sentence: &mut String) {
-        let (name, square) = match self {
-            Barrier::Edge => return "the edge of the board".add_to(sentence),
-            Barrier::Wall(square) => ("the wall at ", square),
-            Barrier::Box(square) => ("the box at ", square),
-        };
-        name.add_to(sentence);
-        square.add_to(sentence);
-    }
-}
-
-impl Phrase for Offence {
-    #[inline(always)]
-    fn add_to(self, sentence: &mut String) {
-        match self {
-            Offence::Blocked(Obstacle { ahead, behind }) => {
-                "is blocked by ".add_to(sentence);
-                ahead.add_to(sentence);
-                if let Some(behind) = behind {
-                    " with ".add_to(sentence);
-                    behind.add_to(sentence);
-                    " behind it".add_to(sentence);
-                }
-            }
-            Offence::MayNotPush => "is blocked by a box that this action may not push".add_to(sentence),
-            Offence::UnmarkedPush => "pushes a box but is in lower case".add_to(sentence),
-            Offence::MarkedWalk => "pushes nothing but is in upper case".add_to(sentence),
-        }
-    }
-}
-
-pub fn illegal_move(&IllegalMove { number, direction, from, offence }: &IllegalMove) -> String {
-    sentence!("move ", number as usize, " (", direction_name(direction), ") from ", from, " ", offence)
-}
-
-pub fn direction_name(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Left => "left",
-        Direction::Up => "up",
-        Direction::Right => "right",
-        Direction::Down => "down",
-    }
-}
-
 pub fn bad_level(flaw: &BadLevel) -> String {
-    match flaw {
-        BadLevel::Unreadable(cause) => cause.to_string(),
-        BadLevel::Defect(Defect::Empty) => "found no board".to_owned(),
-        BadLevel::Defect(Defect::ForeignSymbol) => "found a symbol that is not in the legend (see --legend)".to_owned(),
-        BadLevel::Defect(Defect::Players(count)) => format!("found {}; expected one", counted(*count as u64, "player")),
-        BadLevel::Defect(Defect::NoBoxes) => "found no boxes".to_owned(),
-        BadLevel::Defect(Defect::Unbalanced { boxes, goals }) => {
-            format!("found {} and {}", counted(*boxes as u64, "box"), counted(*goals as u64, "goal"))
-        }
-        BadLevel::Defect(Defect::TooLarge) => {
-            format!("the board is larger than the limit of {MOST_SIDE} x {MOST_SIDE}")
-        }
-    }
+    let has_foreign_symbol =
+        matches!(flaw, BadLevel::Defect(Defect::ForeignSymbol) | BadLevel::Unreadable(BadBoard::Symbol { .. }));
+    format!("{flaw}{}", if has_foreign_symbol { " (see --legend)" } else { "" })
+}
+
+pub fn bad_script(flaw: &BadScript) -> String {
+    format!("{flaw}{}", if matches!(flaw, BadScript::TooManyMoves(_)) { " (--max-moves)" } else { "" })
+}
+
+pub fn limit(limit: Limit) -> String {
+    let flag = match limit {
+        Limit::Steps(_) => " (--max-steps)",
+        Limit::Time(_) => " (--time-limit)",
+        Limit::Mebibytes(_) => " (--max-memory)",
+        Limit::Size | Limit::Boxes => "",
+    };
+    format!("{limit}{flag}")
 }

@@ -1,19 +1,19 @@
 //! Sudoku verdicts as columns, words and pictures.
 
-use crate::layouts::sudoku::{Flaw, Notation};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
-use crate::puzzles::sudoku::grid::{Digit, Grid};
+use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
+use crate::puzzles::sudoku::order::{Order, Sieve};
 use crate::puzzles::sudoku::rate::Difficulty;
-use crate::puzzles::sudoku::rules::{Clash, Difference, Mistake, fits_other_boxes};
-use crate::puzzles::sudoku::shape::Unit;
+use crate::puzzles::sudoku::rules::{Difference, Mistake, fits_other_boxes};
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
 use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
-use crate::sinks::wording::{Phrase, sentence};
-use crate::source::NoAnswer;
+use crate::text::NoAnswer;
+use crate::text::sudoku::{Flaw, Notation, words};
+use crate::text::wording::{counted, sentence};
 
 pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
 
@@ -69,7 +69,7 @@ pub const DIFFICULTY_COLUMNS: [(&str, Place); 2] = [("rating", Place::Right(6)),
 
 pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] {
     let Some(difficulty) = difficulty else { return [Value::Nothing; 2] };
-    let rating = difficulty.tenths().map_or(Value::Nothing, |tenths| Value::Decimal(f64::from(tenths) / 10.0, 1));
+    let rating = difficulty.rating().map_or(Value::Nothing, |rating| Value::Decimal(rating, 1));
     let technique = match difficulty {
         Difficulty::Full => "already_full",
         Difficulty::Rated { hardest, .. } => hardest.into(),
@@ -92,19 +92,17 @@ pub fn advice(counts: &Counts) -> Option<&'static str> {
         .then_some("valid grids break no rule; --solve would test whether each has one solution")
 }
 
-/// A digit as its file writes it.
-struct Symbol<'a>(&'a Notation, Digit);
-
-impl Phrase for Symbol<'_> {
-    #[inline(always)]
-    fn add_to(self, sentence: &mut String) {
-        let Symbol(notation, digit) = self;
-        if notation.is_plain() {
-            usize::from(digit.0).add_to(sentence)
-        } else {
-            *sentence += &notation.symbol(Some(digit))
-        }
-    }
+/// Why fewer puzzles were made than were ordered, and what would make more.
+pub fn gave_up_generating(order: &Order, sieve: &Sieve) -> String {
+    let remedy = match (order.recipe.never_fails(), &order.tenths) {
+        (true, None) => "ask for fewer puzzles",
+        (true, Some(_)) => "widen --rating",
+        (false, None) => "widen --clues",
+        (false, Some(_)) => "widen --clues or --rating",
+    };
+    let tries = counted(sieve.fruitless, "fruitless attempt");
+    let cause = if sieve.has_repeated { ", which found no new puzzle" } else { "" };
+    format!("gave up after {tries} in a row{cause}; {remedy}, or raise --max-steps")
 }
 
 pub struct Facts<'a> {
@@ -178,20 +176,12 @@ impl Facts<'_> {
     pub fn detail(&self) -> String {
         match self.judgement.verdict {
             Verdict::Malformed(flaw) => flaw.to_string(),
-            Verdict::Invalid(clash) => self.clash("", clash),
+            Verdict::Invalid(clash) => words::clash(self.notation, "", clash),
             Verdict::UnreadableAnswer(Flaw::Empty(_)) => "the answer is empty".to_owned(),
             Verdict::UnreadableAnswer(Flaw::Prose(cause)) => cause.to_string(),
             Verdict::UnreadableAnswer(flaw) => format!("the answer is not a grid: {flaw}"),
-            Verdict::WrongAnswer(Mistake::Clash(clash)) => self.clash("the answer has ", clash),
-            Verdict::WrongAnswer(Mistake::Blank(square)) => sentence!("the answer leaves ", square, " blank"),
-            Verdict::WrongAnswer(Mistake::ChangedClue { square, clue, given }) => {
-                let [clue, given] = [clue, given].map(|digit| Symbol(self.notation, digit));
-                sentence!("the answer has ", given, " at ", square, " where the clue is ", clue)
-            }
-            Verdict::Differs(Difference { square, given, expected }) => {
-                let [given, expected] = [given, expected].map(|digit| Symbol(self.notation, digit));
-                sentence!("the answer has ", given, " at ", square, " where the reference has ", expected)
-            }
+            Verdict::WrongAnswer(mistake) => words::mistake(self.notation, mistake),
+            Verdict::Differs(difference) => words::difference(self.notation, difference),
             Verdict::Incomplete { blanks, first } => {
                 sentence!(blanks, " of ", self.notation.shape.cells(), " cells blank; the first is ", first)
             }
@@ -204,26 +194,6 @@ impl Facts<'_> {
             Verdict::Multiple { solutions, may_be_more: false } => format!("{solutions} solutions"),
             Verdict::Solvable | Verdict::Unique | Verdict::Correct | Verdict::Solved | Verdict::Valid => String::new(),
         }
-    }
-
-    fn clash(&self, opening: &str, Clash { digit, unit, squares: [first, second] }: Clash) -> String {
-        let (kind, index) = match unit {
-            Unit::Row(index) => ("row", index),
-            Unit::Column(index) => ("column", index),
-            Unit::Box(index) => ("box", index),
-        };
-        sentence!(
-            opening,
-            Symbol(self.notation, digit),
-            " twice in ",
-            kind,
-            " ",
-            index + 1,
-            ": ",
-            first,
-            " and ",
-            second
-        )
     }
 
     pub fn picture(&self) -> Option<Picture> {

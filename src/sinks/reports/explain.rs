@@ -6,7 +6,7 @@ use crate::sinks::console::Console;
 use crate::sinks::output::WriteError;
 use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::Totals;
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 pub const REPORT: Report = Report {
     flag: "explain",

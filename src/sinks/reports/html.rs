@@ -11,7 +11,7 @@ use crate::sinks::escape::visible;
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::{FileError, FileTotals, Standing, Totals};
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 pub const REPORT: Report = Report {
     flag: "html",

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::sinks::escape::visible;
 use crate::sinks::scores::chart::{Chart, Profile};
 use crate::sinks::scores::rates::Rate;
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)

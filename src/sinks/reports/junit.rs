@@ -12,7 +12,7 @@ use crate::sinks::output::{Output, WriteError};
 use crate::sinks::palette::Palette;
 use crate::sinks::sink::{Finished, Sink, boxed};
 use crate::sinks::totals::{Counts, FileTotals, Totals};
-use crate::sinks::wording::counted;
+use crate::text::wording::counted;
 
 pub const REPORT: Report = Report {
     flag: "junit",

@@ -11,8 +11,8 @@ use crate::sinks::output::{Output, WriteError};
 use crate::sinks::sink::{Finished, Part, Sink, boxed};
 use crate::sinks::sok;
 use crate::sinks::totals::{FileTotals, Totals};
-use crate::sinks::wording::counted;
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::wording::counted;
 
 pub const REPORT: Report = Report {
     flag: "save",

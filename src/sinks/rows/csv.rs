@@ -9,7 +9,7 @@ use super::number::push_number;
 use crate::puzzles::status::Status;
 use crate::sinks::escape;
 use crate::sinks::fields::{Fields, Value};
-use crate::source::lines;
+use crate::text::lines;
 
 pub const FORMAT: Format =
     Format { name: "csv", extensions: &["csv"], is_for_people: false, start: |table| Arc::new(Csv(table)) };

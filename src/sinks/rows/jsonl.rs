@@ -10,8 +10,8 @@ use super::format::{Destination, Format, Row, Syntax, Table, has_special_byte};
 use super::number::push_number;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Fields, Value};
-use crate::source::lines;
 use crate::source::table::{Field, Kind};
+use crate::text::lines;
 
 pub const FORMAT: Format = Format {
     name: "jsonl",

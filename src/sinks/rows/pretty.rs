@@ -9,9 +9,9 @@ use crate::sinks::fields::{Column, Fields, Place, Value};
 use crate::sinks::palette::Tone;
 use crate::sinks::picture::Picture;
 use crate::sinks::scores::rates::Rate;
-use crate::sinks::wording::grouped;
 use crate::sinks::{drawing, escape};
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::wording::grouped;
 
 pub const FORMAT: Format =
     Format { name: "pretty", extensions: &[], is_for_people: true, start: |table| Arc::new(Pretty(table)) };

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::format::AnySyntax;
-use crate::layouts::sudoku::Notation;
 use crate::puzzles::sudoku::generate::Puzzle;
-use crate::puzzles::sudoku::rate::Difficulty;
+use crate::puzzles::sudoku::order::Made;
 use crate::sinks::describe::sudoku::{DIFFICULTY_COLUMNS, difficulty_values, draw};
 use crate::sinks::fields::{Column, Place, Value};
+use crate::text::sudoku::Notation;
 
 #[derive(Clone)]
 pub struct PuzzleRows(pub Arc<dyn AnySyntax>);
@@ -29,8 +29,14 @@ impl PuzzleRows {
     }
 
     /// The row after its index. Its picture leaves the puzzle unsolved.
-    pub fn write_rest(&self, Puzzle { clues, solution }: &Puzzle, difficulty: Option<Difficulty>, out: &mut Vec<u8>) {
-        let [rating, technique] = difficulty_values(difficulty);
+    pub fn write_rest(&self, made @ (Puzzle { clues, .. }, _): &Made, out: &mut Vec<u8>) {
+        let picture = || Some(draw(&Notation::usual(clues.shape()), clues, clues));
+        PuzzleRows::with_values(made, |values| self.0.finish(1, values, &picture, out));
+    }
+
+    /// Gives `take` the values after the index.
+    pub fn with_values((Puzzle { clues, solution }, difficulty): &Made, take: impl FnOnce(&[Value])) {
+        let [rating, technique] = difficulty_values(*difficulty);
         let values = [
             Value::Spelled(&|out| out.extend_from_slice(clues.cells())),
             Value::Spelled(&|out| out.extend_from_slice(solution.cells())),
@@ -38,7 +44,6 @@ impl PuzzleRows {
             rating,
             technique,
         ];
-        let values = if difficulty.is_some() { &values } else { &values[..3] };
-        self.0.finish(1, values, &|| Some(draw(&Notation::usual(clues.shape()), clues, clues)), out);
+        take(if difficulty.is_some() { &values } else { &values[..3] });
     }
 }

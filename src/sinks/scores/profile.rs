@@ -6,8 +6,9 @@ use crate::puzzles::sudoku::rate::Technique;
 use crate::sinks::describe::sudoku::{BEYOND_THE_SCALE, DIFFICULTY_COLUMNS};
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::rows::format::AnySyntax;
-use crate::sinks::wording::grouped;
-use crate::source::lines;
+use crate::text::keyword::Keyword;
+use crate::text::lines;
+use crate::text::wording::grouped;
 
 /// The room that the names and a bar share on a line.
 const WIDTH: usize = 58;
@@ -16,7 +17,7 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 /// Ratings have one digit before the point, so they sort as text. What has no rating comes last.
 fn rank(name: &str) -> (bool, Option<usize>, String) {
     let is_unrated = name.is_empty() || name == BEYOND_THE_SCALE;
-    (is_unrated, name.parse::<Technique>().ok().map(|technique| technique as usize), name.to_owned())
+    (is_unrated, Technique::of_word(name).map(|technique| technique as usize), name.to_owned())
 }
 
 impl Profile {

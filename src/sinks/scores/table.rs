@@ -15,8 +15,8 @@ use crate::sinks::output::{Output, WriteError};
 use crate::sinks::rows::format::AnySyntax;
 use crate::sinks::sink::{Finished, Sink};
 use crate::sinks::totals::Totals;
-use crate::sinks::wording::grouped;
-use crate::source::lines;
+use crate::text::lines;
+use crate::text::wording::grouped;
 
 const MOST_GROUPS: usize = 1_000_000;
 /// The most that the groups' names may take together.

@@ -4,8 +4,9 @@
 use super::names;
 use super::path::{Path, Step};
 use super::survey::{Find, MAX_FINDS, Places, Side, Survey, is_models};
-use crate::source::response::{self, names_thoughts};
-use crate::source::{Answer, Cues, Extract, Fault, Sighting, lines};
+use crate::source::{Cues, Sighting};
+use crate::text::response::{self, names_thoughts};
+use crate::text::{Answer, Extract, Fault, lines};
 
 pub enum Advice {
     Flags(String),
@@ -184,7 +185,7 @@ impl Survey<'_> {
             given.is_some_and(|it| it == path.column())
         };
         let puzzle = |role: Role| if find.shows_record() { role } else { Role::Other };
-        let is_named = names::model_answer(name).is_some() || names::is_someones_try(name) || name.contains("resp");
+        let is_named = names::is_models(name);
         let is_solution = names::answer(name).is_some() || name == "moves" || self.is_record_name(name);
         // A record is an example under `few_shot[]`, but `examples[]` is also what many sets call all their records.
         let is_example = path.keys().any(|key| holds_examples(key) && key != "examples");

@@ -41,6 +41,8 @@ fn message(object: &[u8]) -> Option<(Role, Option<&[u8]>)> {
 pub struct Chat<'a> {
     prompt: Option<&'a [u8]>,
     reply: Option<&'a [u8]>,
+    replies: usize,
+    has_other_messages: bool,
 }
 
 impl<'a> Chat<'a> {
@@ -53,12 +55,20 @@ impl<'a> Chat<'a> {
             has_content |= matches!(message, Some((_, Some(_))));
             match message {
                 _ if !has_content && index == MAX_BEFORE_MESSAGE => break,
-                Some((Role::User, prompt)) => chat = Chat { prompt, reply: None },
-                Some((Role::Assistant, reply)) => chat.reply = reply.or(Some(b"null")),
-                _ => {}
+                Some((Role::User, prompt)) => chat = Chat { prompt, has_other_messages: true, ..Chat::default() },
+                Some((Role::Assistant, reply)) => {
+                    (chat.reply, chat.replies) = (reply.or(Some(b"null")), chat.replies + 1)
+                }
+                Some((Role::Other, _)) => chat.has_other_messages = true,
+                None => {}
             }
         }
         has_content.then_some(chat)
+    }
+
+    /// Several `assistant` messages and no others may be samples, and not turns.
+    pub fn has_only_replies(&self) -> bool {
+        self.replies > 1 && !self.has_other_messages
     }
 
     pub fn has_reply(&self) -> bool {

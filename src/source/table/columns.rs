@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::path::{self, Path, Step};
 use super::row::{Cell, Field, Kept, Row, object_of};
-use crate::source::{Fault, lines};
+use crate::text::{Fault, lines};
 
 /// The names of a table's columns: its header, or the keys of a JSON object.
 #[derive(Clone, Default)]

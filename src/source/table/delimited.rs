@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::json::About;
 use super::row::Row;
 use super::splitter::{self, fields_of_line, pass_row};
-use crate::source::{Ahead, Claim, Cues, Fault, Stop, lines};
+use crate::source::{Ahead, Claim, Cues, Stop};
+use crate::text::{Fault, lines};
 
 /// The separator that Excel's `sep=;` line names.
 pub fn hinted_separator(line: &[u8]) -> Option<u8> {
@@ -152,5 +153,5 @@ impl Delimited {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    crate::source::titles::check(is_plainly_words, "made by Ann, 2025", "level,#####");
+    crate::text::check(is_plainly_words, "made by Ann, 2025", "level,#####");
 }

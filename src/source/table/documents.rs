@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::json::About;
-use super::json_text;
 use super::nested::{self, Body, Cursor, Nested};
 use super::path::{Path, Step};
 use super::wanted::Wanted;
-use super::wrapped;
-use crate::source::{Chunk, Cues, Fault, InputError, lines};
+use super::{json_text, wrapped};
+use crate::source::{Chunk, Cues, InputError};
+use crate::text::{Fault, lines};
 
 /// A value of a chunk.
 pub struct Value {

@@ -9,7 +9,8 @@ use super::nested::{Body, Cursor, Nested, Scope};
 use super::survey::{SAMPLED, Survey};
 use super::wrapped::{MAX_MEMBERS, Member};
 use super::{json, names};
-use crate::source::{Fault, InputError, Known, lines};
+use crate::source::{InputError, Known};
+use crate::text::{Fault, lines};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the columns {0} and {1} differ in length or in their labels; expected a value for each row in every column")]

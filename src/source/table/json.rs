@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 use super::json_text::{self, End};
 use super::path::{Path, Step};
 use super::row::{Cell, Row};
-use crate::source::limits::DOCUMENT_LIMIT;
-use crate::source::{Ahead, Claim, Cues, DEPTH_LIMIT, Fault, InputError, Opening, RECORD_LIMIT, Stop, lines};
+use crate::source::{Ahead, Claim, Cues, InputError, Opening, Stop};
+use crate::text::{DEPTH_LIMIT, DOCUMENT_LIMIT, Fault, RECORD_LIMIT, lines};
 
 const LONGEST_NAME: usize = 100;
 const OPENING_LIMIT: usize = 16 << 10;
@@ -431,5 +431,5 @@ pub fn repeated_key(keys: &[Cow<str>]) -> Option<Fault> {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    crate::source::titles::check(opens_with_small_number, "4, 1", "2413, 3142");
+    crate::text::check(opens_with_small_number, "4, 1", "2413, 3142");
 }

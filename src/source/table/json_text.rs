@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::source::{DEPTH_LIMIT, Fault, lines};
+use crate::text::{DEPTH_LIMIT, Fault, lines};
 
 /// A string in any quotes, a quote that is not closed, a bracket, or a word or a comma that JSON does not have.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

@@ -7,6 +7,8 @@ mod container;
 mod delimited;
 mod documents;
 mod frame;
+#[cfg(feature = "python")]
+pub mod items;
 mod json;
 mod json_text;
 pub mod names;
@@ -34,6 +36,8 @@ pub use path::Path;
 pub use pattern::OpenGrids;
 pub use reader::Table;
 pub use responses::Responses;
+#[cfg(feature = "python")]
+pub use responses::lone_response;
 pub use row::{Cell, Field, Kept, Kind, Row};
 pub use rows::{Portion, Rows};
 pub use search::{Start, search};

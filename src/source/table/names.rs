@@ -1,6 +1,6 @@
 //! The names under which tables hold answers.
 
-use crate::source::lines;
+use crate::text::lines;
 
 /// A plural is a name and an `s`, so `guesses` needs the last.
 const ANSWERS: [&str; 7] = ["solution", "answer", "output", "response", "prediction", "guess", "guesse"];
@@ -91,6 +91,11 @@ pub fn listed(mut names: impl Iterator<Item = impl ToString>) -> String {
 /// Not a data set's own solution.
 pub fn is_someones_try(name: &str) -> bool {
     find(&ANSWERS, name).is_some_and(|(rank, _)| !["solution", "answer"].contains(&ANSWERS[rank]))
+}
+
+/// A model wrote what stands under `completion` or `raw_response`, and not what stands under `answer`.
+pub fn is_models(name: &str) -> bool {
+    model_answer(name).is_some() || is_someones_try(name) || name.contains("resp")
 }
 
 /// Whether a field has nothing but counts, or nothing at all.

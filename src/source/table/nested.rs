@@ -8,7 +8,8 @@ use super::json;
 use super::json_text::{self, range_in};
 use super::path::{self, Path, Step};
 use super::row::{Cell, Row};
-use crate::source::{Chunk, Fault, RECORD_LIMIT, line_ends, lines};
+use crate::source::{Chunk, line_ends};
+use crate::text::{Fault, RECORD_LIMIT, lines};
 
 /// Of an object around the records, only so many members can be columns.
 const MAX_MEMBERS: usize = 1 << 12;
@@ -146,6 +147,10 @@ pub fn records(mut cursor: Cursor, value: Range<usize>, path: Arc<Path>, steps: 
                 Some(Step::Each) if json_text::has_children(value) => {
                     lists.push((Place { value: range, steps: steps + 1, scope }, 1));
                     continue;
+                }
+                // A log may leave out the list around a single response.
+                Some(Step::Each) if steps + 1 == path.0.len() && steps > 0 && value.starts_with(b"\"") => {
+                    Ok(Some(value))
                 }
                 Some(Step::Key(key)) if value.starts_with(b"{") => {
                     let (inner, around) = enter(text, value, key, &path.0[steps + 1..]);

@@ -5,8 +5,8 @@ use super::delimited::Delimited;
 use super::json::Json;
 use super::row::{Cell, Row};
 use super::{json_text, names};
-use crate::source::lines;
 use crate::source::pattern::{Draft, Match, Plan, Span};
+use crate::text::lines;
 
 /// Opens the cells of a row's grids.
 pub type OpenGrids = Box<dyn Fn(&Row, &mut Draft) -> Option<()> + Send + Sync>;
@@ -241,7 +241,7 @@ impl RowPlan {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    use crate::source::titles::check;
+    use crate::text::check;
     check(is_plain_number, "3.5", "017");
     check(is_plain_string, r##""#\n#""##, r#""\t""#);
 }

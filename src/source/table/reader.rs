@@ -15,12 +15,13 @@ use super::responses::Responses;
 use super::row::{Cell, Field, Row};
 use super::rows::{Contents, Portion};
 use super::search::Start;
+use super::survey::SAMPLED;
 use super::syntax::{Syntax, TextTable};
 use super::unread::Unread;
 use super::wanted::Wanted;
 use super::{chat, names};
-use crate::source::error::NoSuchColumn;
-use crate::source::{Cues, Fault, InputError, Ledger, Parts, RECORD_LIMIT, Stream, Text, parts, ready};
+use crate::source::{Cues, InputError, Ledger, Parts, Stream, Text, parts, ready};
+use crate::text::{Fault, NoSuchColumn, RECORD_LIMIT};
 
 /// Advice is taken from so many rows.
 const MAX_SAMPLES: usize = 64;
@@ -301,8 +302,19 @@ impl Table {
         let least_len = if prose.is_some() { 1 } else { least_len };
         self.usage.watch = Some((chosen.iter().flatten().cloned().collect(), least_len));
         let (adviser, flags) = (self.adviser(), flags.to_owned());
+        // One row alone may not show that a field is in doubt. Only the rows at hand are taken, so no pipe is held up.
+        let mut first = Vec::new();
+        for portion in self.ahead.iter().take(1).flatten() {
+            portion.look(|mut rows| {
+                while first.len() < SAMPLED && first.last().is_none_or(|it: &Sample| it.is_deep) && rows.advance() {
+                    first.push(adviser.sample(&rows.row)?);
+                }
+                Some(())
+            });
+        }
         let with_example = move |row: &Row| {
-            let example = adviser.advice(adviser.sample(row).as_slice()).and_then(Advice::flags);
+            let samples = adviser.sample(row).map(|own| [&first[..], &[own]].concat());
+            let example = samples.and_then(|samples| adviser.advice(&samples)).and_then(Advice::flags);
             example.map_or_else(|| flags.clone(), |example| format!("{flags}; try {example}"))
         };
         Unread::new(self.header.clone(), chosen, Box::new(with_example), least_len, prose)
@@ -344,6 +356,7 @@ impl Table {
 }
 
 /// A row as JSON: its own fields, and those around it.
+#[derive(Clone)]
 struct Sample {
     objects: [Vec<u8>; 2],
     /// Some field is nested or in prose. For any other table, the plain error says enough.

@@ -8,8 +8,9 @@ use super::json_text::children;
 use super::names;
 use super::path::{Path, Step};
 use super::row::{Cell, Field, Kind, Row};
-use crate::source::response::names_thoughts;
-use crate::source::{Cues, DEPTH_LIMIT, Fault, InputError, has_tag, lines};
+use crate::source::{Cues, InputError};
+use crate::text::response::names_thoughts;
+use crate::text::{DEPTH_LIMIT, Fault, has_tag, lines};
 
 /// Why a field gives no single response.
 enum Refusal {
@@ -28,7 +29,8 @@ struct Opener<'a> {
 
 impl Opener<'_> {
     fn open<'v>(&mut self, name: &str, value: &'v [u8]) -> Result<Field<'v>, Refusal> {
-        if let Some(text) = Chat::of(value).map(|chat| chat.reply()).or_else(|| chat::parts(name, value)) {
+        let chat = Chat::of(value).filter(|chat| !(chat.has_only_replies() && names::is_plural_answer(name)));
+        if let Some(text) = chat.map(|chat| chat.reply()).or_else(|| chat::parts(name, value)) {
             return Ok(text);
         }
         match value {
@@ -51,9 +53,19 @@ impl Opener<'_> {
     }
 
     fn member_with_response<'v>(&self, object: &'v [u8]) -> Result<Option<(String, &'v [u8])>, Refusal> {
+        let is_text = |key: &str| names::is_text(key) || names::is_models(key);
+        let (mut has_empty_text, mut is_thought) = (false, false);
+        for (key, value) in children(object) {
+            has_empty_text |= value == b"null" && is_text(&lines::decode(&key));
+            is_thought |= *key == *b"type" && names_thoughts(&lines::decode(&Cell::Json(value).field().text));
+        }
+        // What stands beside the text of an attempt that failed is its prompt or its reference.
+        let may_be_response = |key: &str| {
+            !is_thought && !names_thoughts(key) && !names::is_only_reference(key) && (is_text(key) || !has_empty_text)
+        };
         let members = || {
             let members = children(object).map(|(key, value)| (lines::decode(&key).into_owned(), value));
-            members.filter(|(key, value)| *value != b"null" && !names_thoughts(key))
+            members.filter(|(key, value)| *value != b"null" && may_be_response(key))
         };
         let only = |mut members: Vec<_>| members.pop().filter(|_| members.is_empty());
         let named = members().filter(|(key, _)| names::is_text(key) || key == "body" || names::is_any_answer(key));
@@ -111,6 +123,18 @@ impl Opener<'_> {
     }
 }
 
+/// Whether text spells a list of whole responses, which is the only way that CSV can hold one.
+fn spells_several(field: &Field, cues: &dyn Cues) -> bool {
+    // Rows, cells and moves are short, and parsing a list of those again would be slow.
+    let are_long = field.text.len() > 16 * (1 + memchr::memchr_iter(b',', &field.text).count());
+    let list = (field.text[0] == b'[' && (are_long || has_tag(&field.text))).then(|| field.as_container()).flatten();
+    list.is_some_and(|list| {
+        let texts = children(&list).filter(|(_, it)| it[0] == b'"').map(|(_, it)| Cell::Json(it).field().text);
+        texts.filter(|it| has_tag(it) || cues.sighting(it).is_some_and(|it| it.is_full)).nth(1).is_some()
+            && !cues.is_answer(&list)
+    })
+}
+
 /// The response in a field with this name. `None` if that is the field as it stands.
 fn open(field: &Field, name: &str, cues: &dyn Cues) -> Result<Option<Field<'static>>, Refusal> {
     // Text is what a model wrote, whatever it spells. A table stores a chat so too, and a list under a plural name.
@@ -126,6 +150,19 @@ fn open(field: &Field, name: &str, cues: &dyn Cues) -> Result<Option<Field<'stat
     }
     let response = Opener { cues, steps: Vec::new() }.open(name, &value)?;
     Ok((!std::ptr::eq(&*response.text, &*value)).then(|| response.to_static()))
+}
+
+/// The response in a field that is in no file, so that a refusal can fail no more than its own row.
+#[cfg(feature = "python")]
+#[inline(always)]
+pub fn lone_response<'a>(field: Field<'a>, cues: &dyn Cues) -> Result<Field<'a>, Fault> {
+    match matches!(*field.text, [b'[' | b'{', ..]).then(|| open(&field, "", cues)).transpose() {
+        Ok(response) => Ok(response.flatten().unwrap_or(field)),
+        Err(Refusal::Several(..)) => Err(Fault::Unclear("found several responses; expected one".to_owned())),
+        Err(Refusal::Members(keys)) => {
+            Err(Fault::Unclear(format!("the response could be under {}", names::listed(keys.iter()))))
+        }
+    }
 }
 
 /// A table's column of answers or scripts.
@@ -150,7 +187,12 @@ impl Responses {
 
     #[inline(never)]
     fn opened<'a>(&self, row: &Row, field: Field<'a>) -> Result<Field<'a>, InputError> {
-        match open(&field, self.column.last_name(&self.header), &*self.cues) {
+        let is_delimited = matches!(row.cell(&self.column), Some(Cell::Delimited(_)));
+        let opened = match is_delimited && spells_several(&field, &*self.cues) {
+            true => Err(Refusal::Several(Vec::new(), None)),
+            false => open(&field, self.column.last_name(&self.header), &*self.cues),
+        };
+        match opened {
             Ok(response) => Ok(response.unwrap_or(field)),
             Err(refusal) => Err(InputError::at(row.line, Fault::Unclear(self.describe(refusal, field.kind)))),
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use super::json_text;
-use crate::source::{Fault, lines};
+use crate::text::{Fault, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

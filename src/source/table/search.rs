@@ -11,7 +11,8 @@ use super::json::{self, Json};
 use super::row::{Cell, Row};
 use super::splitter;
 use super::wanted::{TableFormat, Wanted};
-use crate::source::{Ahead, Cues, InputError, Known, RECORD_LIMIT, Stop, Text, lines};
+use crate::source::{Ahead, Cues, InputError, Known, Stop, Text};
+use crate::text::{RECORD_LIMIT, lines};
 
 const MAX_LINES: u64 = 100_000;
 /// A longer line is not split into names, which would take many times its size.
@@ -234,7 +235,7 @@ impl Search<'_> {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    use crate::source::titles::check;
+    use crate::text::check;
     let header = |line: &[u8]| {
         let names: Vec<String> = lines::decode(line).split(',').map(String::from).collect();
         let known = names.iter().filter(|it| ["puzzle", "answer"].contains(&it.as_str())).count();

@@ -3,7 +3,8 @@
 use memchr::{memchr, memchr2};
 
 use super::row::{Cell, Row};
-use crate::source::{Ahead, Fault, InputError, RECORD_LIMIT, Stop, line_ends, lines};
+use crate::source::{Ahead, InputError, Stop, line_ends};
+use crate::text::{Fault, RECORD_LIMIT, lines};
 
 const MAX_FIELDS: usize = 1 << 18;
 

@@ -8,7 +8,8 @@ use super::names;
 use super::path::{Path, Step};
 use super::row::{Cell, Field, Kind};
 use super::wanted::Wanted;
-use crate::source::{Cues, DEPTH_LIMIT, Known, has_tag, lines};
+use crate::source::{Cues, Known};
+use crate::text::{DEPTH_LIMIT, has_tag, lines};
 
 /// A list's shape is taken from so many of its records.
 pub const SAMPLED: usize = 8;

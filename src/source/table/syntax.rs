@@ -7,7 +7,8 @@ use super::json::{self, About, Json};
 use super::pattern::{RowPlan, Usage};
 use super::row::Row;
 use crate::source::pattern::Draft;
-use crate::source::{Ahead, Claim, Entry, Fault, InputError, Layout, Stop};
+use crate::source::{Ahead, Claim, Entry, InputError, Layout, Stop};
+use crate::text::Fault;
 
 #[derive(Clone, PartialEq)]
 pub enum Syntax {

@@ -7,7 +7,8 @@ use super::columns::{Column, Header};
 use super::names::{self, Number};
 use super::row::{Cell, Kind, Row};
 use super::{chat, json_text};
-use crate::source::{Cues, DEPTH_LIMIT, Fault, InputError, lines};
+use crate::source::{Cues, InputError};
+use crate::text::{DEPTH_LIMIT, Fault, lines};
 
 const MAX_LISTED: usize = 8;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::columns::ColumnFlags;
 use super::path::Path;
-use crate::source::Extract;
+use crate::text::Extract;
 
 /// What `--input-format` can say of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

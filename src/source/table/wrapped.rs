@@ -9,7 +9,7 @@ use super::names;
 use super::path::{Path, Step};
 use super::row::Cell;
 use super::survey::{Find, SAMPLED, Survey, is_models};
-use crate::source::{Fault, lines};
+use crate::text::{Fault, lines};
 
 /// As many as the fields of a row of CSV.
 pub const MAX_MEMBERS: usize = 1 << 18;

@@ -4,6 +4,8 @@
 
 use std::time::{Duration, Instant};
 
+use crate::puzzles::cancel;
+
 /// A step is about a microsecond's work.
 pub const DEFAULT_STEPS: u64 = 10_000_000;
 pub const DEFAULT_MEBIBYTES: u64 = 1024;
@@ -20,11 +22,17 @@ pub struct Limits {
 
 /// The limit that a search ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Limit {
+    /// It took this many steps.
     Steps(u64),
+    /// It took this long.
     Time(Duration),
+    /// It needed more memory than this.
     Mebibytes(u64),
+    /// The level is wider or higher than 64 squares.
     Size,
+    /// The level has too many boxes.
     Boxes,
 }
 
@@ -59,6 +67,8 @@ impl Budget {
             self.next_look_at_clock = self.ticks + 100 * TICKS_IN_A_STEP;
             if let Some((time, _)) = self.limits.time.zip(self.start).filter(|(time, start)| start.elapsed() >= *time) {
                 return Err(Limit::Time(time));
+            } else if cancel::is_requested() {
+                return Err(Limit::Time(Duration::ZERO));
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! What a search can say of a level.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::budget::Limit;
 use super::maze::Push;
 use crate::puzzles::square::Square;
@@ -14,22 +16,24 @@ pub enum Finding {
 
 /// Why a level has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Proof {
-    /// It can reach no goal.
+    /// The box on this square can reach no goal.
     DeadBox(Square),
-    /// No box can reach it.
+    /// No box can reach the goal on this square.
     DeadGoal(Square),
-    /// It is off the goals, and can never move.
+    /// This box is off the goals, and can never move.
     FrozenBox(Square),
-    /// It is one of some boxes that together can reach too few goals.
+    /// This is one of some boxes that together can reach too few goals.
     SpareBox(Square),
-    /// It is one of some boxes that shut the player out for good.
+    /// This is one of some boxes that shut the player out for good.
     Fence(Square),
     /// Every position was tried.
     Exhausted,
 }
 
 impl Proof {
+    /// The box or the goal that it is about.
     pub fn square(self) -> Option<Square> {
         use Proof::*;
         match self {
@@ -47,15 +51,19 @@ pub enum Ending {
 }
 
 /// What a best solution has the fewest of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Metric {
+    /// All moves, whether they push or not.
     Moves,
+    /// The moves that push a box.
     Pushes,
 }
 
 impl Metric {
     /// Of a solution whose pushes are in capitals.
-    pub fn count(self, letters: &[u8]) -> u64 {
+    pub(crate) fn count(self, letters: &[u8]) -> u64 {
         letters.iter().filter(|letter| self == Metric::Moves || letter.is_ascii_uppercase()).count() as u64
     }
 }

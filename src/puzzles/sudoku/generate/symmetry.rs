@@ -1,15 +1,22 @@
 //! Symmetries of the pattern of clues.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use crate::puzzles::square::Square;
 use crate::puzzles::sudoku::shape::Shape;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A symmetry of the pattern of clues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Symmetry {
+    /// A turn by 180 degrees.
     HalfTurn,
+    /// A turn by 90 degrees.
     QuarterTurn,
     /// Left to right.
     Mirror,
-    /// Transposition.
+    /// Rows to columns.
     Diagonal,
 }
 

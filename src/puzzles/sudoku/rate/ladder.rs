@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use strum::{EnumString, IntoStaticStr};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use super::board::{Board, Effect};
 use super::branches::{Branches, DYNAMIC, MULTIPLE, NISHIO};
@@ -11,37 +11,68 @@ use super::links::Links;
 use super::step::Step;
 use super::{chains, exclusion, grave, locked, loops, sets, singles, wings};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+/// A way to fill a cell or to rule out a digit. It is displayed as in the column `technique`, such as `x_wing`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
 pub enum Technique {
+    /// Rated 1.0.
     LastCell,
+    /// Rated 1.2.
     HiddenSingleInBox,
+    /// Rated 1.5.
     HiddenSingleInLine,
+    /// Rated 1.7.
     DirectPointing,
+    /// Rated 1.9.
     DirectClaiming,
+    /// Rated 2.0.
     DirectHiddenPair,
+    /// Rated 2.3.
     NakedSingle,
+    /// Rated 2.5.
     DirectHiddenTriple,
+    /// Rated 2.6.
     Pointing,
+    /// Rated 2.8.
     Claiming,
+    /// Rated 3.0.
     NakedPair,
+    /// Rated 3.2.
     XWing,
+    /// Rated 3.4.
     HiddenPair,
+    /// Rated 3.6.
     NakedTriple,
+    /// Rated 3.8.
     Swordfish,
+    /// Rated 4.0.
     HiddenTriple,
+    /// Rated 4.2.
     XyWing,
+    /// Rated 4.4.
     XyzWing,
+    /// Rated 4.5 or more.
     UniqueLoop,
+    /// Rated 5.0.
     NakedQuad,
+    /// Rated 5.2.
     Jellyfish,
+    /// Rated 5.4.
     HiddenQuad,
+    /// Rated 5.6 or more.
     BivalueUniversalGrave,
+    /// Rated 6.2.
     AlignedPairExclusion,
+    /// Rated 6.5 or more.
     CycleOrForcingChain,
+    /// Rated 7.5.
     AlignedTripleExclusion,
+    /// Rated 7.5 or more.
     Nishio,
+    /// Rated 8.0 or more.
     MultipleChains,
+    /// Rated 8.5 or more.
     DynamicChains,
 }
 

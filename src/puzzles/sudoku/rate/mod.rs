@@ -30,20 +30,30 @@ pub use ladder::{Technique, is_on_scale};
 
 use super::cell::Grid9;
 
+/// How hard a puzzle is for a person, on the scale of Sudoku Explainer 1.2.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Difficulty {
-    /// No step is needed.
+    /// The grid has no blank, so no step is needed.
     Full,
+    /// The rating of its hardest step.
     Rated {
+        /// Ten times the rating: 12 stands for 1.2.
         tenths: u8,
+        /// The technique of that step.
         hardest: Technique,
     },
-    /// It needs more than dynamic chains, or than was allowed.
+    /// It needs more than dynamic chains.
     Beyond,
 }
 
 impl Difficulty {
-    pub fn tenths(self) -> Option<u8> {
+    /// The rating, from 1.0 to about 9.5. It is 0.0 for a full grid, and `None` beyond the scale.
+    pub fn rating(self) -> Option<f64> {
+        self.tenths().map(|tenths| f64::from(tenths) / 10.0)
+    }
+
+    pub(crate) fn tenths(self) -> Option<u8> {
         match self {
             Difficulty::Full => Some(0),
             Difficulty::Rated { tenths, .. } => Some(tenths),
@@ -56,7 +66,7 @@ thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
 }
 
-/// It stops as soon as a step would be rated above `most_tenths`.
+/// It stops with [`Difficulty::Beyond`] as soon as a step would be rated above `most_tenths`.
 pub fn rate(puzzle: &Grid9, most_tenths: u8) -> Difficulty {
     WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _| {}))
 }

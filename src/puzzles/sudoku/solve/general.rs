@@ -7,6 +7,7 @@
 //! guess.
 
 use super::count::Count;
+use crate::puzzles::cancel;
 use crate::puzzles::sudoku::cell;
 use crate::puzzles::sudoku::shape::Shape;
 
@@ -82,7 +83,7 @@ impl Solver {
             if !self.fill_forced() {
                 dead_ends += 1;
             } else if let Some(way) = self.next_guess() {
-                if guesses == max_guesses {
+                if guesses == max_guesses || (guesses % 256 == 255 && cancel::is_requested()) {
                     return Count { solutions, gave_up: true };
                 }
                 if solutions == 0 && dead_ends >= restart_after && !path.is_empty() {

@@ -15,6 +15,7 @@ use super::in_order::{RETURNS, Shelf, Shelves};
 use super::planes::{Digits, boards_of};
 use super::split::{Split, split};
 use super::sweep::{Board, NEVER_SWEPT, sweep};
+use crate::puzzles::cancel;
 use crate::puzzles::sudoku::cell::Grid9;
 use crate::simd::{ByteLanes, Kernel, MAX_LANES, Stack, Words, unroll};
 
@@ -102,8 +103,12 @@ impl Kernel for Search<'_> {
 
     #[inline(always)]
     fn vector<L: ByteLanes>(mut self, lanes: L) {
-        let mut entered = 0;
+        let (mut entered, mut rounds) = (0, 0u32);
         loop {
+            rounds = rounds.wrapping_add(1);
+            if rounds.is_multiple_of(1 << 14) && cancel::is_requested() {
+                self.found.iter_mut().for_each(|found| found.abandoned = true);
+            }
             let (to_sweep, to_split) = (self.stacks.to_sweep.len, self.stacks.to_split.len);
             let is_short = to_sweep < L::LANES;
             if to_split >= L::LANES || (is_short && to_split > 0 && entered >= self.grids.len()) {

@@ -28,12 +28,25 @@ use crate::simd::Simd;
 /// Some seconds' worth on a 25x25 grid.
 pub const DEFAULT_GUESSES: u64 = 500_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// Counting stops at this many solutions.
     pub solutions: u64,
     /// The guesses allowed on one grid above 9x9.
     pub guesses: u64,
+}
+
+impl Limits {
+    /// Two solutions are enough to tell whether there is only one.
+    pub fn or_default(solutions: Option<u64>, guesses: Option<u64>) -> Limits {
+        Limits { solutions: solutions.unwrap_or(2), guesses: guesses.unwrap_or(DEFAULT_GUESSES) }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits::or_default(None, None)
+    }
 }
 
 /// The counts of some grids, and a solution for each that has any.
@@ -120,9 +133,9 @@ fn search(simd: Simd, grids: &[&Grid9], barred: &[Barred], limit: u64) -> Vec<Fo
 }
 
 fn finish(simd: Simd, grid: &Grid9, found: &Found, limit: u64, solution: &mut [u8]) -> Count {
-    let mut solutions = found.solutions;
+    let (mut solutions, mut gave_up) = (found.solutions, false);
     if found.abandoned {
-        solutions = solve_alone(grid, limit.max(2), solution).solutions;
+        Count { solutions, gave_up } = solve_alone(grid, limit.max(2), solution);
     } else if solutions > 1 && !found.is_final {
         solve_alone(grid, 1, solution);
     } else {
@@ -135,7 +148,7 @@ fn finish(simd: Simd, grid: &Grid9, found: &Found, limit: u64, solution: &mut [u
         };
         first.inspect(|first| solution.copy_from_slice(first));
     }
-    Count { solutions: solutions.min(limit), gave_up: false }
+    Count { solutions: solutions.min(limit), gave_up }
 }
 
 fn solve_alone(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {

@@ -5,6 +5,7 @@
 use super::band::{ALL, FIRST_COLUMN, ROW, alone_in_row, bit_of, candidate_counts, columns_of, peers_of, rows_of};
 use super::count::Count;
 use super::sweep::Board;
+use crate::puzzles::cancel;
 use crate::puzzles::sudoku::cell::{self, Grid9};
 use crate::simd::Scalar;
 
@@ -168,7 +169,7 @@ impl Node {
 /// Counts solutions up to `limit` and writes the first. Gives up only for lack of patience.
 pub fn solve(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {
     let (mut node, mut waiting) = (Node::new(grid), Vec::new());
-    let (mut solutions, mut dead_ends, mut blind_guesses) = (0, 0, 0u32);
+    let (mut solutions, mut dead_ends, mut blind_guesses) = (0u64, 0, 0u32);
     loop {
         match node.settle() {
             Ok(pairs) if node.solved != [ALL; 3] => {
@@ -186,6 +187,9 @@ pub fn solve(grid: &Grid9, limit: u64, solution: &mut [u8]) -> Count {
                     node.write(solution);
                 }
                 (solutions, dead_ends, blind_guesses) = (solutions + 1, 0, 0);
+                if solutions.is_multiple_of(256) && cancel::is_requested() {
+                    return Count { solutions, gave_up: false };
+                }
             }
             Err(Contradiction) => dead_ends += 1 + blind_guesses.saturating_sub(2).pow(2),
         }

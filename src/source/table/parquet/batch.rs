@@ -8,10 +8,11 @@ use parquet::errors::Result;
 use super::guard::damage;
 use super::leaf::{Leaf, Values};
 use super::shape::Node;
+use crate::source::Chunk;
 use crate::source::table::documents::Value;
 use crate::source::table::json::About;
 use crate::source::table::row::{self, Cell, ListForm, Row};
-use crate::source::{Chunk, Fault, RECORD_LIMIT};
+use crate::text::{Fault, RECORD_LIMIT};
 
 const NULL: Cell = Cell::Json(b"null");
 

@@ -22,8 +22,9 @@ use super::thrift::schema_depth;
 use crate::source::table::names;
 use crate::source::table::path::{Path, Step};
 use crate::source::table::wanted::{TableFormat, Wanted};
-use crate::source::{DEPTH_LIMIT, Fault, InputError, Text};
+use crate::source::{InputError, Text};
 use crate::sync::lock;
+use crate::text::{DEPTH_LIMIT, Fault};
 
 /// Several pages of each column, so that few are shared by two workers.
 const SLICE_BYTES: usize = 8 << 20;

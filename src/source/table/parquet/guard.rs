@@ -5,7 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 
 use parquet::errors::{ParquetError, Result};
 
-use crate::source::{Fault, InputError};
+use crate::source::InputError;
+use crate::text::Fault;
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };

@@ -11,8 +11,8 @@ use parquet::schema::types::{Type, TypePtr};
 
 use super::guard::damage;
 use super::leaf::Leaf;
-use crate::source::DEPTH_LIMIT;
 use crate::source::table::json_text;
+use crate::text::DEPTH_LIMIT;
 
 /// The most JSON that the rows of one slice may become.
 const MAX_BYTES: usize = 128 << 20;

@@ -1,0 +1,17 @@
+"""The names in the annotations. Only type checkers import this, since `typing` takes longer to load than the package."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias
+
+Column: TypeAlias = Iterable[Any]
+"""A list, a tuple, a NumPy array, or a pandas, Polars or Arrow column."""
+Table: TypeAlias = dict[str, Any]
+"""Equally long lists. Where grids came as an array, the grids that are returned are one too."""
+
+Extract: TypeAlias = Literal["tag", "last"]
+Size: TypeAlias = Literal[4, 6, 9, 16, 25, "mixed"]
+BoxShape: TypeAlias = Literal["2x3", "3x2"]
+Symmetry: TypeAlias = Literal["half-turn", "quarter-turn", "mirror", "diagonal"]
+Actions: TypeAlias = Literal["lurd", "words", "gym", "urdl", "reasoning-gym"]
+Blocked: TypeAlias = Literal["fail", "skip"]
+Metric: TypeAlias = Literal["moves", "pushes"]

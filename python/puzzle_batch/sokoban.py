@@ -1,0 +1,88 @@
+"""Sokoban.
+
+A level is text whose rows end in a line end or `|`, a list of rows, or a numeric map. `legend` is `"xsb"`, `"numeric"`,
+`"reasoning-gym"`, `"ragen"`, or seven symbols for wall, floor, goal, box, box on goal, player and player on goal. With
+`extract`, a level may stand in a prompt.
+"""
+
+from __future__ import annotations
+
+from . import _columns, _native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._types import Actions, Blocked, Column, Extract, Metric, Table
+
+__all__ = ["replay", "solve"]
+
+
+def replay(
+    levels: Column,
+    moves: Column,
+    *,
+    legend: str | None = None,
+    actions: Actions = "lurd",
+    blocked: Blocked = "fail",
+    stop_at_solve: bool = False,
+    strict_case: bool = False,
+    max_moves: int | None = None,
+    extract: Extract | None = None,
+    metrics: bool = False,
+    jobs: int | None = None,
+) -> Table:
+    """Plays each script on its level. It returns `status`, `moves`, `pushes`, `detail` and `passed`.
+
+    `actions` is how moves are written. `blocked="skip"` passes over a move into a wall, `stop_at_solve` ignores the
+    moves after the level is first solved, and `strict_case` requires upper case for exactly the pushes. `max_moves`
+    lowers the limit of ten million. `extract` finds scripts in prose, and `metrics` adds box lines and more.
+
+    >>> replay(["#####|#@$.#|#####"] * 2, ["R", "u"])["status"]
+    ['solved', 'illegal']
+    """
+    grader = _native.Grader(
+        "sokoban",
+        "replay",
+        legend=legend,
+        actions=actions,
+        blocked=blocked,
+        stop_at_solve=stop_at_solve,
+        strict_case=strict_case,
+        max_moves=max_moves,
+        extract=extract,
+        metrics=metrics,
+    )
+    return grader.table([_columns.sequence("levels", levels), _columns.sequence("moves", moves)], jobs)
+
+
+def solve(
+    levels: Column,
+    *,
+    legend: str | None = None,
+    optimal: Metric | None = None,
+    max_steps: int | None = None,
+    time_limit: float | None = None,
+    max_memory: int | None = None,
+    extract: Extract | None = None,
+    metrics: bool = False,
+    jobs: int | None = None,
+) -> Table:
+    """Searches each level for a `solution`, or for a proof that it has none, which is then its `detail`.
+
+    With `optimal`, a solution has the fewest moves or pushes, and `best` is that number. A level is `gave_up` after
+    `max_steps`, by default about ten seconds' worth, after `time_limit` seconds, or past `max_memory` MiB for a thread.
+
+    >>> solve(["######|#@ $.#|######"])["solution"]
+    ['rR']
+    """
+    grader = _native.Grader(
+        "sokoban",
+        "solve",
+        legend=legend,
+        optimal=optimal,
+        max_steps=max_steps,
+        time_limit=time_limit,
+        max_memory=max_memory,
+        extract=extract,
+        metrics=metrics,
+    )
+    return grader.table([_columns.sequence("levels", levels)], jobs)

@@ -1,0 +1,7 @@
+//! The public types and functions. They own their values, and check their arguments, and the layers below do the work.
+
+pub mod error;
+pub mod queens;
+pub mod sokoban;
+pub mod sudoku;
+mod waves;

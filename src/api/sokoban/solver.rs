@@ -1,0 +1,115 @@
+//! Searching for a solution.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::level::Level;
+use super::script::Script;
+use crate::puzzles::sokoban::moves::Move;
+use crate::puzzles::sokoban::solve::{
+    self, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Finding, Limit, Limits, Metric, Proof, Search,
+};
+
+/// What a search has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// This script solves the level. Its pushes are in upper case.
+    Solvable(Script),
+    /// No script does.
+    Unsolvable(Proof),
+    /// The search ran into a limit before it could tell.
+    GaveUp(Limit),
+}
+
+impl Outcome {
+    /// The script that was found.
+    pub fn solution(&self) -> Option<&Script> {
+        if let Outcome::Solvable(script) = self { Some(script) } else { None }
+    }
+}
+
+/// A solver for shortest solutions, or with other limits than those of [`Level::solve`].
+///
+/// ```
+/// use puzzle_batch::sokoban::{Level, Outcome, Solver};
+///
+/// let level: Level = "#####|#$@.#|#####".parse()?;
+/// let Outcome::Unsolvable(proof) = Solver::new().max_steps(100_000).solve(&level) else { unreachable!() };
+/// assert_eq!(proof.square(), Some("r2c2".parse()?));
+/// # Ok::<(), puzzle_batch::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Solver {
+    pub(crate) optimal: Option<Metric>,
+    pub(crate) max_steps: Option<u64>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) max_memory: Option<u64>,
+}
+
+impl Solver {
+    /// A solver that takes any solution, with the default limits.
+    pub fn new() -> Solver {
+        Solver::default()
+    }
+
+    /// Takes only a solution with the fewest moves or pushes.
+    pub fn optimal(self, metric: Metric) -> Solver {
+        Solver { optimal: Some(metric), ..self }
+    }
+
+    /// Gives up on a level after so many steps, at the same point on every machine. The default of ten million is about
+    /// ten seconds.
+    pub fn max_steps(self, steps: u64) -> Solver {
+        Solver { max_steps: Some(steps), ..self }
+    }
+
+    /// Gives up on a level after this time, instead of the default steps.
+    pub fn time_limit(self, time: Duration) -> Solver {
+        Solver { time_limit: Some(time), ..self }
+    }
+
+    /// The memory for each level's search, in MiB. The default is 1,024.
+    pub fn max_memory(self, mebibytes: u64) -> Solver {
+        Solver { max_memory: Some(mebibytes), ..self }
+    }
+
+    pub(crate) fn search(&self) -> Search {
+        let limits = Limits {
+            steps: self.max_steps.or(self.time_limit.is_none().then_some(DEFAULT_STEPS)),
+            time: self.time_limit,
+            mebibytes: self.max_memory.unwrap_or(DEFAULT_MEBIBYTES),
+        };
+        Search { optimal: self.optimal, limits }
+    }
+
+    /// Searches one level, on this thread.
+    pub fn solve(&self, level: &Level) -> Outcome {
+        match solve::solve(&level.0, self.search()) {
+            Finding::Solution(letters) => {
+                Outcome::Solvable(Script(letters.into_iter().filter_map(Move::of_letter).collect()))
+            }
+            Finding::Unsolvable(proof) => Outcome::Unsolvable(proof),
+            Finding::GaveUp(limit) => Outcome::GaveUp(limit),
+        }
+    }
+
+    /// Searches many levels, each on one thread.
+    pub fn solve_all<'a>(&self, levels: impl IntoIterator<Item = &'a Level>) -> Vec<Outcome> {
+        Vec::from_iter(levels).into_par_iter().with_max_len(1).map(|level| self.solve(level)).collect()
+    }
+}
+
+impl Level {
+    /// Searches for any solution, or for a proof that there is none. It takes levels of up to 64 by 64 squares.
+    pub fn solve(&self) -> Outcome {
+        Solver::new().solve(self)
+    }
+}
+
+/// [`Level::solve`] for many levels.
+pub fn solve_all<'a>(levels: impl IntoIterator<Item = &'a Level>) -> Vec<Outcome> {
+    Solver::new().solve_all(levels)
+}

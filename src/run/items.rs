@@ -1,0 +1,135 @@
+//! The jobs on columns in memory: judging them as a file's rows are judged, rewards, and disguises.
+
+use super::sokoban::replayer::{Setup, with_replayer};
+use crate::layouts::queens::items::read_item;
+use crate::layouts::sokoban::items::read_items;
+use crate::layouts::sudoku::items::ItemReader;
+use crate::puzzles::cancel;
+use crate::puzzles::sokoban::solve::solve;
+use crate::puzzles::sudoku::cell::keeps_clues;
+use crate::puzzles::sudoku::disguise::disguised;
+use crate::puzzles::sudoku::judge::{Attempt, BATCH, Judge};
+use crate::sinks::describe::sudoku::Appended;
+use crate::sinks::describe::{queens, sokoban, sudoku};
+use crate::sinks::fields::{Column, Fields, LastWord, Value};
+use crate::sinks::outcome::Facts;
+use crate::sinks::totals::Standing;
+use crate::source::table::items::Batch;
+use crate::text::Extract;
+
+/// A short text can hold millions of moves, so fewer make a unit of work than of grids.
+const REPLAYS_IN_A_BATCH: usize = 256;
+
+pub enum Grader {
+    Sudoku(ItemReader, Judge),
+    Sokoban(Setup),
+    Queens(Option<Extract>),
+}
+
+impl Grader {
+    /// The columns after `file` and `line`.
+    pub fn columns(&self) -> Vec<Column> {
+        match self {
+            Grader::Sudoku(_, judge) => sudoku::columns(Appended::of(judge, false)),
+            Grader::Sokoban(setup) => sokoban::columns(setup.rules.measures, setup.search.as_ref()),
+            Grader::Queens(_) => queens::columns(),
+        }
+    }
+
+    /// Whether even a short item can take long.
+    pub fn searches(&self) -> bool {
+        match self {
+            Grader::Sudoku(_, judge) => judge.solve.is_some() || judge.finds_forms,
+            Grader::Sokoban(setup) => setup.search.is_some(),
+            Grader::Queens(_) => false,
+        }
+    }
+
+    /// How many rows make a unit of work, given the length of a puzzle's text.
+    pub fn batch_len(&self, puzzle_bytes: usize) -> usize {
+        match self {
+            // A grid above 9x9 takes at least 256 bytes. So may a prompt, but those are only graded.
+            Grader::Sudoku(_, judge) => judge.batch_len(if puzzle_bytes >= 256 && self.searches() { 16 } else { 9 }),
+            Grader::Sokoban(_) if self.searches() => 1,
+            Grader::Sokoban(_) => REPLAYS_IN_A_BATCH,
+            Grader::Queens(_) => BATCH,
+        }
+    }
+
+    /// Gives `take` the verdict on each row, in order, unless the work is cancelled.
+    #[inline(always)]
+    fn judge(&self, batch: &Batch, mut take: impl FnMut(Facts)) {
+        match self {
+            Grader::Sudoku(reader, judge) => {
+                let read: Vec<_> = batch.rows.clone().map(|row| reader.attempt(batch, row)).collect();
+                let (attempts, appended) = (read.iter().map(|(_, attempt)| attempt), Appended::of(judge, false));
+                judge.conclude(attempts.clone(), &judge.examine(attempts), |index, judgement| {
+                    let (notation, attempt) = &read[index];
+                    take(Facts::Sudoku(&sudoku::Facts { notation, attempt, judgement, appended }));
+                });
+            }
+            Grader::Sokoban(setup) => with_replayer(|replayer| {
+                read_items(batch, &setup.settings, |level, script| {
+                    if cancel::is_requested() {
+                        return;
+                    }
+                    let search =
+                        |search| replayer.judge(setup, Some(level), None, None, |it| Some(solve(it.start?, search)));
+                    let finding = setup.search.and_then(search);
+                    replayer.judge(setup, Some(level), script, finding.as_ref(), |facts| take(Facts::Sokoban(facts)));
+                });
+            }),
+            Grader::Queens(extract) => batch.rows.clone().for_each(|row| {
+                let record = read_item(batch, row, *extract);
+                take(Facts::Queens(&queens::Facts::of(&record.given, &record.board)));
+            }),
+        }
+    }
+
+    /// Writes each row's values, one row after another.
+    pub fn write(&self, batch: &Batch, rows: &mut impl Fields) {
+        self.judge(batch, |facts| {
+            let status = facts.status();
+            facts.write(LastWord { status, standing: Standing::of(status, &[]), detail: || facts.detail() }, rows);
+        });
+    }
+
+    /// Each row's reward, or why its puzzle cannot be read.
+    pub fn rewards(&self, batch: &Batch) -> Vec<Result<f64, String>> {
+        let mut rewards = Vec::with_capacity(batch.rows.len());
+        self.judge(batch, |facts| rewards.push(reward(facts)));
+        rewards
+    }
+}
+
+/// An answer that fails gets partial credit only from a judge that measures.
+fn reward(facts: Facts) -> Result<f64, String> {
+    let (is_read, may_get_credit) = match facts {
+        Facts::Sudoku(sudoku::Facts { attempt: Attempt { puzzle, answer, .. }, .. }) => {
+            let grids = puzzle.as_ref().ok().zip(answer.as_ref().and_then(|answer| answer.as_ref().ok()));
+            (puzzle.is_ok(), grids.is_some_and(|(puzzle, answer)| keeps_clues(puzzle.cells(), answer.cells())))
+        }
+        Facts::Sokoban(facts) => (facts.start.is_some(), false),
+        Facts::Queens(facts) => (!matches!(facts.given, Some(Err(_))), false),
+    };
+    match facts.credit().filter(|_| may_get_credit) {
+        _ if !is_read => Err(facts.detail()),
+        _ if facts.status().passes() => Ok(1.0),
+        Some((blanks @ 1.., right)) => Ok(right as f64 / blanks as f64),
+        _ => Ok(0.0),
+    }
+}
+
+/// Writes each puzzle, and its solution if there is a column of those, under the symmetry of its place. The batch's
+/// columns start at the place `first`.
+pub fn write_disguises(reader: &ItemReader, batch: &Batch, seed: u64, first: usize, rows: &mut impl Fields) {
+    for row in batch.rows.clone() {
+        let (notation, Attempt { puzzle, answer, .. }) = reader.attempt(batch, row);
+        for grid in [&puzzle].into_iter().chain(&answer) {
+            match grid.as_ref().ok().filter(|_| puzzle.is_ok()).map(|it| disguised(it, seed, (first + row) as u64)) {
+                Some(grid) => rows.add(Value::Spelled(&|out| notation.write(&grid, out))),
+                None => rows.add(Value::Nothing),
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Columns that lie in memory, whose items are read as a table's fields are.
+
+use std::io::Write;
+use std::ops::Range;
+
+use super::json_text;
+use super::row::{Field, Kind};
+use crate::text::{Fault, RECORD_LIMIT, lines};
+
+/// A field, or why the value that stood there is none.
+pub type Item<'a> = Result<Field<'a>, Fault>;
+
+/// One column. An item's text is written first, and then ended.
+#[derive(Default)]
+pub struct Items {
+    pub text: Vec<u8>,
+    /// Where each item ends. One with no kind is no field, and its text says why.
+    ends: Vec<(usize, Option<Kind>)>,
+}
+
+impl Items {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Where an item starts in the text.
+    pub fn start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |last| self.ends[last].0)
+    }
+
+    /// Fails once the item that is being written would pass the limit with so many more bytes.
+    #[inline]
+    pub fn check_room(&self, more: usize) -> Result<(), Fault> {
+        if self.text.len() - self.start(self.len()) + more > RECORD_LIMIT { Err(Fault::TooLong) } else { Ok(()) }
+    }
+
+    pub fn write_json_string(&mut self, text: &[u8]) {
+        json_text::write_string(text, &mut self.text);
+    }
+
+    /// Ends the item that is being written. A fault takes the place of its text.
+    #[inline]
+    pub fn end(&mut self, kind: Result<Kind, Fault>) {
+        if let Err(fault) = &kind {
+            self.text.truncate(self.start(self.len()));
+            _ = write!(self.text, "{fault}");
+        }
+        self.ends.push((self.text.len(), kind.ok()));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Item<'_> {
+        let (end, kind) = self.ends[index];
+        let text = &self.text[self.start(index)..end];
+        kind.map(|kind| Field { text: text.into(), kind }).ok_or_else(|| Fault::Unclear(lines::decode(text).into()))
+    }
+}
+
+/// Some rows of columns that stand side by side: the puzzles, the answers, and then any references.
+#[derive(Clone)]
+pub struct Batch<'a> {
+    /// One that the caller left out is `None`.
+    pub columns: &'a [Option<Items>],
+    pub rows: Range<usize>,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn puzzle(&self, row: usize) -> Option<Item<'a>> {
+        Some(self.columns.first()?.as_ref()?.get(row))
+    }
+
+    #[inline(always)]
+    pub fn answer(&self, row: usize) -> Option<Item<'a>> {
+        Some(self.columns.get(1)?.as_ref()?.get(row))
+    }
+
+    #[inline(always)]
+    pub fn references(&self, row: usize) -> impl Iterator<Item = Field<'a>> {
+        self.columns.iter().skip(2).flatten().filter_map(move |column| column.get(row).ok())
+    }
+}

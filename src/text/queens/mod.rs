@@ -1,0 +1,12 @@
+//! One board of queens, as it stands or in prose.
+
+pub mod board;
+pub mod drawing;
+pub mod field;
+pub mod line;
+pub mod list;
+pub mod prose;
+pub mod symbols;
+pub mod words;
+
+pub use board::Flaw;

@@ -1,0 +1,12 @@
+//! One level or script, as it stands or in prose.
+
+pub mod board;
+pub mod legend;
+pub mod prose;
+pub mod script;
+pub mod sok_line;
+pub mod words;
+
+pub use board::{load, sketch};
+pub use legend::{BadLevel, Legend};
+pub use script::{Actions, BadScript, DEFAULT_MAX_MOVES, read_script};

@@ -1,0 +1,15 @@
+//! One grid, as it stands or in prose.
+
+pub mod cells;
+pub mod field;
+pub mod flaw;
+mod markup;
+pub mod notation;
+mod prose;
+mod prose_line;
+pub mod scan;
+pub mod sizes;
+pub mod words;
+
+pub use flaw::Flaw;
+pub use notation::Notation;
