@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use puzzle_batch::sokoban::{Game, Level, Metric, Solver};
+use puzzle_batch::sokoban::{Game, Level, Objective, Solver};
 
 const LEVEL: &str = "\
 #######
@@ -14,16 +14,16 @@ const LEVEL: &str = "\
 
 fn main() -> Result<(), Box<dyn Error>> {
     let level: Level = LEVEL.parse()?;
-    let outcome = Solver::new().optimal(Metric::Pushes).solve(&level);
+    let outcome = Solver::new().optimal(Objective::Pushes).solve(&level);
     let script = outcome.solution().ok_or("no solution was found")?;
     let mut game = Game::new(&level);
     for direction in script.directions() {
-        let pushes = game.pushes();
+        let pushes = game.push_count();
         game.play(direction)?;
-        if game.pushes() > pushes {
+        if game.push_count() > pushes {
             println!("{game}\n");
         }
     }
-    println!("{script} solves it in {} moves and {} pushes", game.moves(), game.pushes());
+    println!("{script} solves it in {} moves and {} pushes", game.move_count(), game.push_count());
     Ok(())
 }

@@ -70,3 +70,7 @@ pub use text::Extract;
 pub fn main() -> std::process::ExitCode {
     (cli::run(std::env::args_os().collect()) as u8).into()
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -66,6 +66,14 @@ def main() -> None:
         if arguments.write and len(results) == len(contests):
             write(group, publish.table(results, machine()))
         all_results |= results
+    if arguments.only == "library":
+        # Only this table needs the wheel.
+        import loops
+
+        table = loops.table(batch, setup.public("17_clue.txt"), machine())
+        print(table)
+        if arguments.write:
+            write("library", table)
     if arguments.write and all(key in all_results for key in publish.HEADLINES):
         write("headlines", publish.headline_table(all_results, machine()))
         (ROOT / "docs" / "speed.svg").write_text(publish.chart(all_results, machine()))

@@ -50,6 +50,10 @@ class Reward:
                 raise TypeError(f"{name}: found {type(value).__name__}; expected a str")
         if allow not in (None, "differs"):
             raise ValueError(f"allow: found {allow!r}; expected 'differs'")
+        if allow and reference_column is not None:
+            raise ValueError("allow: it accepts every solution, so there is no use for a reference_column")
+        if "metrics" in keywords:
+            raise TypeError("metrics: a reward is one number; partial=True gives partial credit")
         if partial not in (True, False):
             raise TypeError(f"partial: found {type(partial).__name__}; expected True or False")
         # A judge that measures is what gives partial credit.

@@ -22,6 +22,7 @@ def check(
 ) -> Table:
     """Checks boards. It returns `status`, `n`, `detail` and `passed`.
 
+    The answers come first, since they can be checked alone.
     Each of the `puzzles` is a board whose queens the answer must keep, or just its size. `extract` finds both in prose.
 
     >>> check(["2 4 1 3", [1, 2, 3, 4]])["status"]

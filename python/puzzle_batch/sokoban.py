@@ -11,7 +11,7 @@ from . import _columns, _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._types import Actions, Blocked, Column, Extract, Metric, Table
+    from ._types import Actions, Blocked, Column, Extract, Objective, Table
 
 __all__ = ["replay", "solve"]
 
@@ -58,7 +58,7 @@ def solve(
     levels: Column,
     *,
     legend: str | None = None,
-    optimal: Metric | None = None,
+    optimal: Objective | None = None,
     max_steps: int | None = None,
     time_limit: float | None = None,
     max_memory: int | None = None,

@@ -13,6 +13,8 @@ from . import _columns, _native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from ._types import BoxShape, Column, Extract, Size, Symmetry, Table
 
 __all__ = ["canonical", "check", "disguise", "generate", "rate", "solve"]
@@ -123,7 +125,7 @@ def generate(
     n: int,
     *,
     seed: int | None = None,
-    size: Size | None = None,
+    size: Literal[4, 6, 9] | None = None,
     box_shape: BoxShape | None = None,
     clues: int | tuple[int, int] | None = None,
     rating: float | tuple[float, float] | None = None,

@@ -30,13 +30,23 @@ impl ParseError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{argument}: {cause}")]
 pub struct ArgumentError {
-    pub(crate) argument: &'static str,
+    argument: &'static str,
     pub(crate) cause: String,
 }
 
 impl ArgumentError {
     pub(super) fn new(argument: &'static str, cause: impl Into<String>) -> ArgumentError {
         ArgumentError { argument, cause: cause.into() }
+    }
+
+    /// The name of the argument or option.
+    pub fn argument(&self) -> &'static str {
+        self.argument
+    }
+
+    /// Its name as a Python keyword, which the command's flag follows.
+    pub(crate) fn keyword(&self) -> &'static str {
+        if self.argument == "shape" { "size" } else { self.argument }
     }
 }
 

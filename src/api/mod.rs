@@ -1,6 +1,7 @@
 //! The public types and functions. They own their values, and check their arguments, and the layers below do the work.
 
 pub mod error;
+mod keywords;
 pub mod queens;
 pub mod sokoban;
 pub mod sudoku;

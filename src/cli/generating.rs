@@ -52,7 +52,7 @@ impl Generating {
             max_steps,
         };
         let order =
-            generator.order().map_err(|error| anyhow!("--{}: {}", error.argument.replace('_', "-"), error.cause))?;
+            generator.order().map_err(|error| anyhow!("--{}: {}", error.keyword().replace('_', "-"), error.cause))?;
         generate::run(session, order, count, seed.is_none())
     }
 }

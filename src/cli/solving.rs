@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
 
 use super::keyword;
-use crate::api::sokoban::{Metric, Solver};
+use crate::api::sokoban::{Objective, Solver};
 use crate::puzzles::sokoban::solve::Search;
 use crate::run::check::ReportChoice;
 use crate::sinks::reports::SAVE;
@@ -20,8 +20,8 @@ pub struct Solving {
     #[arg(long)]
     solve: bool,
     /// Solve with the fewest moves or pushes, and append that count for every level
-    #[arg(long, value_parser = keyword::parser::<Metric>(), value_name = "COUNT")]
-    optimal: Option<Metric>,
+    #[arg(long, value_parser = keyword::parser::<Objective>(), value_name = "COUNT")]
+    optimal: Option<Objective>,
     /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]
     #[arg(long, requires = "searching", value_name = "N")]
     max_steps: Option<u64>,

@@ -1,11 +1,12 @@
 //! From the rows of a NumPy array to fields, with no Python object for each number.
 
+use std::fmt::Debug;
+use std::io::Write;
 use std::ops::Range;
 
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::prelude::*;
 use pyo3::types::PySlice;
-use serde::Serialize;
 
 use super::keywords::bad_value;
 use crate::simd::Simd;
@@ -15,7 +16,7 @@ use crate::source::table::items::Items;
 /// So many rows are copied at a time, which keeps the copy in cache.
 const BLOCK_ROWS: usize = 256;
 
-trait Number: Element + Default + Serialize {
+trait Number: Element + Default + Debug {
     /// Its last byte, and whether that is all of it.
     fn narrowed(self) -> (u8, bool);
 }
@@ -50,13 +51,13 @@ fn add_numbers<T: Number>(array: &Bound<PyAny>, rows: Range<usize>, items: &mut 
         numbers.resize(buffer.item_count(), T::default());
         buffer.copy_to_slice(py, &mut numbers)?;
         let width = (numbers.len() / block.len()).max(1);
+        items.reserve(rows.end - start, (rows.end - start) * width);
         simd.widened(
             #[inline(always)]
             || {
-                numbers.chunks(width).for_each(
-                    #[inline(always)]
-                    |row| add_row(row, items),
-                )
+                for row in numbers.chunks(width) {
+                    add_row(row, items);
+                }
             },
         );
     }
@@ -76,7 +77,7 @@ fn add_row<T: Number>(row: &[T], items: &mut Items) {
     }
     if !are_digits {
         items.text.truncate(start);
-        _ = serde_json::to_writer(&mut items.text, row);
+        _ = write!(items.text, "{row:?}");
     }
-    items.end(Ok(if are_digits { Kind::Text } else { Kind::Json }));
+    items.end(Kind::Text);
 }

@@ -111,9 +111,10 @@ impl Grader {
         cells: Option<usize>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let (job, workers) = (self.0.clone(), &mut Workers::new(jobs.as_ref())?);
-        let mut table = Table::new(py, job.columns().into_iter().map(|column| column.name), cells);
+        let names: Vec<String> = job.columns().into_iter().map(|column| column.name).collect();
+        let (width, mut table) = (names.len(), Table::new(py, names, cells));
         let work = move |batch: &Batch, _| {
-            let mut rows = Rows::default();
+            let mut rows = Rows::with_capacity(width * batch.rows.len());
             job.write(batch, &mut rows);
             rows
         };

@@ -10,7 +10,9 @@ use super::workers::Workers;
 use super::{arrays, items};
 use crate::source::table::items::{Batch, Items};
 
-const MAX_PART_ROWS: usize = 1 << 15;
+/// A part has so many rows for each thread, which stay in its cache, and no more than the GIL can be held for.
+const ROWS_FOR_A_THREAD: usize = 1 << 13;
+const MAX_PART_ROWS: usize = 1 << 17;
 const MAX_PART_BYTES: usize = 16 << 20;
 /// Long responses make a unit of work sooner than their number does.
 const MAX_UNIT_BYTES: usize = 1 << 20;
@@ -67,9 +69,10 @@ pub fn each_unit<T: Send + 'static>(
     mut take: impl FnMut(T) -> PyResult<()>,
 ) -> PyResult<()> {
     let (len, mut first) = (len(columns)?, 0);
+    let part_rows = if len > ROWS_FOR_A_THREAD { MAX_PART_ROWS.min(ROWS_FOR_A_THREAD * workers.jobs()) } else { len };
     while first < len {
         py.check_signals()?;
-        let (mut part, mut rows) = (Vec::with_capacity(columns.len()), MAX_PART_ROWS.min(len - first));
+        let (mut part, mut rows) = (Vec::with_capacity(columns.len()), part_rows.min(len - first));
         for (name, column) in columns {
             let converted = column.as_ref().map(|column| convert(name, column, first..first + rows)).transpose()?;
             rows = converted.as_ref().map_or(rows, Items::len);

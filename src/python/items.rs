@@ -33,15 +33,14 @@ impl From<PyErr> for Failure {
 /// Adds a value to a column. It fails only at Ctrl-C and the like.
 #[inline]
 pub fn add(value: &Bound<PyAny>, items: &mut Items) -> PyResult<()> {
-    let kind = match write(value, items, 0) {
-        Ok(kind) => Ok(kind),
-        Err(Failure::Item(fault)) => Err(fault),
+    match write(value, items, 0) {
+        Ok(kind) => items.end(kind),
+        Err(Failure::Item(fault)) => items.fail(fault),
         Err(Failure::Python(error)) if error.is_instance_of::<PyException>(value.py()) => {
-            Err(Fault::Unclear(format!("reading the item raised {error}")))
+            items.fail(Fault::Unclear(format!("reading the item raised {error}")))
         }
         Err(Failure::Python(error)) => return Err(error),
-    };
-    items.end(kind);
+    }
     Ok(())
 }
 
@@ -74,7 +73,10 @@ fn write(value: &Bound<PyAny>, items: &mut Items, depth: usize) -> Result<Kind, 
         })?;
     } else if let Ok(bytes) = value.cast::<PyBytes>() {
         return Ok(write_text(bytes.as_bytes(), items, depth)?);
-    } else if let Some(number) = value.cast::<PyFloat>().ok().map(|it| it.value()).filter(|it| it.is_finite()) {
+    } else if let Some(number) = value.cast::<PyFloat>().ok().map(|it| it.value()).filter(|it| !it.is_nan()) {
+        if number.is_infinite() {
+            return Ok(write_text(b"infinity", items, depth)?);
+        }
         _ = write!(items.text, "{number:?}");
     } else if is_missing(value) {
         items.text.extend_from_slice(if depth == 0 { b"" } else { b"null" });
@@ -111,7 +113,7 @@ fn write_each<T>(
     Ok(())
 }
 
-/// `None`, a float that is not finite, and pandas' `NA` and `NaT`.
+/// `None`, NaN, and pandas' `NA` and `NaT`.
 fn is_missing(value: &Bound<PyAny>) -> bool {
     value.is_none() || value.is_instance_of::<PyFloat>() || ["NAType", "NaTType"].contains(&&*type_name(value))
 }

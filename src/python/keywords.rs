@@ -34,7 +34,7 @@ pub fn in_keywords(message: &str) -> PyErr {
 
 impl From<ArgumentError> for PyErr {
     fn from(error: ArgumentError) -> PyErr {
-        bad_value(error.argument, error.cause)
+        bad_value(error.keyword(), error.cause)
     }
 }
 

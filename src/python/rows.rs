@@ -28,6 +28,10 @@ pub struct Rows {
 }
 
 impl Rows {
+    pub fn with_capacity(values: usize) -> Rows {
+        Rows { values: Vec::with_capacity(values), text: Vec::new() }
+    }
+
     #[inline(always)]
     fn text(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Datum {
         let start = self.text.len();
@@ -44,6 +48,7 @@ impl Fields for Rows {
             Value::Number(number) => Datum::Integer(number),
             Value::Decimal(number, _) => Datum::Real(number),
             Value::Status(status, _) => Datum::Status(status),
+            Value::Text("") => Datum::Text(0, 0),
             Value::Text(text) => self.text(|out| out.extend_from_slice(text.as_bytes())),
             Value::Label(text) => self.text(|out| out.extend_from_slice(text)),
             Value::Spelled(write) => self.text(write),

@@ -61,7 +61,7 @@ impl Grader {
     fn judge(&self, batch: &Batch, mut take: impl FnMut(Facts)) {
         match self {
             Grader::Sudoku(reader, judge) => {
-                let read: Vec<_> = batch.rows.clone().map(|row| reader.attempt(batch, row)).collect();
+                let read = reader.attempts(batch);
                 let (attempts, appended) = (read.iter().map(|(_, attempt)| attempt), Appended::of(judge, false));
                 judge.conclude(attempts.clone(), &judge.examine(attempts), |index, judgement| {
                     let (notation, attempt) = &read[index];
@@ -123,8 +123,7 @@ fn reward(facts: Facts) -> Result<f64, String> {
 /// Writes each puzzle, and its solution if there is a column of those, under the symmetry of its place. The batch's
 /// columns start at the place `first`.
 pub fn write_disguises(reader: &ItemReader, batch: &Batch, seed: u64, first: usize, rows: &mut impl Fields) {
-    for row in batch.rows.clone() {
-        let (notation, Attempt { puzzle, answer, .. }) = reader.attempt(batch, row);
+    for (row, (notation, Attempt { puzzle, answer, .. })) in batch.rows.clone().zip(reader.attempts(batch)) {
         for grid in [&puzzle].into_iter().chain(&answer) {
             match grid.as_ref().ok().filter(|_| puzzle.is_ok()).map(|it| disguised(it, seed, (first + row) as u64)) {
                 Some(grid) => rows.add(Value::Spelled(&|out| notation.write(&grid, out))),

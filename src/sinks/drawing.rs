@@ -1,45 +1,46 @@
 //! Pictures as lines of text.
 
 use super::palette::{Palette, Tone};
-use super::picture::{Frame, Look, Picture, Tile};
+use super::picture::{Frame, Glyph, Look, Picture};
 
-/// Each row's tiles in a line, and a rule between bands of boxes. A rule has no row's index.
-fn lines(picture: &Picture, tile_width: usize, tile: impl Fn(&Tile) -> String) -> Vec<(Option<usize>, String)> {
-    let tiles = |tiles: &[Tile]| tiles.iter().map(&tile).collect::<String>();
+/// Each row's glyphs in a line, and a rule between bands of boxes. A rule has no row's index.
+fn lines(picture: &Picture, glyph_width: usize, glyph: impl Fn(&Glyph) -> String) -> Vec<(Option<usize>, String)> {
+    let glyphs = |glyphs: &[Glyph]| glyphs.iter().map(&glyph).collect::<String>();
     let mut lines = Vec::new();
     for (index, row) in picture.rows.iter().enumerate() {
         let Frame::Boxes { height, width } = picture.frame else {
-            lines.push((Some(index), tiles(row)));
+            lines.push((Some(index), glyphs(row)));
             continue;
         };
         if index > 0 && index % height == 0 {
-            lines.push((None, vec!["-".repeat(width * tile_width); row.len() / width].join("+")));
+            lines.push((None, vec!["-".repeat(width * glyph_width); row.len() / width].join("+")));
         }
-        lines.push((Some(index), row.chunks(width).map(tiles).collect::<Vec<_>>().join("|")));
+        lines.push((Some(index), row.chunks(width).map(glyphs).collect::<Vec<_>>().join("|")));
     }
     lines
 }
 
 fn widest_text(picture: &Picture) -> usize {
-    picture.tiles().map(|tile| tile.text.chars().count()).max().unwrap_or(1)
+    picture.glyphs().map(|glyph| glyph.text.chars().count()).max().unwrap_or(1)
 }
 
 /// Numbered rows. A mark is brackets around a cell, or a caret under a map's column, so that it needs no colour.
 pub fn with_marks(picture: &Picture, palette: Palette) -> String {
     let width = widest_text(picture);
     let is_map = picture.frame == Frame::Map;
-    let tile = |tile: &Tile| match (is_map, tile.is_marked) {
-        (true, true) => palette.paint(Tone::Marked, &tile.text),
-        (true, false) => tile.text.clone(),
-        (false, true) => palette.paint(Tone::Marked, &format!("[{:>width$}]", tile.text)),
-        (false, false) => format!(" {:>width$} ", tile.text),
+    let glyph = |glyph: &Glyph| match (is_map, glyph.is_marked) {
+        (true, true) => palette.paint(Tone::Marked, &glyph.text),
+        (true, false) => glyph.text.clone(),
+        (false, true) => palette.paint(Tone::Marked, &format!("[{:>width$}]", glyph.text)),
+        (false, false) => format!(" {:>width$} ", glyph.text),
     };
     let gutter = (picture.origin.row + picture.rows.len()).to_string().len() + 2;
     let indent = if is_map { " " } else { "" };
     let mut text = String::new();
-    for (index, line) in lines(picture, width + 2, tile) {
+    for (index, line) in lines(picture, width + 2, glyph) {
         let number = index.map(|index| (picture.origin.row + index + 1).to_string()).unwrap_or_default();
-        let is_pointed_at = is_map && index.is_some_and(|index| picture.rows[index].iter().any(|tile| tile.is_marked));
+        let is_pointed_at =
+            is_map && index.is_some_and(|index| picture.rows[index].iter().any(|glyph| glyph.is_marked));
         let line = format!("{indent}{line}{}", if is_pointed_at { " <" } else { "" });
         text += &format!("{} {}\n", palette.paint(Tone::Faint, &format!("{number:>gutter$}")), line.trim_end());
     }
@@ -57,23 +58,23 @@ pub fn within(picture: &Picture, palette: Palette, indent: usize, room: usize) -
     let width = widest_text(picture);
     let bars = if let Frame::Boxes { width, .. } = picture.frame { picture.width() / width - 1 } else { 0 };
     let is_roomy = bars > 0 && picture.width() * (width + 2) + bars <= room;
-    let tile_width = width + 1 + usize::from(is_roomy);
-    let marks_clues = !palette.is_coloured && picture.tiles().any(|tile| tile.look == Look::Filled);
-    let tile = |tile: &Tile| {
-        let (before, after) = match (marks_clues && tile.look == Look::Given, is_roomy) {
+    let glyph_width = width + 1 + usize::from(is_roomy);
+    let marks_clues = !palette.is_coloured && picture.glyphs().any(|glyph| glyph.look == Look::Filled);
+    let glyph = |glyph: &Glyph| {
+        let (before, after) = match (marks_clues && glyph.look == Look::Given, is_roomy) {
             (true, true) => ("[", "]"),
             (true, false) => ("", "*"),
             (false, true) => (" ", " "),
             (false, false) => ("", " "),
         };
-        let tone = match tile.look {
-            _ if tile.is_marked => Tone::Bad,
+        let tone = match glyph.look {
+            _ if glyph.is_marked => Tone::Bad,
             Look::Given => Tone::Strong,
             Look::Filled => Tone::Filled,
-            _ => return format!("{before}{:>width$}{after}", tile.text),
+            _ => return format!("{before}{:>width$}{after}", glyph.text),
         };
-        format!("{before}{}{after}", palette.paint(tone, &format!("{:>width$}", tile.text)))
+        format!("{before}{}{after}", palette.paint(tone, &format!("{:>width$}", glyph.text)))
     };
-    let indent = " ".repeat(indent.min(room.saturating_sub(picture.width() * tile_width + bars)));
-    lines(picture, tile_width, tile).iter().map(|(_, line)| format!("{indent}{}\n", line.trim_end())).collect()
+    let indent = " ".repeat(indent.min(room.saturating_sub(picture.width() * glyph_width + bars)));
+    lines(picture, glyph_width, glyph).iter().map(|(_, line)| format!("{indent}{}\n", line.trim_end())).collect()
 }

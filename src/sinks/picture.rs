@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::level::Tile;
 use crate::puzzles::sokoban::moves::Direction;
 use crate::puzzles::square::Square;
 
 /// A picture shows at most this many rows and columns.
 const MOST_TILES: usize = 40;
 
-/// What a tile looks like where it can be more than a character.
+/// What a glyph looks like where it can be more than a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
     Empty,
@@ -17,13 +17,13 @@ pub enum Look {
     Given,
     /// A digit of an answer or a solution.
     Filled,
-    Piece(Piece),
+    Tile(Tile),
     /// A symbol that is not in the level's legend.
     Foreign,
 }
 
 #[derive(Clone)]
-pub struct Tile {
+pub struct Glyph {
     pub text: String,
     pub look: Look,
     pub is_marked: bool,
@@ -49,7 +49,7 @@ pub struct Picture {
     pub size: (usize, usize),
     /// The square at the top left.
     pub origin: Square,
-    pub rows: Vec<Vec<Tile>>,
+    pub rows: Vec<Vec<Glyph>>,
 }
 
 /// As much of `0..len` around `focus` as there is room for.
@@ -60,12 +60,12 @@ pub fn window(focus: usize, len: usize, room: usize) -> Range<usize> {
 
 impl Picture {
     /// Draws a board of this height and width, or if it is large, the part around `focus`.
-    pub fn new(frame: Frame, size: (usize, usize), focus: Square, tile: impl Fn(Square) -> (String, Look)) -> Picture {
+    pub fn new(frame: Frame, size: (usize, usize), focus: Square, glyph: impl Fn(Square) -> (String, Look)) -> Picture {
         let rows = window(focus.row, size.0, MOST_TILES);
         let columns = window(focus.column, size.1, MOST_TILES);
         let draw = |square: Square| {
-            let (text, look) = tile(square);
-            Tile { text, look, is_marked: false, step: None }
+            let (text, look) = glyph(square);
+            Glyph { text, look, is_marked: false, step: None }
         };
         let origin = Square { row: rows.start, column: columns.start };
         let rows = rows.map(|row| columns.clone().map(|column| draw(Square { row, column })).collect());
@@ -74,14 +74,14 @@ impl Picture {
 
     pub fn marking(mut self, squares: &[Square]) -> Picture {
         for &square in squares {
-            self.tile(square).into_iter().for_each(|tile| tile.is_marked = true);
+            self.glyph(square).into_iter().for_each(|glyph| glyph.is_marked = true);
         }
         self
     }
 
     pub fn with_steps(mut self, steps: &[(Square, Direction)]) -> Picture {
         for &(square, direction) in steps {
-            self.tile(square).into_iter().for_each(|tile| tile.step = Some(direction));
+            self.glyph(square).into_iter().for_each(|glyph| glyph.step = Some(direction));
         }
         self
     }
@@ -90,11 +90,11 @@ impl Picture {
         self.rows.first().map_or(0, Vec::len)
     }
 
-    pub fn tiles(&self) -> impl Iterator<Item = &Tile> {
+    pub fn glyphs(&self) -> impl Iterator<Item = &Glyph> {
         self.rows.iter().flatten()
     }
 
-    fn tile(&mut self, square: Square) -> Option<&mut Tile> {
+    fn glyph(&mut self, square: Square) -> Option<&mut Glyph> {
         let row = self.rows.get_mut(square.row.checked_sub(self.origin.row)?)?;
         row.get_mut(square.column.checked_sub(self.origin.column)?)
     }

@@ -1,6 +1,6 @@
 //! Levels and solutions as the lines of a SOK file.
 
-use crate::puzzles::sokoban::solve::Metric;
+use crate::puzzles::sokoban::solve::Objective;
 
 const LINE_WIDTH: usize = 70;
 
@@ -23,7 +23,7 @@ pub fn level(title: &str, mut rows: Vec<String>) -> Vec<String> {
 
 /// From a blank line on. Its pushes must be in capitals.
 pub fn solution(letters: &[u8]) -> Vec<String> {
-    let pushes = Metric::Pushes.count(letters);
+    let pushes = Objective::Pushes.count(letters);
     let lines = letters.chunks(LINE_WIDTH).map(|line| String::from_utf8_lossy(line).into_owned());
     [String::new(), format!("Solution {}/{pushes}", letters.len())].into_iter().chain(lines).collect()
 }

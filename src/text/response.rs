@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use super::lines;
 
@@ -15,13 +15,13 @@ const THOUGHTS: [&str; 3] = ["think", "thinking", "reasoning"];
 const MAX_ATTRIBUTES: usize = 40;
 
 /// Where to find the answer in a model's response. What stands inside `<think>` tags is never the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Extract {
     /// In the last `<answer>…</answer>`.
     Tag,
-    /// There if the response has such a tag, and otherwise in its last grid, board or line of moves.
+    /// In the last `<answer>` tag if there is one, and otherwise in the last grid, board or line of moves.
     Last,
 }
 

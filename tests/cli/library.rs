@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use puzzle_batch::queens::{self, Board};
-use puzzle_batch::sokoban::{self, Actions, Direction, Game, Legend, Level, Metric, Rules, Script};
+use puzzle_batch::sokoban::{self, Actions, Direction, Game, Legend, Level, Objective, Rules, Script};
 use puzzle_batch::sudoku::{self, Generator, Grid, Mistake, Outcome, Shape, Solver, Symmetry};
 use puzzle_batch::{Extract, Square};
 
@@ -43,7 +43,7 @@ fn varied_puzzles(count: usize) -> Vec<Grid> {
 fn sudoku_gives_what_the_command_gives() {
     let grids = varied_puzzles(1500);
     let run = batch("sudoku --solve --limit 5 --canonical", lines(words(&grids, Grid::to_string)));
-    let outcomes = Solver::new().limit(5).solve_all(&grids);
+    let outcomes = Solver::new().max_solutions(5).solve_all(&grids);
     let counted = |outcome: &Outcome| match outcome {
         Outcome::Unique(_) => "unique 1".to_owned(),
         Outcome::Multiple { count, .. } => format!("multiple {count}"),
@@ -75,7 +75,7 @@ fn an_answer_is_checked_alike_alone_and_in_bulk() {
     let pairs = || grids.iter().flat_map(|puzzle| grids.iter().map(move |answer| (puzzle, answer)));
     let results = sudoku::check_answers(pairs());
     assert_eq!(results, pairs().map(|(puzzle, answer)| puzzle.check_answer(answer)).collect::<Vec<_>>());
-    assert_eq!([results[1], results[4]], [Ok(()), Err(Mistake::OtherSize)]);
+    assert!(matches!([results[1], results[4]], [Ok(()), Err(Mistake::OtherSize { found: 4, expected: 9, .. })]));
     // The puzzle's boxes count, however the answer was read.
     let wide: Grid = parsed("123456456123231564564231312645645312");
     assert!(wide.check().is_ok() && Grid::empty(Shape::TALL_SIX).check_answer(&wide).is_err());
@@ -134,7 +134,7 @@ fn sokoban_gives_what_the_command_gives() {
         assert_eq!(words(&replays, |it| it.metrics.unwrap().player_lines.to_string()), run.column("player_lines"));
         assert!(replays.iter().any(sokoban::Replay::is_solved));
     }
-    let best = sokoban::Solver::new().optimal(Metric::Moves).solve_all(&levels[..3]);
+    let best = sokoban::Solver::new().optimal(Objective::Moves).solve_all(&levels[..3]);
     assert_eq!(words(&best, |it| it.solution().unwrap().to_string()), ["R", "dRR", "drruL"]);
 }
 
@@ -144,7 +144,7 @@ fn a_game_follows_its_replay_and_undoes_every_move() {
     let mut game = Game::new(&level);
     let played = (0..300).filter(|_| game.play(Direction::ALL[rng.usize(..4)]).is_ok()).count() as u64;
     let replay = level.replay_with(&game.script(), Rules::new().strict_case(true));
-    assert_eq!((replay.moves, replay.pushes, replay.is_solved()), (played, game.pushes(), game.is_solved()));
+    assert_eq!((replay.moves, replay.pushes, replay.is_solved()), (played, game.push_count(), game.is_solved()));
     assert_eq!(parsed::<Level>(&game.to_string()), game.to_level());
     assert_eq!((std::iter::from_fn(|| game.undo()).count() as u64, game.to_level()), (played, level));
 }
@@ -215,21 +215,21 @@ fn arguments_out_of_range_are_errors() {
         (grid.set(far, 1).err(), "square"),
         (grid.set(Square::new(0, 0), 10).err(), "digit"),
         (Grid::from_digits(Shape::NINE, &[0; 80]).err(), "digits"),
-        (generator().shape(Shape::SIXTEEN).puzzles().err(), "size"),
+        (generator().shape(Shape::SIXTEEN).puzzles().err(), "shape"),
         (generator().clues(0..=16).puzzles().err(), "clues"),
         (generator().clues(usize::MAX..=usize::MAX).puzzles().err(), "clues"),
         (generator().rating(f64::NAN..=f64::NAN).puzzles().err(), "rating"),
         (generator().max_steps(0).puzzles().err(), "max_steps"),
         (queens::count(0).err(), "size"),
         (queens::solutions(usize::MAX).err(), "size"),
-        (queens::one_solution(3).err(), "size"),
+        (queens::one_solution(0).err(), "size"),
         (Board::new(4, [far]).err(), "queens"),
         (Board::from_columns(0..).err(), "size"),
     ];
     for (error, argument) in errors {
         assert!(error.unwrap().to_string().starts_with(&format!("{argument}: ")), "{argument}");
     }
-    assert_eq!(Solver::new().limit(0).solve(&grid), Outcome::Solvable(parsed(SOLUTION)));
+    assert_eq!(Solver::new().max_solutions(0).solve(&grid), Outcome::Solvable(parsed(SOLUTION)));
     let extreme = [u64::MAX, 0].map(|it| sokoban::Solver::new().max_steps(it).max_memory(it).time_limit(Duration::MAX));
     assert!(
         extreme[0].solve(&level).solution().is_some()

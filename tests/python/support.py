@@ -42,7 +42,7 @@ def said(role, content):
 
 
 def command(*arguments, stdin=""):
-    return subprocess.run([COMMAND, *arguments], input=stdin, capture_output=True, text=True, timeout=120)
+    return subprocess.run([COMMAND, *arguments], input=stdin, check=False, capture_output=True, text=True, timeout=120)
 
 
 def by_command(flags, **columns):
@@ -65,6 +65,8 @@ def by_command(flags, **columns):
 
 def python(*arguments, **options):
     """What a fresh interpreter prints. The time limit only turns a hang into a failure."""
-    run = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=300, **options)
+    run = subprocess.run(
+        [sys.executable, *arguments], check=False, capture_output=True, text=True, timeout=300, **options
+    )
     assert run.returncode == 0, run.stderr[-2000:]
     return run.stdout.strip()

@@ -33,7 +33,12 @@ def step(tmp_path):
         }
         env = os.environ | runner | {key: inputs[value] for key, value in step.get("env", {}).items()}
         return subprocess.run(
-            ["bash", "-eo", "pipefail", "-c", step["run"]], env=env, cwd=tmp_path, capture_output=True, text=True
+            ["bash", "-eo", "pipefail", "-c", step["run"]],
+            env=env,
+            cwd=tmp_path,
+            check=False,
+            capture_output=True,
+            text=True,
         )
 
     return run

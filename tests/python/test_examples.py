@@ -21,7 +21,7 @@ def test_docstrings(name):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
 def test_the_manual(page):
-    text = (ROOT / page).read_text().replace("```", "")
+    text = (ROOT / page).read_text().replace("```", "\n")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page, page, 0))
     assert result.attempted > 0 and result.failed == 0
 

@@ -18,7 +18,7 @@ use crate::text::{Extract, lines};
 ///
 /// It is parsed from each row's column, from pairs of row and column, from chess squares, or from a drawing. Numbers in
 /// text count from 1, or from 0 if one of them is 0. A solution is displayed as its columns, from 1. Any other board is
-/// drawn, or above 1,024 rows, is a list of its queens' squares.
+/// drawn, or above 1,024 rows, is a list of its queens' squares, which cannot be parsed.
 ///
 /// ```
 /// use puzzle_batch::queens::Board;
@@ -73,6 +73,12 @@ impl Board {
         self.0.queens()
     }
 
+    /// The column of each row's queen, counted from 0. `None` unless each row has exactly one.
+    pub fn columns(&self) -> Option<Vec<usize>> {
+        let has_one_in_each = self.queens().iter().map(|queen| queen.row).eq(0..self.size());
+        has_one_in_each.then(|| self.queens().iter().map(|queen| queen.column).collect())
+    }
+
     /// Whether a queen stands on a square.
     pub fn has_queen(&self, square: Square) -> bool {
         self.0.has_queen(square)
@@ -124,15 +130,13 @@ pub fn check_answers<'a>(pairs: impl IntoIterator<Item = (&'a Board, &'a Board)>
     Vec::from_iter(pairs).into_par_iter().map(|(puzzle, answer)| puzzle.check_answer(answer)).collect()
 }
 
-/// One solution, made without search, for a size up to 2,000,000. It fails for 2 and 3 too, which have none.
+/// One solution, made without search. `None` for sizes 2 and 3, which have none. It fails for a size above 2,000,000.
 ///
 /// ```
-/// assert_eq!(puzzle_batch::queens::one_solution(100_000)?.check(), Ok(()));
+/// assert_eq!(puzzle_batch::queens::one_solution(100_000)?.unwrap().check(), Ok(()));
 /// # Ok::<(), puzzle_batch::ArgumentError>(())
 /// ```
-pub fn one_solution(size: usize) -> Result<Board, ArgumentError> {
+pub fn one_solution(size: usize) -> Result<Option<Board>, ArgumentError> {
     let columns = construct::one_solution(checked_size(size, MOST_ROWS)?);
-    let columns =
-        columns.ok_or_else(|| ArgumentError::new("size", format!("a board of size {size} has no solution")))?;
-    Board::from_columns(columns.into_iter().map(|column| column as usize))
+    columns.map(|columns| Board::from_columns(columns.into_iter().map(|column| column as usize))).transpose()
 }

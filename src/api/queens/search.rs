@@ -38,7 +38,9 @@ pub fn count(size: usize) -> Result<u128, ArgumentError> {
     Ok(total(&problem(size, &[])?))
 }
 
-/// The number of solutions that differ even when they are turned or mirrored.
+/// The number of solutions that differ even when they are turned or mirrored, for a size up to 32.
+///
+/// It is found from three counts that check each other, and also fails if a faulty machine has made them disagree.
 ///
 /// ```
 /// assert_eq!(puzzle_batch::queens::count_fundamental(8), Ok(12));
@@ -55,7 +57,7 @@ pub fn solutions(size: usize) -> Result<Solutions, ArgumentError> {
     Ok(Solutions::new(&problem(size, &[])?, false))
 }
 
-/// Of the solutions that are the same when turned or mirrored, only the first.
+/// Of the solutions that are the same when turned or mirrored, only the first. It fails for a size above 32.
 pub fn fundamental_solutions(size: usize) -> Result<Solutions, ArgumentError> {
     Ok(Solutions::new(&problem(size, &[])?, true))
 }

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::level::Level;
 use super::script::Script;
-use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::level::Tile;
 use crate::puzzles::sokoban::moves::{Direction, Move};
-use crate::puzzles::sokoban::position::{Obstacle, Position};
+use crate::puzzles::sokoban::position::{BlockedMove, Position};
 use crate::puzzles::square::Square;
 
 /// A level that is played one move at a time, with undo. It is displayed as it now stands.
@@ -40,8 +40,8 @@ impl Game {
     }
 
     /// Moves the player, who pushes a box that is in the way. A move that is blocked changes nothing.
-    pub fn play(&mut self, direction: Direction) -> Result<(), Obstacle> {
-        let is_push = self.position.step(direction).ok_or_else(|| self.position.obstacle(direction))?;
+    pub fn play(&mut self, direction: Direction) -> Result<(), BlockedMove> {
+        let is_push = self.position.step(direction).ok_or_else(|| self.position.blocked_move(direction))?;
         self.history.push(Move::new(direction, is_push));
         self.pushes += u64::from(is_push);
         Ok(())
@@ -61,12 +61,12 @@ impl Game {
     }
 
     /// The number of moves so far, pushes included.
-    pub fn moves(&self) -> u64 {
+    pub fn move_count(&self) -> u64 {
         self.history.len() as u64
     }
 
     /// The number of pushes so far.
-    pub fn pushes(&self) -> u64 {
+    pub fn push_count(&self) -> u64 {
         self.pushes
     }
 
@@ -76,8 +76,8 @@ impl Game {
     }
 
     /// What a square holds. `None` past the end of its row, or below the last.
-    pub fn get(&self, square: Square) -> Option<Piece> {
-        self.position.piece(square)
+    pub fn get(&self, square: Square) -> Option<Tile> {
+        self.position.tile(square)
     }
 
     /// The moves so far, with the pushes in upper case.

@@ -5,15 +5,16 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::api::error::ParseError;
-use crate::puzzles::sokoban::level::{self, Piece};
+use crate::puzzles::sokoban::level::{self, Tile};
 use crate::puzzles::sokoban::xsb;
 use crate::puzzles::square::Square;
 use crate::simd::Simd;
+use crate::text::sokoban::legend::CustomLegend;
 use crate::text::sokoban::{Legend, load, prose};
 
 /// A level as it starts: one player, at least one box, and as many goals as boxes, on up to 1,024 by 1,024 squares.
 ///
-/// It is parsed from XSB or from a numeric map, with rows that end in a line end or `|`, and is displayed in XSB.
+/// It is parsed from XSB, the usual symbols `# .$*@+`, or from a numeric map, with rows that end in a line end or `|`, and is displayed in XSB.
 ///
 /// ```
 /// use puzzle_batch::sokoban::{Legend, Level};
@@ -53,7 +54,7 @@ impl Level {
     }
 
     /// The number of boxes, and of goals.
-    pub fn boxes(&self) -> usize {
+    pub fn box_count(&self) -> usize {
         self.0.boxes()
     }
 
@@ -63,8 +64,8 @@ impl Level {
     }
 
     /// What a square holds. `None` past the end of its row, or below the last.
-    pub fn get(&self, square: Square) -> Option<Piece> {
-        self.0.piece(square)
+    pub fn get(&self, square: Square) -> Option<Tile> {
+        self.0.tile(square)
     }
 }
 
@@ -113,7 +114,7 @@ impl FromStr for Legend {
             ("numeric", _) => Ok(Legend::Numeric),
             ("reasoning-gym", _) => Ok(Legend::ReasoningGym),
             ("ragen", _) => Ok(Legend::Ragen),
-            (_, Ok(own)) if own.iter().enumerate().all(is_usable) => Ok(Legend::Custom(own)),
+            (_, Ok(own)) if own.iter().enumerate().all(is_usable) => Ok(Legend::Custom(CustomLegend(own))),
             _ => Err(ParseError::new("expected xsb, numeric, reasoning-gym, ragen, or seven different symbols")),
         }
     }

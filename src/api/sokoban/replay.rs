@@ -10,7 +10,7 @@ use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Rules};
 
 /// How a replay ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Every box is on a goal, and at least one was pushed.
@@ -22,7 +22,7 @@ pub enum Verdict {
 }
 
 /// What a script did on a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Replay {
     /// How it ended.
@@ -74,7 +74,7 @@ impl Level {
                 Err(illegal) => Verdict::Illegal(illegal),
             };
             let replay::Replay { moves, pushes, metrics, .. } = replay;
-            let boxes_on_goals = self.boxes() - position.boxes_off_goals();
+            let boxes_on_goals = self.box_count() - position.boxes_off_goals();
             Replay { verdict, moves, pushes, boxes_on_goals, metrics: rules.measures.then_some(metrics) }
         };
         POSITION.with_borrow_mut(play)

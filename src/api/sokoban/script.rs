@@ -13,8 +13,9 @@ use crate::text::sokoban::{Actions, DEFAULT_MAX_MOVES, prose, read_script};
 
 /// A sequence of moves, for any level.
 ///
-/// It is parsed from LURD letters with counts and groups, up to ten million moves, and is displayed as letters alone.
-/// Letters cannot say that a move may not push, as some of [`Actions::Gym`] do.
+/// It is parsed from the letters `l u r d` with counts and groups, up to ten million moves, and is displayed as letters alone.
+/// Letters cannot say that a move may not push, as some of [`Actions::Gym`] do, so such a script changes when it is
+/// displayed and parsed again.
 ///
 /// ```
 /// use puzzle_batch::sokoban::{Actions, Script};
@@ -42,6 +43,16 @@ impl Script {
     /// The final answer in a model's response.
     pub fn from_response(response: &str, actions: Actions, extract: Extract) -> Result<Script, ParseError> {
         Script::read(&prose::script(response.as_bytes(), Some(extract), actions).map_err(ParseError::new)?, actions)
+    }
+
+    /// The number of moves, with repeats written out.
+    pub fn len(&self) -> usize {
+        self.0.borrowed().len()
+    }
+
+    /// Whether it has no move.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// The direction of each move, with repeats written out.

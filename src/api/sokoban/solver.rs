@@ -8,11 +8,11 @@ use super::level::Level;
 use super::script::Script;
 use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::solve::{
-    self, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Finding, Limit, Limits, Metric, Proof, Search,
+    self, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Finding, Limit, Limits, Objective, Proof, Search,
 };
 
 /// What a search has found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
     /// This script solves the level. Its pushes are in upper case.
@@ -43,7 +43,7 @@ impl Outcome {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Solver {
-    pub(crate) optimal: Option<Metric>,
+    pub(crate) optimal: Option<Objective>,
     pub(crate) max_steps: Option<u64>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) max_memory: Option<u64>,
@@ -56,7 +56,7 @@ impl Solver {
     }
 
     /// Takes only a solution with the fewest moves or pushes.
-    pub fn optimal(self, metric: Metric) -> Solver {
+    pub fn optimal(self, metric: Objective) -> Solver {
         Solver { optimal: Some(metric), ..self }
     }
 

@@ -23,7 +23,7 @@ use crate::simd::Simd;
 /// use puzzle_batch::sudoku::{Generator, Symmetry};
 ///
 /// for made in Generator::new(1).clues(28..=30).symmetry(Symmetry::HalfTurn).puzzles()?.take(3) {
-///     assert!((28..=30).contains(&made.puzzle.clues()));
+///     assert!((28..=30).contains(&made.puzzle.clue_count()));
 ///     assert_eq!(made.puzzle.solve().solution(), Some(&made.solution));
 /// }
 /// # Ok::<(), puzzle_batch::ArgumentError>(())
@@ -66,6 +66,11 @@ impl Generator {
         Generator { symmetry: Some(symmetry), ..self }
     }
 
+    /// Rates the puzzles, which must be 9x9.
+    pub fn rate(self, rates: bool) -> Generator {
+        Generator { rates, ..self }
+    }
+
     /// Rates the puzzles, which must be 9x9, and keeps those in this range.
     pub fn rating(self, rating: RangeInclusive<f64>) -> Generator {
         Generator { rating: Some(rating), ..self }
@@ -77,6 +82,8 @@ impl Generator {
     }
 
     /// Starts to make puzzles. It fails if none can fit the options.
+    ///
+    /// If such puzzles are rare or few, the iterator may give up and end, so check how many you got.
     pub fn puzzles(&self) -> Result<Puzzles, ArgumentError> {
         Ok(Puzzles::new(self.order()?, u64::MAX))
     }
@@ -89,7 +96,7 @@ impl Generator {
         let tenths = self.rating.as_ref().map(in_tenths);
         let refuse = |argument, cause: &str| Err(ArgumentError::new(argument, cause));
         if shape.size() > 9 {
-            return refuse("size", "only puzzles of size 4, 6 or 9 are made");
+            return refuse("shape", "only puzzles of size 4, 6 or 9 are made");
         } else if rates && shape != Shape::NINE {
             return refuse(if tenths.is_some() { "rating" } else { "rate" }, "only puzzles of size 9 are rated");
         } else if tenths.as_ref().is_some_and(|tenths| !is_on_scale(tenths)) {
@@ -120,7 +127,7 @@ pub struct Generated {
     pub puzzle: Grid,
     /// Its only solution.
     pub solution: Grid,
-    /// `None` unless the generator has a [`rating`](Generator::rating).
+    /// `None` unless the generator [rates](Generator::rate).
     pub difficulty: Option<Difficulty>,
 }
 

@@ -17,7 +17,8 @@ use crate::text::{Extract, lines};
 /// Its digits may clash, as those of a wrong answer or a game in progress do. [`Grid::check`] tells.
 ///
 /// It is parsed from one line, from rows with or without a frame, or from nested lists, with `.`, `0` or `_` for a blank.
-/// It is displayed on one line: as a word up to 9x9, and above that as numbers between spaces.
+/// It is displayed on one line: as a word up to 9x9, and above that as numbers between spaces. Text does not say which way
+/// the boxes of a 6x6 grid lie, so parsing gives [`Shape::SIX`].
 ///
 /// ```
 /// use puzzle_batch::{Square, sudoku::Grid};
@@ -74,7 +75,7 @@ impl Grid {
     /// ```
     /// # use puzzle_batch::sudoku::Grid;
     /// let puzzle = Grid::from_prompt("Solve 1.3..4.22.4..3.1 and answer in tags.")?;
-    /// assert_eq!(puzzle.clues(), 8);
+    /// assert_eq!(puzzle.clue_count(), 8);
     /// # Ok::<(), puzzle_batch::ParseError>(())
     /// ```
     pub fn from_prompt(prompt: &str) -> Result<Grid, ParseError> {
@@ -110,9 +111,9 @@ impl Grid {
         (row < size && column < size).then(|| row * size + column)
     }
 
-    /// The digit in a cell. `None` if that is blank, or off the grid.
+    /// The digit in a cell. It is 0 for a blank, and `None` off the grid.
     pub fn get(&self, square: Square) -> Option<u8> {
-        self.index(square).and_then(|_| self.borrowed().digit(square))
+        self.index(square).map(|index| cell::digit(self.cells[index]) as u8)
     }
 
     /// Writes a digit, or clears the cell with 0. It fails if the square is off the grid or the digit is too large.
@@ -134,13 +135,13 @@ impl Grid {
     }
 
     /// The number of cells that have a digit.
-    pub fn clues(&self) -> usize {
+    pub fn clue_count(&self) -> usize {
         cell::clues(&self.cells)
     }
 
     /// Whether no cell is blank.
     pub fn is_full(&self) -> bool {
-        self.clues() == self.cells.len()
+        self.clue_count() == self.cells.len()
     }
 
     /// The same puzzle in another look: its digits are renamed, its bands and lines reordered, and perhaps it is transposed.
@@ -177,6 +178,6 @@ impl fmt::Display for Grid {
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Grid({self})")
+        write!(f, "Grid({self}, boxes of {}x{})", self.shape.box_height(), self.shape.box_width())
     }
 }

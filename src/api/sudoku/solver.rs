@@ -9,16 +9,17 @@ use crate::puzzles::sudoku::verdict::Verdict;
 use crate::simd::Simd;
 
 /// What a search has found. The solution that it gives depends on the puzzle alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
     /// This is the only solution.
     Unique(Grid),
     /// There are several.
+    #[non_exhaustive]
     Multiple {
         /// One of them.
         solution: Grid,
-        /// How many were found. If that is the solver's limit, there may be more.
+        /// How many were found. If that is [`Solver::max_solutions`], there may be more.
         count: u64,
     },
     /// This is a solution, and a limit of 1 kept the solver from looking for another.
@@ -53,7 +54,7 @@ impl Outcome {
 /// ```
 /// use puzzle_batch::sudoku::{Grid, Outcome, Shape, Solver};
 ///
-/// let outcome = Solver::new().limit(1000).solve(&Grid::empty(Shape::FOUR));
+/// let outcome = Solver::new().max_solutions(1000).solve(&Grid::empty(Shape::FOUR));
 /// assert!(matches!(outcome, Outcome::Multiple { count: 288, .. }));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,8 +67,10 @@ impl Solver {
         Solver::default()
     }
 
-    /// Counts solutions up to this number, which is 2 by default. It always looks for one.
-    pub fn limit(self, solutions: u64) -> Solver {
+    /// Counts solutions up to this number, which is 2 by default. 0 counts as 1.
+    ///
+    /// Up to 9x9 nothing else bounds the search, and a grid with few clues has more solutions than can ever be counted.
+    pub fn max_solutions(self, solutions: u64) -> Solver {
         Solver(Limits { solutions: solutions.max(1), ..self.0 })
     }
 

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use super::cues::GridCues;
 use super::{references, table};
+use crate::puzzles::sudoku::cell::is_grid;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::Attempt;
-use crate::source::table::items::{Batch, Item};
+use crate::puzzles::sudoku::shape::Shape;
+use crate::source::table::items::{Batch, Item, Items};
 use crate::source::table::{Field, Kind, chat, lone_response};
 use crate::text::Extract;
 use crate::text::sudoku::scan::{self, Read};
@@ -23,9 +25,32 @@ impl ItemReader {
         ItemReader { cues: GridCues { usual: sizes.usual(), candidates: sizes.candidates() }, extract }
     }
 
-    /// A row's attempt, and how it is written.
-    #[inline(always)]
-    pub fn attempt<'a>(&self, batch: &Batch<'a>, row: usize) -> (Notation, Attempt<'a, Flaw>) {
+    /// Each row's attempt, and how it is written.
+    pub fn attempts<'a>(&self, batch: &Batch<'a>) -> Vec<(Notation, Attempt<'a, Flaw>)> {
+        let usual = self.cues.usual;
+        let plain = |column: &'a Items, row: usize| {
+            let cells = column.text(row).filter(|&text| text.try_into().is_ok_and(is_grid))?;
+            Some(Ok(Grid::new(Shape::NINE, cells)))
+        };
+        let columns = if usual.is_plain() && self.extract.is_none() { batch.columns } else { &[] };
+        let mut attempts = Vec::with_capacity(batch.rows.len());
+        for row in batch.rows.clone() {
+            // Ordinary lines are grids as they stand.
+            let grids = match columns {
+                [Some(puzzles)] => plain(puzzles, row).map(|puzzle| (puzzle, None)),
+                [Some(puzzles), Some(answers)] => plain(puzzles, row).zip(plain(answers, row).map(Some)),
+                _ => None,
+            };
+            match grids {
+                Some((puzzle, answer)) => attempts.push((usual, Attempt { puzzle, answer, references: Vec::new() })),
+                None => attempts.push(self.attempt(batch, row)),
+            }
+        }
+        attempts
+    }
+
+    #[inline(never)]
+    fn attempt<'a>(&self, batch: &Batch<'a>, row: usize) -> (Notation, Attempt<'a, Flaw>) {
         let answer = || batch.answer(row).and_then(Result::ok).map(|it| it.text).unwrap_or_default();
         let (notation, puzzle) = match batch.puzzle(row).unwrap_or(Ok(Field::NULL)).map(chat::prompt) {
             Ok(Field { text: Cow::Borrowed(text), .. }) => self.puzzle(text, answer),

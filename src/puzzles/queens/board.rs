@@ -5,12 +5,13 @@ use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 
 /// Why a board is no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mistake {
     /// These two queens attack each other. The second is the first in reading order that an earlier one attacks.
     Attack([Square; 2]),
     /// No queen attacks another, but there are too few.
+    #[non_exhaustive]
     Incomplete {
         /// The number of queens on the board.
         queens: usize,
@@ -18,6 +19,7 @@ pub enum Mistake {
         size: usize,
     },
     /// It is a solution, but of another size than the puzzle.
+    #[non_exhaustive]
     OtherSize {
         /// The size of the answer.
         found: usize,

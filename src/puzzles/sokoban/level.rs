@@ -14,7 +14,7 @@ pub(super) const EDGE: u8 = WALL | OUTSIDE;
 
 /// What a square holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Piece {
+pub enum Tile {
     /// `#` in XSB.
     Wall,
     /// A space.
@@ -31,19 +31,19 @@ pub enum Piece {
     PlayerOnGoal,
 }
 
-impl Piece {
+impl Tile {
     /// In the order in which a legend names them.
-    pub(crate) const ALL: [Piece; 7] =
-        [Piece::Wall, Piece::Floor, Piece::Goal, Piece::Box, Piece::BoxOnGoal, Piece::Player, Piece::PlayerOnGoal];
+    pub(crate) const ALL: [Tile; 7] =
+        [Tile::Wall, Tile::Floor, Tile::Goal, Tile::Box, Tile::BoxOnGoal, Tile::Player, Tile::PlayerOnGoal];
 
     /// What a cell holds, unless it lies outside the level's rows.
-    pub(super) fn in_cell(cell: u8, has_player: bool) -> Option<Piece> {
+    pub(super) fn in_cell(cell: u8, has_player: bool) -> Option<Tile> {
         let (off_goal, on_goal) = match cell & (EDGE | BOX) {
             EDGE => return None,
-            WALL => return Some(Piece::Wall),
-            BOX => (Piece::Box, Piece::BoxOnGoal),
-            _ if has_player => (Piece::Player, Piece::PlayerOnGoal),
-            _ => (Piece::Floor, Piece::Goal),
+            WALL => return Some(Tile::Wall),
+            BOX => (Tile::Box, Tile::BoxOnGoal),
+            _ if has_player => (Tile::Player, Tile::PlayerOnGoal),
+            _ => (Tile::Floor, Tile::Goal),
         };
         Some(if cell & GOAL == 0 { off_goal } else { on_goal })
     }
@@ -88,9 +88,9 @@ impl Level {
     }
 
     /// What a square holds, unless it lies outside the level's rows.
-    pub fn piece(&self, Square { row, column }: Square) -> Option<Piece> {
+    pub fn tile(&self, Square { row, column }: Square) -> Option<Tile> {
         let index = (row < self.height && column < self.width).then(|| row * (self.width + 1) + column)?;
-        Piece::in_cell(self.cells[index], index == self.player)
+        Tile::in_cell(self.cells[index], index == self.player)
     }
 
     pub fn boxes(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Where the player and the boxes stand, and the one rule of the game.
 
-use super::level::{BOX, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
+use super::level::{BOX, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Tile, WALL};
 use super::moves::Direction;
 use super::stepper::{NEAR_CELLS, Stepper, Stretch, count_bytes, offset};
 use crate::puzzles::square::Square;
@@ -12,8 +12,8 @@ const SMALL_AREA: usize = 1024;
 const AREA_FOR_A_MOVE: usize = 16;
 
 /// Something that stands in the way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Barrier {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Obstacle {
     /// The end of the level's rows, where it has no wall.
     Edge,
     /// A wall on this square.
@@ -23,13 +23,13 @@ pub enum Barrier {
 }
 
 /// What blocks a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Obstacle {
+pub struct BlockedMove {
     /// What is next to the player.
-    pub ahead: Barrier,
+    pub ahead: Obstacle,
     /// If that is a box, what keeps it from moving.
-    pub behind: Option<Barrier>,
+    pub beyond: Option<Obstacle>,
 }
 
 /// A level in play. One position can be reused for level after level.
@@ -122,10 +122,10 @@ impl Position {
     }
 
     /// What a square holds, unless it lies outside the level's rows.
-    pub fn piece(&self, square: Square) -> Option<Piece> {
+    pub fn tile(&self, square: Square) -> Option<Tile> {
         let is_inside = square.row < self.height && square.column < self.stride;
         let index = is_inside.then(|| ORIGIN + square.row * self.stride + square.column)?;
-        Piece::in_cell(self.cells[index], index == self.player)
+        Tile::in_cell(self.cells[index], index == self.player)
     }
 
     pub fn misplaced_boxes(&self) -> impl Iterator<Item = Square> {
@@ -165,13 +165,13 @@ impl Position {
     }
 
     /// What stands in the way of a step that is blocked.
-    pub fn obstacle(&self, direction: Direction) -> Obstacle {
-        let barrier = |distance: usize| match self.ahead(direction, distance) {
-            index if self.cells[index] & OUTSIDE != 0 => Barrier::Edge,
-            index if self.cells[index] & WALL != 0 => Barrier::Wall(self.square(index)),
-            index => Barrier::Box(self.square(index)),
+    pub fn blocked_move(&self, direction: Direction) -> BlockedMove {
+        let obstacle = |distance: usize| match self.ahead(direction, distance) {
+            index if self.cells[index] & OUTSIDE != 0 => Obstacle::Edge,
+            index if self.cells[index] & WALL != 0 => Obstacle::Wall(self.square(index)),
+            index => Obstacle::Box(self.square(index)),
         };
-        Obstacle { ahead: barrier(1), behind: self.has_box_ahead(direction).then(|| barrier(2)) }
+        BlockedMove { ahead: obstacle(1), beyond: self.has_box_ahead(direction).then(|| obstacle(2)) }
     }
 
     /// Takes a [`Position::step`] for each letter, up to one that is blocked unless it `SKIPS` those. It leaves
@@ -250,12 +250,12 @@ mod tests {
         let mut position = Position::new(&xsb::level("#@$$..|#$|##."));
         assert_eq!(Direction::ALL.map(|direction| position.step(direction)), [None; 4]);
         let expected = [
-            Obstacle { ahead: Barrier::Wall(at("r1c1")), behind: None },
-            Obstacle { ahead: Barrier::Edge, behind: None },
-            Obstacle { ahead: Barrier::Box(at("r1c3")), behind: Some(Barrier::Box(at("r1c4"))) },
-            Obstacle { ahead: Barrier::Box(at("r2c2")), behind: Some(Barrier::Wall(at("r3c2"))) },
+            BlockedMove { ahead: Obstacle::Wall(at("r1c1")), beyond: None },
+            BlockedMove { ahead: Obstacle::Edge, beyond: None },
+            BlockedMove { ahead: Obstacle::Box(at("r1c3")), beyond: Some(Obstacle::Box(at("r1c4"))) },
+            BlockedMove { ahead: Obstacle::Box(at("r2c2")), beyond: Some(Obstacle::Wall(at("r3c2"))) },
         ];
-        assert_eq!(Direction::ALL.map(|direction| position.obstacle(direction)), expected);
+        assert_eq!(Direction::ALL.map(|direction| position.blocked_move(direction)), expected);
     }
 
     #[test]

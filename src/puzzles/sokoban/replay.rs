@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use super::level::Level;
 use super::moves::{Direction, Move};
-use super::position::{Obstacle, Position};
+use super::position::{BlockedMove, Position};
 use super::script::Script;
 use super::stepper::Stretch;
 use crate::puzzles::square::Square;
 
 /// How a script is played. By default a blocked move is illegal, case does not matter, and only the end counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Rules {
     pub(crate) is_case_strict: bool,
@@ -26,7 +26,7 @@ impl Rules {
         Rules::default()
     }
 
-    /// Requires upper case for pushes and lower case for other moves.
+    /// Requires upper case for pushes and lower case for other moves. Only a script of letters has a case.
     pub fn strict_case(self, is_case_strict: bool) -> Rules {
         Rules { is_case_strict, ..self }
     }
@@ -48,7 +48,7 @@ impl Rules {
 }
 
 /// The four counts by which solutions are compared, after moves and pushes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Metrics {
     /// Runs of pushes in one direction.
@@ -62,11 +62,11 @@ pub struct Metrics {
 }
 
 /// Why a move is illegal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Offence {
+pub enum IllegalReason {
     /// Something is in the way.
-    Blocked(Obstacle),
+    Blocked(BlockedMove),
     /// An action that only walks met a box.
     MayNotPush,
     /// Under strict case, a push is in lower case.
@@ -76,7 +76,7 @@ pub enum Offence {
 }
 
 /// The move at which a replay stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct IllegalMove {
     /// Its place in the script from 1, with repeats written out and skipped moves counted.
@@ -86,7 +86,7 @@ pub struct IllegalMove {
     /// Where the player stood.
     pub from: Square,
     /// Why it is illegal.
-    pub offence: Offence,
+    pub reason: IllegalReason,
 }
 
 /// What has been carried out.
@@ -176,21 +176,21 @@ impl Replay {
     pub fn play(&mut self, position: &mut Position, step: Move, rules: &Rules) -> Flow {
         let direction = step.direction();
         let may_go = step.may_push() || !position.has_box_ahead(direction);
-        let offence = match may_go.then(|| position.step(direction)).flatten() {
+        let reason = match may_go.then(|| position.step(direction)).flatten() {
             Some(is_push) if rules.is_case_strict && is_push != step.is_marked_as_push() => {
                 position.undo(direction, is_push);
-                if is_push { Offence::UnmarkedPush } else { Offence::MarkedWalk }
+                if is_push { IllegalReason::UnmarkedPush } else { IllegalReason::MarkedWalk }
             }
             Some(is_push) => return self.count(direction, is_push, position, rules),
             None if rules.skips_blocked => {
                 self.skipped += 1;
                 return ControlFlow::Continue(());
             }
-            None if may_go => Offence::Blocked(position.obstacle(direction)),
-            None => Offence::MayNotPush,
+            None if may_go => IllegalReason::Blocked(position.blocked_move(direction)),
+            None => IllegalReason::MayNotPush,
         };
         let number = self.moves + self.skipped + 1;
-        ControlFlow::Break(Some(IllegalMove { number, direction, from: position.player(), offence }))
+        ControlFlow::Break(Some(IllegalMove { number, direction, from: position.player(), reason }))
     }
 
     /// Counts a step that was just taken.
@@ -265,9 +265,9 @@ mod tests {
     fn case_matters_only_to_strict_rules() {
         let (replay, illegal) = play(HALL, "DUr", Rules::default());
         assert_eq!((replay.moves, replay.pushes, illegal), (3, 1, None));
-        let offence =
-            |letters| play(HALL, letters, Rules { is_case_strict: true, ..Rules::default() }).1.unwrap().offence;
-        assert_eq!([offence("D"), offence("dur")], [Offence::MarkedWalk, Offence::UnmarkedPush]);
+        let reason =
+            |letters| play(HALL, letters, Rules { is_case_strict: true, ..Rules::default() }).1.unwrap().reason;
+        assert_eq!([reason("D"), reason("dur")], [IllegalReason::MarkedWalk, IllegalReason::UnmarkedPush]);
     }
 
     #[test]

@@ -44,6 +44,15 @@ impl<'a> Script<'a> {
         self.repeats.is_empty().then_some(self.letters)
     }
 
+    pub fn len(self) -> usize {
+        let mut len = 0;
+        let _ = self.each_run(&mut |letters| {
+            len += letters.len();
+            ControlFlow::<()>::Continue(())
+        });
+        len
+    }
+
     /// The moves written out.
     pub fn moves(self) -> Vec<Move> {
         let mut moves = Vec::new();

@@ -3,7 +3,7 @@
 //! In plain terms: turn each character into its cell's flags, and count players, boxes and goals. A row's end becomes
 //! a wall, so text whose rows are equally long is a padded board as it stands, and a vector does 64 cells at once.
 
-use super::level::{BOX, Defect, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Piece, WALL};
+use super::level::{BOX, Defect, EDGE, GOAL, Level, MOST_SIDE, OUTSIDE, Tile, WALL};
 use crate::puzzles::square::Square;
 use crate::simd::{ByteLanes, Bytes, Kernel, MAX_BYTES, Simd, Words};
 
@@ -254,8 +254,8 @@ fn pad_rows(text: &[u8], level: &mut Level) -> Result<(), Defect> {
 /// A level as rows that load as it stands.
 pub fn rows(level: &Level) -> Vec<String> {
     let row = |row: usize| {
-        let pieces = (0..).map_while(|column| level.piece(Square { row, column }));
-        let text: String = pieces.map(Piece::xsb).collect();
+        let tiles = (0..).map_while(|column| level.tile(Square { row, column }));
+        let text: String = tiles.map(Tile::xsb).collect();
         match text.chars().last() {
             None => "#".to_owned(),
             // A space at the end of a line would be lost.

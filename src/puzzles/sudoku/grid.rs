@@ -64,5 +64,5 @@ impl<'a> Grid<'a> {
 /// A grid up to 9x9 from its line.
 #[cfg(test)]
 pub fn of(line: &str) -> Grid<'_> {
-    Grid::new(Shape::of_size(line.len().isqrt()).unwrap(), line.as_bytes())
+    Grid::new(Shape::from_size(line.len().isqrt()).unwrap(), line.as_bytes())
 }

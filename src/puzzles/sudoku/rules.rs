@@ -6,7 +6,7 @@ use super::{cell, check};
 use crate::puzzles::square::Square;
 
 /// A digit that a row, column or box has twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Clash {
     /// The digit that is repeated.
@@ -18,14 +18,21 @@ pub struct Clash {
 }
 
 /// Why a grid does not answer a puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mistake {
     /// The answer has more or fewer rows than the puzzle.
-    OtherSize,
+    #[non_exhaustive]
+    OtherSize {
+        /// The size of the answer.
+        found: usize,
+        /// The size of the puzzle.
+        expected: usize,
+    },
     /// The answer leaves this cell blank.
     Blank(Square),
     /// The answer has another digit in the place of a clue.
+    #[non_exhaustive]
     ChangedClue {
         /// The clue's cell.
         square: Square,
@@ -77,7 +84,7 @@ pub fn fits_other_boxes(grid: &Grid) -> bool {
 /// The first blank or changed clue of an answer, or else its first clash.
 pub fn first_mistake(puzzle: &Grid, answer: &Grid) -> Option<Mistake> {
     if puzzle.cells().len() != answer.cells().len() {
-        return Some(Mistake::OtherSize);
+        return Some(Mistake::OtherSize { found: answer.shape().size(), expected: puzzle.shape().size() });
     }
     let is_wrong = |(&clue, &given): (&u8, &u8)| !cell::is_filled(given) | (cell::is_filled(clue) & (clue != given));
     // A block with no early exit becomes vector code.

@@ -39,7 +39,7 @@ impl Shape {
     pub(crate) const ALL: [Shape; 5] = [Shape::NINE, Shape::FOUR, Shape::SIX, Shape::SIXTEEN, Shape::TWENTY_FIVE];
 
     /// The usual shape with so many rows: 4, 6, 9, 16 or 25.
-    pub fn of_size(size: usize) -> Option<Shape> {
+    pub fn from_size(size: usize) -> Option<Shape> {
         Shape::ALL.into_iter().find(|shape| shape.size() == size)
     }
 
@@ -58,7 +58,8 @@ impl Shape {
         self.box_height() * self.box_width()
     }
 
-    pub(crate) const fn cells(self) -> usize {
+    /// The number of cells in a grid.
+    pub const fn cells(self) -> usize {
         self.size() * self.size()
     }
 

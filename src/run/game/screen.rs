@@ -3,7 +3,7 @@
 use console::Style;
 
 use super::state::{Game, Round};
-use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::level::Tile;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::square::Square;
 use crate::sinks::palette::{Palette, Tone};
@@ -69,17 +69,17 @@ fn board(position: &Position, columns: usize, rows: usize, palette: Palette) -> 
     let player = position.player();
     let is_wide = palette.is_coloured && 2 * width <= columns;
     let tile = |square: Square| {
-        let piece = position.piece(square).unwrap_or(Piece::Floor);
-        let (wide, style) = match piece {
-            Piece::Wall => ("##", Style::new().color256(242).on_color256(242)),
-            Piece::Goal => ("..", Style::new().green().bold()),
-            Piece::Box => ("[]", Style::new().black().on_yellow()),
-            Piece::BoxOnGoal => ("[]", Style::new().black().on_green()),
-            Piece::Player => ("@@", Style::new().cyan().bold()),
-            Piece::PlayerOnGoal => ("@@", Style::new().green().bold()),
-            Piece::Floor => ("  ", Style::new()),
+        let tile = position.tile(square).unwrap_or(Tile::Floor);
+        let (wide, style) = match tile {
+            Tile::Wall => ("##", Style::new().color256(242).on_color256(242)),
+            Tile::Goal => ("..", Style::new().green().bold()),
+            Tile::Box => ("[]", Style::new().black().on_yellow()),
+            Tile::BoxOnGoal => ("[]", Style::new().black().on_green()),
+            Tile::Player => ("@@", Style::new().cyan().bold()),
+            Tile::PlayerOnGoal => ("@@", Style::new().green().bold()),
+            Tile::Floor => ("  ", Style::new()),
         };
-        let text = if is_wide { wide.to_owned() } else { piece.xsb().to_string() };
+        let text = if is_wide { wide.to_owned() } else { tile.xsb().to_string() };
         style.force_styling(palette.is_coloured).apply_to(text).to_string()
     };
     let line = |row: usize| window(player.column, width, columns).map(|column| tile(Square { row, column })).collect();

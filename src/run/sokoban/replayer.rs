@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use crate::layouts::sokoban::{LevelRecord, ScriptRecord, Settings};
 use crate::puzzles::sokoban::level::Level;
@@ -13,18 +13,21 @@ use crate::puzzles::sokoban::solve::{Finding, Search};
 use crate::puzzles::sokoban::verdict::{Claims, Score, Verdict};
 use crate::simd::Simd;
 use crate::sinks::describe::sokoban::{Facts, Played};
+use crate::text::keyword::keywords;
 use crate::text::sokoban::{Actions, BadLevel, BadScript, DEFAULT_MAX_MOVES, Legend, load, read_script};
 
 /// A shorter level is read again as quickly as it is compared.
 const LONG_TEXT: usize = 128;
 
 /// What a move into a wall or a stuck box does.
-#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Blocked {
     Fail,
     Skip,
 }
+
+keywords!(Blocked: Fail Skip;);
 
 pub fn check_case(rules: Rules, actions: Actions) -> Result<(), &'static str> {
     let fits = !rules.is_case_strict || actions == Actions::Lurd;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::layouts::sokoban::{LevelRecord, ScriptRecord};
-use crate::puzzles::sokoban::level::{Defect, Level, Piece};
-use crate::puzzles::sokoban::position::{Barrier, Obstacle, Position};
-use crate::puzzles::sokoban::replay::{self, IllegalMove, Metrics, Offence, Replay, Rules};
+use crate::puzzles::sokoban::level::{Defect, Level, Tile};
+use crate::puzzles::sokoban::position::{BlockedMove, Obstacle, Position};
+use crate::puzzles::sokoban::replay::{self, IllegalMove, IllegalReason, Metrics, Replay, Rules};
 use crate::puzzles::sokoban::rollout::Solution;
 use crate::puzzles::sokoban::script::Script;
-use crate::puzzles::sokoban::solve::{Finding, Limit, Metric, Search};
+use crate::puzzles::sokoban::solve::{Finding, Limit, Objective, Search};
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
@@ -121,7 +121,7 @@ impl Facts<'_> {
         }
     }
 
-    pub fn optimal(&self) -> Option<Metric> {
+    pub fn optimal(&self) -> Option<Objective> {
         self.search?.optimal
     }
 
@@ -197,12 +197,16 @@ impl Facts<'_> {
             return Some(draw(&Position::new(start), culprit.as_slice()));
         };
         let marks: Vec<Square> = match self.verdict {
-            Verdict::Illegal(IllegalMove { from, offence: Offence::Blocked(Obstacle { ahead, behind }), .. }) => {
-                let barriers = [ahead].into_iter().chain(behind).filter_map(|barrier| match barrier {
-                    Barrier::Edge => None,
-                    Barrier::Wall(square) | Barrier::Box(square) => Some(square),
+            Verdict::Illegal(IllegalMove {
+                from,
+                reason: IllegalReason::Blocked(BlockedMove { ahead, beyond }),
+                ..
+            }) => {
+                let obstacles = [ahead].into_iter().chain(beyond).filter_map(|obstacle| match obstacle {
+                    Obstacle::Edge => None,
+                    Obstacle::Wall(square) | Obstacle::Box(square) => Some(square),
                 });
-                [from].into_iter().chain(barriers).collect()
+                [from].into_iter().chain(obstacles).collect()
             }
             Verdict::Illegal(IllegalMove { from, .. }) => vec![from],
             Verdict::Unsolved { .. } => position.misplaced_boxes().take(MOST_MARKS).collect(),
@@ -212,25 +216,25 @@ impl Facts<'_> {
     }
 }
 
-fn tile(piece: Option<Piece>) -> (String, Look) {
-    piece.map_or((" ".to_owned(), Look::Empty), |piece| (piece.xsb().to_string(), Look::Piece(piece)))
+fn drawn(tile: Option<Tile>) -> (String, Look) {
+    tile.map_or((" ".to_owned(), Look::Empty), |tile| (tile.xsb().to_string(), Look::Tile(tile)))
 }
 
 fn draw(position: &Position, marks: &[Square]) -> Picture {
     let focus = marks.first().copied().unwrap_or(position.player());
-    Picture::new(Frame::Map, position.size(), focus, |square| tile(position.piece(square))).marking(marks)
+    Picture::new(Frame::Map, position.size(), focus, |square| drawn(position.tile(square))).marking(marks)
 }
 
 /// Marks what is no symbol, and the players if there are several.
 fn draw_bad_level(level: &LevelRecord) -> Option<Picture> {
     let rows = sketch(level.board.ok()?, level.legend);
-    let find = |is_wanted: fn(Option<Piece>) -> bool| -> Vec<Square> {
+    let find = |is_wanted: fn(Option<Tile>) -> bool| -> Vec<Square> {
         let squares =
             rows.iter().enumerate().flat_map(|(row, it)| (0..it.len()).map(move |column| Square { row, column }));
         squares.filter(|square| is_wanted(rows[square.row][square.column])).take(MOST_MARKS).collect()
     };
-    let mut marks = find(|piece| piece.is_none());
-    let players = find(|piece| matches!(piece, Some(Piece::Player | Piece::PlayerOnGoal)));
+    let mut marks = find(|tile| tile.is_none());
+    let players = find(|tile| matches!(tile, Some(Tile::Player | Tile::PlayerOnGoal)));
     if marks.is_empty() && players.len() > 1 {
         marks = players;
     }
@@ -238,7 +242,7 @@ fn draw_bad_level(level: &LevelRecord) -> Option<Picture> {
     let focus = marks.first().copied().unwrap_or_default();
     let picture = Picture::new(Frame::Map, size, focus, |square| match rows[square.row].get(square.column) {
         Some(None) => ("?".to_owned(), Look::Foreign),
-        piece => tile(piece.copied().flatten()),
+        tile => drawn(tile.copied().flatten()),
     });
     Some(picture.marking(&marks))
 }
@@ -266,7 +270,7 @@ pub fn limit(limit: Limit) -> String {
     let flag = match limit {
         Limit::Steps(_) => " (--max-steps)",
         Limit::Time(_) => " (--time-limit)",
-        Limit::Mebibytes(_) => " (--max-memory)",
+        Limit::Memory(_) => " (--max-memory)",
         Limit::Size | Limit::Boxes => "",
     };
     format!("{limit}{flag}")

@@ -72,8 +72,8 @@ pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] 
     let rating = difficulty.rating().map_or(Value::Nothing, |rating| Value::Decimal(rating, 1));
     let technique = match difficulty {
         Difficulty::Full => "already_full",
-        Difficulty::Rated { hardest, .. } => hardest.into(),
-        Difficulty::Beyond => BEYOND_THE_SCALE,
+        Difficulty::Rated { technique, .. } => technique.into(),
+        Difficulty::BeyondScale => BEYOND_THE_SCALE,
     };
     [rating, Value::Text(technique)]
 }

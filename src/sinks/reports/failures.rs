@@ -10,7 +10,7 @@ use crate::sinks::drawing;
 use crate::sinks::escape;
 use crate::sinks::outcome::Outcome;
 use crate::sinks::palette::{Palette, Tone};
-use crate::sinks::picture::{Picture, Tile};
+use crate::sinks::picture::{Glyph, Picture};
 use crate::sinks::sink::Part;
 use crate::sinks::totals::Standing;
 
@@ -113,7 +113,7 @@ impl Part for FirstFailures {
     }
 
     fn weight(&self) -> usize {
-        let tiles = |failure: &Failure| failure.picture.as_ref().map_or(0, |it| it.rows.len() * it.width());
-        self.failures.iter().map(|failure| 2 * size_of::<Failure>() + 2 * tiles(failure) * size_of::<Tile>()).sum()
+        let glyphs = |failure: &Failure| failure.picture.as_ref().map_or(0, |it| it.rows.len() * it.width());
+        self.failures.iter().map(|failure| 2 * size_of::<Failure>() + 2 * glyphs(failure) * size_of::<Glyph>()).sum()
     }
 }

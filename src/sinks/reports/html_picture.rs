@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::puzzles::sokoban::level::Piece;
+use crate::puzzles::sokoban::level::Tile;
 use crate::puzzles::sokoban::moves::Direction;
-use crate::sinks::picture::{Frame, Look, Picture, Tile};
+use crate::sinks::picture::{Frame, Glyph, Look, Picture};
 
 /// On a larger board, only every fifth row and column has its number.
 const MOST_NUMBERED: usize = 20;
@@ -12,17 +12,17 @@ const MOST_NUMBERED: usize = 20;
 /// A look's classes, and its name in the legend.
 fn style(look: Look, frame: Frame) -> (&'static str, Option<&'static str>) {
     match look {
-        Look::Empty | Look::Piece(Piece::Floor) => ("", None),
+        Look::Empty | Look::Tile(Tile::Floor) => ("", None),
         Look::Given if frame == Frame::Chequered => ("given", Some("queen")),
         Look::Given => ("given", Some("clue")),
         Look::Filled => ("filled", Some("answer")),
         Look::Foreign => ("foreign", Some("unknown symbol")),
-        Look::Piece(Piece::Wall) => ("wall", Some("wall")),
-        Look::Piece(Piece::Goal) => ("goal", Some("goal")),
-        Look::Piece(Piece::Box) => ("box", Some("box")),
-        Look::Piece(Piece::BoxOnGoal) => ("box goal", Some("box on a goal")),
-        Look::Piece(Piece::Player) => ("player", Some("player")),
-        Look::Piece(Piece::PlayerOnGoal) => ("player goal", Some("player on a goal")),
+        Look::Tile(Tile::Wall) => ("wall", Some("wall")),
+        Look::Tile(Tile::Goal) => ("goal", Some("goal")),
+        Look::Tile(Tile::Box) => ("box", Some("box")),
+        Look::Tile(Tile::BoxOnGoal) => ("box goal", Some("box on a goal")),
+        Look::Tile(Tile::Player) => ("player", Some("player")),
+        Look::Tile(Tile::PlayerOnGoal) => ("player goal", Some("player on a goal")),
     }
 }
 
@@ -30,12 +30,12 @@ fn kind(frame: Frame) -> &'static str {
     if frame == Frame::Map { "map" } else { "cells" }
 }
 
-fn tile(tile: &Tile, frame: Frame, edges: &[&str]) -> Markup {
-    let states = [tile.is_marked.then_some("mark"), tile.step.map(|_| "step")];
+fn glyph(glyph: &Glyph, frame: Frame, edges: &[&str]) -> Markup {
+    let states = [glyph.is_marked.then_some("mark"), glyph.step.map(|_| "step")];
     let classes: Vec<&str> = states.into_iter().flatten().chain(edges.iter().copied()).collect();
-    let classes = format!("{} {}", style(tile.look, frame).0, classes.join(" "));
-    let text = match (tile.look, tile.step) {
-        (Look::Given | Look::Filled | Look::Foreign, _) => &tile.text,
+    let classes = format!("{} {}", style(glyph.look, frame).0, classes.join(" "));
+    let text = match (glyph.look, glyph.step) {
+        (Look::Given | Look::Filled | Look::Foreign, _) => &glyph.text,
         (_, Some(Direction::Left)) => "←",
         (_, Some(Direction::Up)) => "↑",
         (_, Some(Direction::Right)) => "→",
@@ -45,7 +45,7 @@ fn tile(tile: &Tile, frame: Frame, edges: &[&str]) -> Markup {
     html! { i class=[Some(classes.trim()).filter(|classes| !classes.is_empty())] { (text) } }
 }
 
-/// The classes that a tile has from its place.
+/// The classes that a glyph has from its place.
 fn edges(picture: &Picture, row: usize, column: usize) -> Vec<&'static str> {
     let edges = match picture.frame {
         Frame::Boxes { height, width } => vec![
@@ -76,23 +76,23 @@ pub fn draw(picture: &Picture) -> Markup {
             style={ "--n:" (picture.width() + 1) } {
             b {}
             @for column in 0..picture.width() { (number(picture.origin.column + column)) }
-            @for (row, tiles) in picture.rows.iter().enumerate() {
+            @for (row, glyphs) in picture.rows.iter().enumerate() {
                 (number(picture.origin.row + row))
-                @for (column, it) in tiles.iter().enumerate() { (tile(it, picture.frame, &edges(picture, row, column))) }
+                @for (column, it) in glyphs.iter().enumerate() { (glyph(it, picture.frame, &edges(picture, row, column))) }
             }
         }
     }
 }
 
-/// A sample of each kind of tile that the pictures have.
+/// A sample of each kind of glyph that the pictures have.
 pub fn legend<'a>(pictures: impl Iterator<Item = &'a Picture>) -> Markup {
-    let mut samples: Vec<(&str, Frame, Tile)> = Vec::new();
-    for (frame, found) in pictures.flat_map(|picture| picture.tiles().map(|tile| (picture.frame, tile))) {
-        let blank = Tile { text: String::new(), look: Look::Empty, is_marked: false, step: None };
+    let mut samples: Vec<(&str, Frame, Glyph)> = Vec::new();
+    for (frame, found) in pictures.flat_map(|picture| picture.glyphs().map(|glyph| (picture.frame, glyph))) {
+        let blank = Glyph { text: String::new(), look: Look::Empty, is_marked: false, step: None };
         let kinds = [
-            style(found.look, frame).1.map(|name| (name, Tile { is_marked: false, step: None, ..found.clone() })),
-            found.step.map(|_| ("the player's last steps", Tile { step: Some(Direction::Right), ..blank.clone() })),
-            found.is_marked.then_some(("the fault", Tile { is_marked: true, ..blank })),
+            style(found.look, frame).1.map(|name| (name, Glyph { is_marked: false, step: None, ..found.clone() })),
+            found.step.map(|_| ("the player's last steps", Glyph { step: Some(Direction::Right), ..blank.clone() })),
+            found.is_marked.then_some(("the fault", Glyph { is_marked: true, ..blank })),
         ];
         for (name, sample) in kinds.into_iter().flatten() {
             if samples.iter().all(|(known, ..)| *known != name) {
@@ -103,7 +103,7 @@ pub fn legend<'a>(pictures: impl Iterator<Item = &'a Picture>) -> Markup {
     samples.sort_by_key(|(name, _, sample)| (sample.is_marked, sample.step.is_some(), *name));
     html! {
         ul.legend { @for (name, frame, sample) in &samples {
-            li { span.picture.(kind(*frame)) style="--n:1" { (tile(sample, *frame, &[])) } (name) }
+            li { span.picture.(kind(*frame)) style="--n:1" { (glyph(sample, *frame, &[])) } (name) }
         } }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::report::{Report, Start};
-use crate::puzzles::sokoban::solve::Metric;
+use crate::puzzles::sokoban::solve::Objective;
 use crate::puzzles::sokoban::xsb;
 use crate::puzzles::status::Status;
 use crate::sinks::outcome::{Facts, Outcome};
@@ -56,8 +56,8 @@ impl Part for Levels {
             self.levels.push(SavedLevel { place, lines, solution: None });
         }
         for letters in facts.known_solutions() {
-            let [moves, pushes] = [Metric::Moves, Metric::Pushes].map(|metric| metric.count(&letters));
-            let counts = if facts.optimal() == Some(Metric::Pushes) { [pushes, moves] } else { [moves, pushes] };
+            let [moves, pushes] = [Objective::Moves, Objective::Pushes].map(|metric| metric.count(&letters));
+            let counts = if facts.optimal() == Some(Objective::Pushes) { [pushes, moves] } else { [moves, pushes] };
             self.bytes += letters.len();
             self.levels.last_mut().into_iter().for_each(|level| level.offer(Some((counts, letters.clone()))));
         }

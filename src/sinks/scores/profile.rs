@@ -2,11 +2,10 @@
 
 use super::chart::Profile;
 use super::grouping::{Grouping, Groups, Key, values_of};
-use crate::puzzles::sudoku::rate::Technique;
+use crate::puzzles::sudoku::rate::rung;
 use crate::sinks::describe::sudoku::{BEYOND_THE_SCALE, DIFFICULTY_COLUMNS};
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::rows::format::AnySyntax;
-use crate::text::keyword::Keyword;
 use crate::text::lines;
 use crate::text::wording::grouped;
 
@@ -17,7 +16,7 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 /// Ratings have one digit before the point, so they sort as text. What has no rating comes last.
 fn rank(name: &str) -> (bool, Option<usize>, String) {
     let is_unrated = name.is_empty() || name == BEYOND_THE_SCALE;
-    (is_unrated, Technique::of_word(name).map(|technique| technique as usize), name.to_owned())
+    (is_unrated, rung(name), name.to_owned())
 }
 
 impl Profile {

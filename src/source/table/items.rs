@@ -38,14 +38,29 @@ impl Items {
         json_text::write_string(text, &mut self.text);
     }
 
-    /// Ends the item that is being written. A fault takes the place of its text.
-    #[inline]
-    pub fn end(&mut self, kind: Result<Kind, Fault>) {
-        if let Err(fault) = &kind {
-            self.text.truncate(self.start(self.len()));
-            _ = write!(self.text, "{fault}");
-        }
-        self.ends.push((self.text.len(), kind.ok()));
+    pub fn reserve(&mut self, items: usize, bytes: usize) {
+        self.ends.reserve(items);
+        self.text.reserve(bytes);
+    }
+
+    /// Ends the item that is being written.
+    #[inline(always)]
+    pub fn end(&mut self, kind: Kind) {
+        self.ends.push((self.text.len(), Some(kind)));
+    }
+
+    /// Ends it as one that is no field.
+    pub fn fail(&mut self, fault: Fault) {
+        self.text.truncate(self.start(self.len()));
+        _ = write!(self.text, "{fault}");
+        self.ends.push((self.text.len(), None));
+    }
+
+    /// An item's text, if it is text.
+    #[inline(always)]
+    pub fn text(&self, index: usize) -> Option<&[u8]> {
+        let (end, kind) = self.ends[index];
+        (kind == Some(Kind::Text)).then(|| &self.text[self.start(index)..end])
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! From a board's text, in any legend, to a level.
 
 use super::legend::{BadLevel, Legend};
-use crate::puzzles::sokoban::level::{Defect, Level, MOST_SIDE, Piece};
+use crate::puzzles::sokoban::level::{Defect, Level, MOST_SIDE, Tile};
 use crate::puzzles::sokoban::xsb;
 use crate::simd::Simd;
 use crate::text::lines;
@@ -29,15 +29,15 @@ fn load_translated(simd: Simd, text: &[u8], legend: Option<Legend>, level: &mut 
 }
 
 /// What can be made of the rows of a board that does not load. `None` stands for a symbol that means nothing.
-pub fn sketch(text: &[u8], legend: Option<Legend>) -> Vec<Vec<Option<Piece>>> {
+pub fn sketch(text: &[u8], legend: Option<Legend>) -> Vec<Vec<Option<Tile>>> {
     let legend = legend_of(text, legend);
     let plain = legend.to_plain(text);
     let (text, legend) = plain.as_ref().map_or((text, legend), |plain| (plain, Legend::Xsb));
     let is_filler =
-        |symbol: &char| legend.piece(*symbol).is_none() && legend != Legend::Xsb && " \t,;{}[]".contains(*symbol);
-    let row = |row: &[u8]| -> Vec<Option<Piece>> {
+        |symbol: &char| legend.tile(*symbol).is_none() && legend != Legend::Xsb && " \t,;{}[]".contains(*symbol);
+    let row = |row: &[u8]| -> Vec<Option<Tile>> {
         let symbols = lines::decode(lines::trim_end(&row[..row.len().min(MOST_SIDE)]));
-        symbols.chars().filter(|it| !is_filler(it)).map(|symbol| legend.piece(symbol)).collect()
+        symbols.chars().filter(|it| !is_filler(it)).map(|symbol| legend.tile(symbol)).collect()
     };
     let mut rows: Vec<_> =
         text.split(|byte| b"\n|".contains(byte)).map(row).skip_while(Vec::is_empty).take(MOST_SIDE).collect();

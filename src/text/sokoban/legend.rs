@@ -1,29 +1,32 @@
 //! The ways of writing a board, each turned into plain XSB.
 
 use super::sok_line::{self, Symbols};
-use crate::puzzles::sokoban::level::{Defect, MOST_SIDE, Piece};
+use crate::puzzles::sokoban::level::{Defect, MOST_SIDE, Tile};
 use crate::text::{DEPTH_LIMIT, Fault, lines};
 
 /// The symbols in which a level is drawn.
 ///
 /// It is parsed from `xsb`, `numeric`, `reasoning-gym` or `ragen`, or from seven symbols of your own: wall, floor, goal,
-/// box, box on goal, player and player on goal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// box, box on goal, player and player on goal. The symbols below are in that order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Legend {
-    /// `# .$*@+`, with `-` and `_` for floor too, and with the counts and groups of the SOK format.
+    /// The usual `# .$*@+`, with `-` and `_` for floor too, and with the counts and groups of the SOK format.
     #[default]
     Xsb,
     /// The digits `2043715`, between commas or spaces.
     Numeric,
-    /// `+-X@$*%`.
+    /// reasoning-gym's `+-X@$*%`.
     ReasoningGym,
-    /// `#_OX√PS`.
+    /// RAGEN's `#_OX√PS`.
     Ragen,
-    /// Seven different symbols, which only parsing gives.
-    #[non_exhaustive]
-    Custom([char; 7]),
+    /// Seven symbols of your own.
+    Custom(CustomLegend),
 }
+
+/// Seven different symbols. Parsing a [`Legend`] makes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CustomLegend(pub(crate) [char; 7]);
 
 #[derive(Clone, Debug)]
 pub enum BadLevel {
@@ -60,13 +63,13 @@ impl Legend {
             Legend::Numeric => ['2', '0', '4', '3', '7', '1', '5'],
             Legend::ReasoningGym => ['+', '-', 'X', '@', '$', '*', '%'],
             Legend::Ragen => ['#', '_', 'O', 'X', '√', 'P', 'S'],
-            Legend::Custom(symbols) => symbols,
+            Legend::Custom(CustomLegend(symbols)) => symbols,
         }
     }
 
-    pub(crate) fn piece(self, symbol: char) -> Option<Piece> {
+    pub(crate) fn tile(self, symbol: char) -> Option<Tile> {
         let symbol = if self == Legend::Xsb && " _".contains(symbol) { '-' } else { symbol };
-        self.symbols().iter().position(|&it| it == symbol).map(|index| Piece::ALL[index])
+        self.symbols().iter().position(|&it| it == symbol).map(|index| Tile::ALL[index])
     }
 
     /// Whether some text is digits between commas, perhaps in braces or brackets.

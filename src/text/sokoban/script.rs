@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::script::{BadGroup, Script, ScriptBuilder};
@@ -12,7 +12,7 @@ use crate::text::{DEPTH_LIMIT, Fault, NoAnswer, lines};
 pub const DEFAULT_MAX_MOVES: u64 = 10_000_000;
 
 /// How moves are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Actions {

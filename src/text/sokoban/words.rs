@@ -6,46 +6,46 @@ use std::fmt;
 use super::legend::BadLevel;
 use crate::puzzles::sokoban::level::{Defect, MOST_SIDE};
 use crate::puzzles::sokoban::moves::Direction;
-use crate::puzzles::sokoban::position::{Barrier, Obstacle};
-use crate::puzzles::sokoban::replay::{IllegalMove, Offence};
+use crate::puzzles::sokoban::position::{BlockedMove, Obstacle};
+use crate::puzzles::sokoban::replay::{IllegalMove, IllegalReason};
 use crate::puzzles::sokoban::solve::{self, Limit, MOST_BOXES, Proof};
 use crate::text::wording::{Phrase, counted, sentence};
 
-impl Phrase for Barrier {
+impl Phrase for Obstacle {
     #[inline(always)]
     fn add_to(self, sentence: &mut String) {
         let (name, square) = match self {
-            Barrier::Edge => return "the edge of the board".add_to(sentence),
-            Barrier::Wall(square) => ("the wall at ", square),
-            Barrier::Box(square) => ("the box at ", square),
+            Obstacle::Edge => return "the edge of the board".add_to(sentence),
+            Obstacle::Wall(square) => ("the wall at ", square),
+            Obstacle::Box(square) => ("the box at ", square),
         };
         name.add_to(sentence);
         square.add_to(sentence);
     }
 }
 
-impl Phrase for Offence {
+impl Phrase for IllegalReason {
     #[inline(always)]
     fn add_to(self, sentence: &mut String) {
         match self {
-            Offence::Blocked(Obstacle { ahead, behind }) => {
+            IllegalReason::Blocked(BlockedMove { ahead, beyond }) => {
                 "is blocked by ".add_to(sentence);
                 ahead.add_to(sentence);
-                if let Some(behind) = behind {
+                if let Some(beyond) = beyond {
                     " with ".add_to(sentence);
-                    behind.add_to(sentence);
+                    beyond.add_to(sentence);
                     " behind it".add_to(sentence);
                 }
             }
-            Offence::MayNotPush => "is blocked by a box that this action may not push".add_to(sentence),
-            Offence::UnmarkedPush => "pushes a box but is in lower case".add_to(sentence),
-            Offence::MarkedWalk => "pushes nothing but is in upper case".add_to(sentence),
+            IllegalReason::MayNotPush => "is blocked by a box that this action may not push".add_to(sentence),
+            IllegalReason::UnmarkedPush => "pushes a box but is in lower case".add_to(sentence),
+            IllegalReason::MarkedWalk => "pushes nothing but is in upper case".add_to(sentence),
         }
     }
 }
 
-pub fn illegal_move(&IllegalMove { number, direction, from, offence }: &IllegalMove) -> String {
-    sentence!("move ", number as usize, " (", direction_name(direction), ") from ", from, " ", offence)
+pub fn illegal_move(&IllegalMove { number, direction, from, reason }: &IllegalMove) -> String {
+    sentence!("move ", number as usize, " (", direction_name(direction), ") from ", from, " ", reason)
 }
 
 pub fn direction_name(direction: Direction) -> &'static str {
@@ -63,14 +63,14 @@ impl fmt::Display for IllegalMove {
     }
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for BlockedMove {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&sentence!("the move ", Offence::Blocked(*self)))
+        f.write_str(&sentence!("the move ", IllegalReason::Blocked(*self)))
     }
 }
 
 impl Error for IllegalMove {}
-impl Error for Obstacle {}
+impl Error for BlockedMove {}
 
 impl fmt::Display for BadLevel {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -97,8 +97,10 @@ impl fmt::Display for Proof {
             Proof::DeadBox(square) => write!(f, "the box at {square} can reach no goal"),
             Proof::DeadGoal(square) => write!(f, "no box can reach the goal at {square}"),
             Proof::FrozenBox(square) => write!(f, "the box at {square} can never move"),
-            Proof::SpareBox(square) => write!(f, "the box at {square} and others can reach too few goals between them"),
-            Proof::Fence(square) => write!(f, "the box at {square} and others shut in an area that cannot be cleared"),
+            Proof::TooFewGoals(square) => {
+                write!(f, "the box at {square} and others can reach too few goals between them")
+            }
+            Proof::Corral(square) => write!(f, "the box at {square} and others shut in an area that cannot be cleared"),
             Proof::Exhausted => f.write_str("every way to push the boxes was tried"),
         }
     }
@@ -109,7 +111,7 @@ impl fmt::Display for Limit {
         match *self {
             Limit::Steps(steps) => write!(f, "past the limit of {}", counted(steps, "step")),
             Limit::Time(time) => write!(f, "past the limit of {} s", time.as_secs_f64()),
-            Limit::Mebibytes(mebibytes) => write!(f, "past the limit of {mebibytes} MiB"),
+            Limit::Memory(mebibytes) => write!(f, "past the limit of {mebibytes} MiB"),
             Limit::Size => write!(f, "the level is larger than the search's limit of {0} x {0}", solve::MOST_SIDE),
             Limit::Boxes => write!(f, "the level has more boxes than the search's limit of {MOST_BOXES}"),
         }

@@ -46,7 +46,7 @@ pub struct BadSymbols;
 
 impl Notation {
     pub fn from_symbols(symbols: &str) -> Result<Notation, BadSymbols> {
-        let shape = Shape::of_size(symbols.len()).ok_or(BadSymbols)?;
+        let shape = Shape::from_size(symbols.len()).ok_or(BadSymbols)?;
         let upper = symbols.to_ascii_uppercase();
         let is_sound =
             upper.char_indices().all(|(index, it)| it.is_ascii_alphanumeric() && upper.find(it) == Some(index));

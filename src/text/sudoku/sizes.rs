@@ -27,7 +27,7 @@ pub struct Sizes {
 impl Sizes {
     /// From one of [`SIZES`] and one of [`BOX_SHAPES`].
     pub fn new(size: Option<&str>, box_shape: Option<&str>, notation: Option<Notation>) -> Result<Sizes, &'static str> {
-        let shape = size.and_then(|size| Shape::of_size(size.parse().ok()?));
+        let shape = size.and_then(|size| Shape::from_size(size.parse().ok()?));
         let six = box_shape.map(|it| if it == "3x2" { Shape::TALL_SIX } else { Shape::SIX });
         if six.is_some() && shape.or(notation.map(|it| it.shape)).is_some_and(|it| it != Shape::SIX) {
             Err("--box-shape is for grids of --size 6")
@@ -39,7 +39,7 @@ impl Sizes {
     }
 
     pub fn only(shape: Shape) -> Sizes {
-        Sizes { shape: Shape::of_size(shape.size()), six: Some(shape), ..Sizes::default() }
+        Sizes { shape: Shape::from_size(shape.size()), six: Some(shape), ..Sizes::default() }
     }
 
     /// The notations to try, in order.

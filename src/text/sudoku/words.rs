@@ -34,7 +34,7 @@ pub fn clash(notation: &Notation, opening: &str, Clash { digit, unit, squares: [
 
 pub fn mistake(notation: &Notation, mistake: Mistake) -> String {
     match mistake {
-        Mistake::OtherSize => "the answer has another size than the puzzle".to_owned(),
+        Mistake::OtherSize { found, expected } => format!("the answer has size {found} but the puzzle has {expected}"),
         Mistake::Clash(found) => clash(notation, "the answer has ", found),
         Mistake::Blank(square) => sentence!("the answer leaves ", square, " blank"),
         Mistake::ChangedClue { square, clue, found } => {

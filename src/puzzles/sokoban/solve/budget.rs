@@ -21,18 +21,18 @@ pub struct Limits {
 }
 
 /// The limit that a search ran into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Limit {
     /// It took this many steps.
     Steps(u64),
     /// It took this long.
     Time(Duration),
-    /// It needed more memory than this.
-    Mebibytes(u64),
+    /// It needed more than so many MiB.
+    Memory(u64),
     /// The level is wider or higher than 64 squares.
     Size,
-    /// The level has too many boxes.
+    /// The level has more than 255 boxes.
     Boxes,
 }
 
@@ -81,7 +81,7 @@ impl Budget {
     }
 
     pub fn check_memory(&self, bytes: usize) -> Result<(), Limit> {
-        if bytes > self.most_bytes() { Err(Limit::Mebibytes(self.limits.mebibytes)) } else { Ok(()) }
+        if bytes > self.most_bytes() { Err(Limit::Memory(self.limits.mebibytes)) } else { Ok(()) }
     }
 }
 

@@ -99,15 +99,15 @@ impl<const N: usize> Deadlocks<N> {
         terrain.budget.spend(self.suitors.len() * (2 + N) + Maze::<N>::FLOOD_TICKS * (3 + 2 * areas.corrals.len()));
         refute(state.boxes - courted, Proof::DeadBox)?;
         refute(forsaken, Proof::DeadGoal)?;
-        refute(state.boxes - frozen - self.matching.taken(&self.suitors), Proof::SpareBox)?;
+        refute(state.boxes - frozen - self.matching.taken(&self.suitors), Proof::TooFewGoals)?;
 
         for &corral in &areas.corrals {
             let fence = maze.around(corral) & state.boxes;
             let with_props = (fence | maze.around(fence)) & state.boxes;
             let problem = Fence::new(maze, with_props | frozen, state.player, corral);
             if self.sieges.is_hopeless(maze, live, problem, terrain.budget) {
-                refute(fence - maze.goals, Proof::Fence)?;
-                refute(fence, Proof::Fence)?;
+                refute(fence - maze.goals, Proof::Corral)?;
+                refute(fence, Proof::Corral)?;
             }
         }
         Ok(Leeway { boxes: areas.urgent_boxes(maze, live) - frozen, live })

@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use super::bits::Bits;
 use super::budget::{Budget, table_bytes};
 use super::cuts::each_side;
-use super::finding::{Ending, Metric};
+use super::finding::{Ending, Objective};
 use super::freeze;
 use super::maze::{Maze, Push, State, Way};
 use crate::puzzles::sokoban::moves::Direction;
@@ -44,7 +44,7 @@ impl<const N: usize> Side<N> {
 
 pub struct Exact<'a, const N: usize> {
     maze: &'a Maze<N>,
-    metric: Metric,
+    metric: Objective,
     /// The squares on some way from a start to a goal.
     open: Bits<N>,
     sets: Vec<Seen<N>>,
@@ -57,7 +57,7 @@ pub struct Exact<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Exact<'a, N> {
-    pub fn new(maze: &'a Maze<N>, metric: Metric) -> Self {
+    pub fn new(maze: &'a Maze<N>, metric: Objective) -> Self {
         let mut exact = Exact {
             maze,
             metric,
@@ -68,7 +68,7 @@ impl<'a, const N: usize> Exact<'a, N> {
             way: Way::Push,
             left: 0..1,
         };
-        let players = if metric == Metric::Moves { Bits::only(maze.start.player) } else { maze.reach(&maze.start) };
+        let players = if metric == Objective::Moves { Bits::only(maze.start.player) } else { maze.reach(&maze.start) };
         for (way, boxes, players) in
             [(Way::Push, maze.start.boxes, players), (Way::Pull, maze.goals, maze.floor - maze.goals)]
         {
@@ -128,7 +128,7 @@ impl<'a, const N: usize> Exact<'a, N> {
         // A table that has outgrown the caches is slow.
         let ticks_for_lookup = 2 + N + 8 * usize::from(self.sets.len() > 1 << 17);
         budget.spend(2 * N);
-        if self.metric == Metric::Moves {
+        if self.metric == Objective::Moves {
             budget.spend(ticks_for_lookup / 2);
             let walked = (maze.around(players) & maze.floor) - boxes - self.sets[set as usize].players[way as usize];
             if walked.any()
@@ -158,7 +158,7 @@ impl<'a, const N: usize> Exact<'a, N> {
                     continue;
                 }
                 let mut players = Bits::only(player);
-                if self.metric == Metric::Pushes {
+                if self.metric == Objective::Pushes {
                     budget.spend(Maze::<N>::FLOOD_TICKS);
                     players = maze.flood(players, maze.floor - boxes);
                 }
@@ -187,7 +187,7 @@ impl<'a, const N: usize> Exact<'a, N> {
         for layer in 1..side.layers.len() - 1 {
             let boxes = self.boxes_of(set);
             let here =
-                if self.metric == Metric::Moves { Bits::only(player) } else { maze.reach(&State { boxes, player }) };
+                if self.metric == Objective::Moves { Bits::only(player) } else { maze.reach(&State { boxes, player }) };
             let nearby = (0..2).fold(here, |nearby, _| nearby | maze.around(nearby));
             let step_back = |visit: &Visit<N>| {
                 if visit.set == set {

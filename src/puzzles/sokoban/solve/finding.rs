@@ -1,6 +1,6 @@
 //! What a search can say of a level.
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use super::budget::Limit;
 use super::maze::Push;
@@ -15,7 +15,7 @@ pub enum Finding {
 }
 
 /// Why a level has no solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Proof {
     /// The box on this square can reach no goal.
@@ -25,9 +25,9 @@ pub enum Proof {
     /// This box is off the goals, and can never move.
     FrozenBox(Square),
     /// This is one of some boxes that together can reach too few goals.
-    SpareBox(Square),
+    TooFewGoals(Square),
     /// This is one of some boxes that shut the player out for good.
-    Fence(Square),
+    Corral(Square),
     /// Every position was tried.
     Exhausted,
 }
@@ -37,7 +37,9 @@ impl Proof {
     pub fn square(self) -> Option<Square> {
         use Proof::*;
         match self {
-            DeadBox(square) | DeadGoal(square) | FrozenBox(square) | SpareBox(square) | Fence(square) => Some(square),
+            DeadBox(square) | DeadGoal(square) | FrozenBox(square) | TooFewGoals(square) | Corral(square) => {
+                Some(square)
+            }
             Exhausted => None,
         }
     }
@@ -51,19 +53,19 @@ pub enum Ending {
 }
 
 /// What a best solution has the fewest of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Metric {
+pub enum Objective {
     /// All moves, whether they push or not.
     Moves,
     /// The moves that push a box.
     Pushes,
 }
 
-impl Metric {
+impl Objective {
     /// Of a solution whose pushes are in capitals.
     pub(crate) fn count(self, letters: &[u8]) -> u64 {
-        letters.iter().filter(|letter| self == Metric::Moves || letter.is_ascii_uppercase()).count() as u64
+        letters.iter().filter(|letter| self == Objective::Moves || letter.is_ascii_uppercase()).count() as u64
     }
 }

@@ -37,7 +37,7 @@ pub use budget::{DEFAULT_MEBIBYTES, DEFAULT_STEPS, Limit, Limits};
 use corral::Areas;
 use exact::{AnyExact, Exact};
 use finding::Ending;
-pub use finding::{Finding, Metric, Proof};
+pub use finding::{Finding, Objective, Proof};
 use outline::Outline;
 pub use outline::{MOST_BOXES, MOST_SIDE};
 use portfolio::Portfolio;
@@ -49,7 +49,7 @@ use super::level::Level;
 /// What is asked of each level.
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
-    pub optimal: Option<Metric>,
+    pub optimal: Option<Objective>,
     pub limits: Limits,
 }
 
@@ -76,11 +76,11 @@ pub fn solve(level: &Level, Search { optimal, limits }: Search) -> Finding {
 /// The exact search uses sets of `N` words. The others use `WIDER` ones, so that they are compiled fewer times.
 fn open<const N: usize, const WIDER: usize>(
     outline: &Outline,
-    optimal: Option<Metric>,
+    optimal: Option<Objective>,
     budget: &mut Budget,
 ) -> Finding {
     let maze = outline.maze::<N>();
-    let mut exact = Exact::new(&maze, optimal.unwrap_or(Metric::Pushes));
+    let mut exact = Exact::new(&maze, optimal.unwrap_or(Objective::Pushes));
     let ending = match exact.advance(budget, OPENING_TICKS / N as u64) {
         Some(Ending::Solved(pushes)) => Ok(Ending::Solved(pushes)),
         ending => go_on::<WIDER>(outline, optimal, ending, Box::new(exact), budget),
@@ -95,7 +95,7 @@ fn open<const N: usize, const WIDER: usize>(
 /// A simple reason why the level is lost is worth having even if the opening has proved it.
 fn go_on<'a, const N: usize>(
     outline: &Outline,
-    optimal: Option<Metric>,
+    optimal: Option<Objective>,
     opening: Option<Ending>,
     exact: Box<dyn AnyExact + 'a>,
     budget: &mut Budget,
@@ -109,8 +109,8 @@ fn go_on<'a, const N: usize>(
     }
     let lineup = match optimal {
         None => strategy::FOR_ANY,
-        Some(Metric::Moves) => strategy::FOR_FEWEST_MOVES,
-        Some(Metric::Pushes) => strategy::FOR_FEWEST_PUSHES,
+        Some(Objective::Moves) => strategy::FOR_FEWEST_MOVES,
+        Some(Objective::Pushes) => strategy::FOR_FEWEST_PUSHES,
     };
     Portfolio::new(workshop, lineup.others).led_by(exact, lineup.exact_share).run().map_err(Finding::GaveUp)
 }

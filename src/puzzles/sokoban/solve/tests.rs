@@ -35,7 +35,7 @@ fn alone(maze: &Maze<4>, strategy: Option<Strategy>) -> Option<Vec<u8>> {
     let workshop = Workshop::new(Terrain::new(maze, budget));
     let mut portfolio = match strategy {
         Some(strategy) => Portfolio::new(workshop, &[(strategy, 1)]),
-        None => Portfolio::new(workshop, &[]).led_by(Box::new(Exact::new(maze, Metric::Pushes)), 1),
+        None => Portfolio::new(workshop, &[]).led_by(Box::new(Exact::new(maze, Objective::Pushes)), 1),
     };
     match portfolio.run().unwrap() {
         Ending::Solved(pushes) => Some(walk::script(maze, &pushes)),
@@ -75,7 +75,7 @@ fn every_strategy_alone_agrees_with_the_exact_search() {
     for level in (0..1500).map(|_| random_room(&mut random)) {
         let Ok(outline) = Outline::of(&level) else { continue };
         let maze = outline.maze::<4>();
-        let pushes = |letters: Option<Vec<u8>>| letters.map(|letters| Metric::Pushes.count(&letters));
+        let pushes = |letters: Option<Vec<u8>>| letters.map(|letters| Objective::Pushes.count(&letters));
         let fewest = pushes(alone(&maze, None));
         assert_eq!(pushes(alone(&maze, Some(Strategy::LeastPushes))), fewest);
         for strategy in strategy::FOR_ANY.others.iter().map(|&(strategy, _)| Some(strategy)).chain([None]) {
@@ -112,7 +112,7 @@ fn each_simple_reason_names_its_square() {
         ("@$-#.", Proof::DeadGoal(at("r1c5"))),
         ("-$$-..|@-----", Proof::FrozenBox(at("r1c2"))),
         ("-$-$-.|@-----|--.---|------", Proof::DeadGoal(at("r3c3"))),
-        ("-$-$-.|@--$--|--..--|------", Proof::SpareBox(at("r1c4"))),
+        ("-$-$-.|@--$--|--..--|------", Proof::TooFewGoals(at("r1c4"))),
         ("@*#", Proof::Exhausted),
     ];
     for (rows, proof) in reasons {

@@ -1,12 +1,12 @@
 //! Symmetries of the pattern of clues.
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use crate::puzzles::square::Square;
 use crate::puzzles::sudoku::shape::Shape;
 
 /// A symmetry of the pattern of clues.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Symmetry {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, IntoStaticStr};
 
 use super::board::{Board, Effect};
 use super::branches::{Branches, DYNAMIC, MULTIPLE, NISHIO};
@@ -12,7 +12,7 @@ use super::step::Step;
 use super::{chains, exclusion, grave, locked, loops, sets, singles, wings};
 
 /// A way to fill a cell or to rule out a digit. It is displayed as in the column `technique`, such as `x_wing`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Technique {
@@ -128,6 +128,11 @@ pub const LADDER: [(Technique, u8, Finder); 29] = {
 pub struct Workspace {
     links: Links,
     branches: Branches,
+}
+
+/// The place on the ladder of the technique with this name.
+pub fn rung(name: &str) -> Option<usize> {
+    LADDER.iter().position(|&(technique, ..)| <&str>::from(technique) == name)
 }
 
 /// Whether any step can have a rating in this range.

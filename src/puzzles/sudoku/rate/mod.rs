@@ -26,25 +26,26 @@ use std::cell::RefCell;
 
 use board::{Board, Effect};
 use ladder::{LADDER, Workspace};
-pub use ladder::{Technique, is_on_scale};
+pub use ladder::{Technique, is_on_scale, rung};
 
 use super::cell::Grid9;
 
 /// How hard a puzzle is for a person, on the scale of Sudoku Explainer 1.2.1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Difficulty {
     /// The grid has no blank, so no step is needed.
     Full,
     /// The rating of its hardest step.
+    #[non_exhaustive]
     Rated {
         /// Ten times the rating: 12 stands for 1.2.
         tenths: u8,
         /// The technique of that step.
-        hardest: Technique,
+        technique: Technique,
     },
     /// It needs more than dynamic chains.
-    Beyond,
+    BeyondScale,
 }
 
 impl Difficulty {
@@ -53,11 +54,16 @@ impl Difficulty {
         self.tenths().map(|tenths| f64::from(tenths) / 10.0)
     }
 
+    /// The technique of the hardest step, if it has a rating.
+    pub fn technique(self) -> Option<Technique> {
+        if let Difficulty::Rated { technique, .. } = self { Some(technique) } else { None }
+    }
+
     pub(crate) fn tenths(self) -> Option<u8> {
         match self {
             Difficulty::Full => Some(0),
             Difficulty::Rated { tenths, .. } => Some(tenths),
-            Difficulty::Beyond => None,
+            Difficulty::BeyondScale => None,
         }
     }
 }
@@ -66,7 +72,7 @@ thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
 }
 
-/// It stops with [`Difficulty::Beyond`] as soon as a step would be rated above `most_tenths`.
+/// It stops with [`Difficulty::BeyondScale`] as soon as a step would be rated above `most_tenths`.
 pub fn rate(puzzle: &Grid9, most_tenths: u8) -> Difficulty {
     WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _| {}))
 }
@@ -85,10 +91,10 @@ fn climb(
             finder.find(&board, workspace).map(|step| (technique, least + step.surcharge, step.effect))
         });
         let Some((hardest, tenths, effect)) = found.filter(|&(_, tenths, _)| tenths <= most_tenths) else {
-            return Difficulty::Beyond;
+            return Difficulty::BeyondScale;
         };
         if difficulty.tenths() < Some(tenths) {
-            difficulty = Difficulty::Rated { tenths, hardest };
+            difficulty = Difficulty::Rated { tenths, technique: hardest };
         }
         watch(hardest, &effect);
         board.apply(&effect);
@@ -117,7 +123,7 @@ mod tests {
                 Effect::Remove(removed) => (0..81).all(|cell| removed[solution[cell]] >> cell & 1 == 0),
             };
             let watch = |technique, effect: &Effect| assert!(is_sound(effect), "{technique:?} in {:?}", puzzle.clues);
-            if let Difficulty::Rated { hardest, .. } =
+            if let Difficulty::Rated { technique: hardest, .. } =
                 climb(puzzle.clues.nine().unwrap(), u8::MAX, &mut workspace, watch)
             {
                 hardest_steps.insert(hardest as usize);
