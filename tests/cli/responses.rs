@@ -215,10 +215,11 @@ fn markup_changes_nothing() {
     };
     let [sudoku, queens, sokoban] = tasks();
     let check = |task: &Task, answers: &[String], passed: &str| {
-        let ways: [(&str, &dyn Fn(&str) -> String); 3] = [
-            ("--extract tag", &tagged),
-            ("--extract last", &|it| format!("Here it is:\n{it}\nDone.")),
-            ("", &str::to_owned),
+        type Wrap = fn(&str) -> String;
+        let ways: [(&str, Wrap); 3] = [
+            ("--extract tag", |it| tagged(it)),
+            ("--extract last", |it| format!("Here it is:\n{it}\nDone.")),
+            ("", str::to_owned),
         ];
         for (flags, write) in ways {
             let run = task.run(flags, answers.iter().map(|it| json!({"q": task.puzzle, "a": write(it)})));
@@ -367,7 +368,7 @@ fn a_later_answer_in_markup_hides_a_draft() {
 }
 
 #[test]
-fn one_row_alone_gives_no_advice_that_the_first_rows_put_in_doubt() {
+fn a_reference_is_not_suggested_because_a_row_lacks_its_answer() {
     let item = json!({"puzzle": PUZZLE, "solution": SOLUTION});
     let logs = [
         [json!({"item": item, "llm": "no"}), json!({"item": item, "llm": OTHER})],
@@ -375,6 +376,6 @@ fn one_row_alone_gives_no_advice_that_the_first_rows_put_in_doubt() {
     ];
     for log in logs {
         let run = batch("sudoku", jsonl(log)).exits(2).says("an answer could be in");
-        assert!(!run.err.contains("try "), "{}", run.err);
+        assert!(!run.err.contains("--answer-column 'item.solution'"), "{}", run.err);
     }
 }

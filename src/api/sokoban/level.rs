@@ -91,7 +91,7 @@ impl fmt::Debug for Level {
 
 impl PartialEq for Level {
     fn eq(&self, other: &Level) -> bool {
-        self.0.exact_key() == other.0.exact_key()
+        xsb::rows(&self.0) == xsb::rows(&other.0)
     }
 }
 
@@ -99,7 +99,7 @@ impl Eq for Level {}
 
 impl Hash for Level {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.exact_key().hash(state);
+        xsb::rows(&self.0).hash(state);
     }
 }
 

@@ -170,7 +170,10 @@ impl BoardTable {
                 prompt.or_read(row, column, || given_queens(row.get(column), n().as_deref(), self.extract))
             });
             let is_unfinished = |board: &Board| board.queens().len() < board.n();
-            let late = late.and_then(|it| given_queens(row.cells.get(it)?.field(), None, self.extract).ok());
+            // A bare number there is more likely an id than a size.
+            let late = late.and_then(|it| row.cells.get(it)).map(|cell| cell.field());
+            let late = late.filter(|field| lines::number(&field.text).is_none());
+            let late = late.and_then(|field| given_queens(field, None, self.extract).ok());
             let given = given.or(late.filter(is_unfinished).map(Ok));
             let may_be_one_square = is_first || matches!(&given, Some(Ok(given)) if given.n() == 1);
             let board = self.board(row, may_be_one_square)?;
