@@ -9,7 +9,9 @@ inputs:
     description: sokoban, sudoku or nqueens.
     default: sokoban
   flags:
-    description: More flags. Quotes group words, and nothing is expanded.
+    description: >-
+      More flags. Quotes group words, and nothing is expanded. With --solve, the annotation of an edited level has its new
+      solution, which `batch sokoban PATH --update` writes into the pack.
     default: --only-failed
 
 runs:

@@ -165,7 +165,11 @@ pub fn sokoban_passes(bytes: &[u8], flags: u8) -> bool {
     };
     let job = move |simd| {
         let settings = sokoban::Settings { actions, legend, shared: for_logs(flags), ..Default::default() };
-        SokobanJob { setup: Arc::new(Setup { settings, rules, max_moves: 10_000, simd, search: None }), moves: None }
+        SokobanJob {
+            setup: Arc::new(Setup { rules, max_moves: 10_000, ..Setup::usual(simd, settings) }),
+            moves: None,
+            updates: None,
+        }
     };
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let levels = parts.next().unwrap_or_default();

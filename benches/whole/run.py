@@ -12,6 +12,7 @@ from pathlib import Path
 import curating
 import grading
 import levels
+import packs
 import publish
 from contests import Setup, checking, searching_and_replaying
 from inputs import Files
@@ -51,6 +52,7 @@ def main() -> None:
         "grading": list(grading.contests(setup)),
         "collections": list(curating.contests(setup)),
         "solver": list(levels.contests(setup)),
+        "packs": list(packs.contests(setup)),
     }
     all_results: dict[str, Result] = {}
     for group, contests in groups.items():

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._types import Actions, Blocked, Column, Extract, Objective, Table
 
-__all__ = ["replay", "solve"]
+__all__ = ["is_open", "replay", "shorten", "solve"]
 
 
 def replay(
@@ -86,3 +86,47 @@ def solve(
         metrics=metrics,
     )
     return grader.table([_columns.sequence("levels", levels)], jobs)
+
+
+def shorten(
+    levels: Column,
+    moves: Column | None = None,
+    objective: Objective = "moves",
+    *,
+    legend: str | None = None,
+    actions: Actions = "lurd",
+    max_steps: int | None = None,
+    time_limit: float | None = None,
+    max_memory: int | None = None,
+    jobs: int | None = None,
+) -> Table:
+    """Searches for a `solution` with fewer moves or pushes than each script that solves its level.
+
+    It returns the columns of `replay`, and `solution`, `solution_moves` and `solution_pushes`. A solution is never
+    longer than its script, and is `None` if the script fails. Without `moves`, each level is solved first. The limits
+    are those of `solve`, and a large level takes all that they allow.
+
+    >>> shorten(["######|#@ $.#|#    #|######"], ["drur"])["solution"]
+    ['rR']
+    """
+    grader = _native.Grader(
+        "sokoban",
+        "shorten",
+        objective=objective,
+        legend=legend,
+        actions=actions,
+        max_steps=max_steps,
+        time_limit=time_limit,
+        max_memory=max_memory,
+    )
+    scripts = [] if moves is None else [_columns.sequence("moves", moves)]
+    return grader.table([_columns.sequence("levels", levels), *scripts], jobs)
+
+
+def is_open(levels: Column, *, legend: str | None = None, jobs: int | None = None) -> list[bool | None]:
+    """Whether the player could walk off each drawn board, if the boxes were gone. It is `None` for a bad level.
+
+    >>> is_open(["#####|#@$.#|#####", "#####|#@$. |#####", "#@#"])
+    [False, True, None]
+    """
+    return _native.Grader("sokoban", "replay", legend=legend).are_open([_columns.sequence("levels", levels)], jobs)

@@ -26,7 +26,7 @@ pub struct Checking {
     only_failed: bool,
     /// Write only the rows that passed
     #[arg(long, conflicts_with_all = ["summary_only", "only_failed", "group_by"])]
-    only_passed: bool,
+    pub only_passed: bool,
     /// Write no rows and no header
     #[arg(long)]
     summary_only: bool,

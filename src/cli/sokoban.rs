@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use clap::Args;
 
 use super::checking::Checking;
@@ -19,6 +19,7 @@ use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
 use crate::run::sokoban::replayer::Setup;
 use crate::run::sokoban::replayer::{Blocked, check_case};
+use crate::run::sokoban::update::Updates;
 use crate::sinks::describe::sokoban as describe;
 use crate::text::sokoban::{DEFAULT_MAX_MOVES, Legend};
 
@@ -28,15 +29,16 @@ use crate::text::sokoban::{DEFAULT_MAX_MOVES, Legend};
 Scripts come from the level's own file, from NAME.sol or NAME.lurd beside it, or from --moves.
 
 Statuses:
-  pass: solved, solvable, saved
+  pass: solved, solvable, saved, replaced
   fail: unsolved, illegal, mismatch, missing, unsolvable, gave_up, orphan,
-        bad_level, malformed, unsupported, duplicate, leaked
+        open, bad_level, malformed, unsupported, duplicate, leaked
 
 Examples:
   batch sokoban data/levels
   batch sokoban data/mistakes/levels --only-failed --explain
   batch sokoban data/packs/rooms.xsb --solve --save solved.sok
   batch sokoban data/levels --optimal moves
+  batch sokoban data/levels --shorten moves
   batch sokoban data/attempts.jsonl --legend ragen --actions words --blocked skip --keep model")]
 pub struct Flags {
     /// Files, folders, or - for standard input
@@ -96,7 +98,14 @@ const AGENTS: &str = "Scoring agents";
 impl Symbols {
     pub fn into_settings(self) -> Settings {
         let shared = Shared { record_column: self.level_column, answer_column: self.moves_column, ..Shared::default() };
-        Settings { shared, layout: None, legend: self.legend, actions: self.actions, takes_bare_levels: false }
+        Settings {
+            shared,
+            layout: None,
+            legend: self.legend,
+            actions: self.actions,
+            takes_bare_levels: false,
+            keeps_text: false,
+        }
     }
 }
 
@@ -112,8 +121,12 @@ impl Flags {
             || rules.stops_at_solve
             || self.symbols.actions != Actions::Lurd
             || self.checking.grading.is_for_attempts();
+        ensure!(
+            !(self.solving.update && expects_attempts),
+            "--update keeps a pack's solutions, and cannot go with --actions or --blocked skip; nothing was changed"
+        );
         let search = self.solving.search();
-        self.checking.reports.0.extend(self.solving.report());
+        self.checking.reports.0.extend(self.solving.report(self.checking.only_passed));
         let settings = self.symbols.into_settings();
         let columns = [settings.shared.record_column.clone(), settings.shared.answer_column.clone()];
         let shared =
@@ -122,10 +135,18 @@ impl Flags {
             shared: shared.clone(),
             layout: self.input_format.layout(),
             takes_bare_levels: !expects_attempts && (self.checking.comparing.is_used() || search.is_some()),
+            keeps_text: self.solving.save.is_some(),
             ..settings
         };
-        let setup = Arc::new(Setup { settings, rules, max_moves: self.max_moves, simd: session.simd, search });
+        let setup = Arc::new(Setup {
+            rules,
+            max_moves: self.max_moves,
+            search,
+            updates: self.solving.update,
+            ..Setup::usual(session.simd, settings)
+        });
+        let updates = setup.updates.then(|| Arc::new(Updates::new(&setup)));
         let sameness = self.checking.comparing.sameness_or(Sameness::Symmetric)?;
-        self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves }, sameness)
+        self.checking.run(session, self.paths, &shared, &SokobanJob { setup, moves: self.moves, updates }, sameness)
     }
 }

@@ -13,6 +13,7 @@ pub enum Status {
     Unique,
     Solvable,
     Saved,
+    Replaced,
     Invalid,
     Incomplete,
     Wrong,
@@ -25,6 +26,7 @@ pub enum Status {
     Mismatch,
     Missing,
     Orphan,
+    Open,
     BadLevel,
     Malformed,
     Unsupported,
@@ -41,7 +43,7 @@ impl Status {
 
     pub fn passes(self) -> bool {
         use Status::*;
-        matches!(self, Solved | Valid | Correct | Unique | Solvable | Saved)
+        matches!(self, Solved | Valid | Correct | Unique | Solvable | Saved | Replaced)
     }
 }
 

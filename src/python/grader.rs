@@ -12,7 +12,7 @@ use super::items;
 use super::keywords::{Keywords, bad_value, in_keywords};
 use super::rows::{Rows, Table};
 use super::workers::Workers;
-use crate::api::sokoban::{Rules, Solver};
+use crate::api::sokoban::{Objective, Rules, Solver};
 use crate::layouts::settings::Shared;
 use crate::layouts::sokoban::Settings;
 use crate::layouts::sudoku::items::ItemReader;
@@ -21,6 +21,7 @@ use crate::puzzles::sudoku::solve::Limits;
 use crate::run::items::Grader as Job;
 use crate::run::sokoban::replayer::{Blocked, Setup, check_case};
 use crate::simd::Simd;
+use crate::sinks::describe::sokoban::Searching;
 use crate::source::table::items::{Batch, Items};
 use crate::text::sudoku::Notation;
 use crate::text::sudoku::sizes::{BOX_SHAPES, SIZES, Sizes};
@@ -76,7 +77,9 @@ fn sokoban(job: &str, keywords: &Keywords) -> PyResult<Job> {
     check_case(rules, settings.actions).map_err(in_keywords)?;
     let usual = Setup::usual(Simd::best(), settings);
     let max_moves = keywords.integer("max_moves", 1..=usual.max_moves)?.unwrap_or(usual.max_moves);
-    let search = (job == "solve").then(|| solver(keywords)).transpose()?.map(|solver| solver.search());
+    let search = (job != "replay").then(|| solver(keywords)).transpose()?.map(|solver| solver.search());
+    let shortens = keywords.word("objective")?.or((job == "shorten").then_some(Objective::Moves));
+    let search = search.map(|search| Searching { search, shortens });
     Ok(Job::Sokoban(Setup { rules, max_moves, search, ..usual }))
 }
 
@@ -133,6 +136,19 @@ impl Grader {
             })
         };
         self.with_pace(|pace| input::each_unit(py, &columns, workers, pace, move |batch, _| job.rewards(batch), take))?;
+        Ok(all)
+    }
+
+    /// Whether each level of a column has a hole in its outer wall.
+    fn are_open(&self, py: Python, columns: Columns, jobs: Option<Bound<PyAny>>) -> PyResult<Vec<Option<bool>>> {
+        let (job, workers, mut all) = (self.0.clone(), &mut Workers::new(jobs.as_ref())?, Vec::new());
+        let take = |more: Vec<Option<bool>>| {
+            all.extend(more);
+            Ok(())
+        };
+        self.with_pace(|pace| {
+            input::each_unit(py, &columns, workers, pace, move |batch, _| job.are_open(batch), take)
+        })?;
         Ok(all)
     }
 

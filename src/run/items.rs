@@ -1,11 +1,15 @@
 //! The jobs on columns in memory: judging them as a file's rows are judged, rewards, and disguises.
 
+use std::sync::Arc;
+
 use super::sokoban::replayer::{Setup, with_replayer};
+use super::sokoban::review::{Keeper, review};
 use crate::layouts::queens::items::read_item;
 use crate::layouts::sokoban::items::read_items;
 use crate::layouts::sudoku::items::ItemReader;
 use crate::puzzles::cancel;
-use crate::puzzles::sokoban::solve::solve;
+use crate::puzzles::sokoban::level::Level;
+use crate::puzzles::sokoban::solve::{Finding, Search, solve};
 use crate::puzzles::sudoku::cell::keeps_clues;
 use crate::puzzles::sudoku::disguise::disguised;
 use crate::puzzles::sudoku::judge::{Attempt, BATCH, Judge};
@@ -19,6 +23,15 @@ use crate::text::Extract;
 
 /// A short text can hold millions of moves, so fewer make a unit of work than of grids.
 const REPLAYS_IN_A_BATCH: usize = 256;
+
+/// It keeps nothing, since the next call may have other limits.
+struct Afresh;
+
+impl Keeper for Afresh {
+    fn solve(&self, level: &Level, search: Search) -> Arc<Finding> {
+        Arc::new(solve(level, search))
+    }
+}
 
 pub enum Grader {
     Sudoku(ItemReader, Judge),
@@ -73,10 +86,9 @@ impl Grader {
                     if cancel::is_requested() {
                         return;
                     }
-                    let search =
-                        |search| replayer.judge(setup, Some(level), None, None, |it| Some(solve(it.start?, search)));
-                    let finding = setup.search.and_then(search);
-                    replayer.judge(setup, Some(level), script, finding.as_ref(), |facts| take(Facts::Sokoban(facts)));
+                    let review =
+                        setup.search.and_then(|_| review(setup, replayer, level, &[script.copied()], &Afresh).pop());
+                    replayer.judge(setup, Some(level), script, review.as_ref(), |facts| take(Facts::Sokoban(facts)));
                 });
             }),
             Grader::Queens(extract) => batch.rows.clone().for_each(|row| {
@@ -92,6 +104,15 @@ impl Grader {
             let status = facts.status();
             facts.write(LastWord { status, standing: Standing::of(status, &[]), detail: || facts.detail() }, rows);
         });
+    }
+
+    /// Whether each row's level has a hole in its outer wall, if it is sound.
+    pub fn are_open(&self, batch: &Batch) -> Vec<Option<bool>> {
+        let mut all = Vec::with_capacity(batch.rows.len());
+        self.judge(batch, |facts| {
+            all.push(if let Facts::Sokoban(facts) = facts { facts.start.map(|it| it.hole().is_some()) } else { None })
+        });
+        all
     }
 
     /// Each row's reward, or why its puzzle cannot be read.

@@ -36,12 +36,14 @@ pub fn may_hold_command(text: &str) -> bool {
 
 /// Text with a space in each command that GitHub's or Azure's runner obeys: `##[`, `##vso[`, and `::` that starts a line.
 #[inline]
-pub fn for_log(text: &str) -> Cow<'_, str> {
+pub fn for_log(text: &str, starts_a_line: bool) -> Cow<'_, str> {
     if !may_hold_command(text) {
         return Cow::Borrowed(text);
     }
-    let broken = |line: &str| line.replacen("::", ": :", line.trim_start().starts_with("::").into());
-    let text: String = text.split_inclusive(['\n', '\r']).map(broken).collect();
+    let broken = |(index, line): (usize, &str)| {
+        line.replacen("::", ": :", ((index > 0 || starts_a_line) && line.trim_start().starts_with("::")).into())
+    };
+    let text: String = text.split_inclusive(['\n', '\r']).enumerate().map(broken).collect();
     Cow::Owned(text.replace("##[", "## [").replace("##vso[", "## vso["))
 }
 
@@ -76,7 +78,7 @@ mod tests {
     #[test]
     fn commands_become_text() {
         assert_eq!(for_terminal("\x1b[2J:::error##[x]"), "\\u{1b}[2J: : :error## [x]");
-        assert_eq!(for_log("::a::b\r \u{a0}::c ###[d"), ": :a::b\r \u{a0}: :c ### [d");
+        assert_eq!(for_log("::a::b\r \u{a0}::c ###[d", true), ": :a::b\r \u{a0}: :c ### [d");
         assert_eq!(for_annotation_property("a,b:100%"), "a%2Cb%3A100%25");
     }
 

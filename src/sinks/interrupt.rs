@@ -1,5 +1,6 @@
 //! Ending early: on a signal or a panic, tidy up and exit without waiting for the work in hand.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
@@ -21,6 +22,11 @@ static WRITING: Mutex<()> = Mutex::new(());
 static IS_ENDING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// Ctrl-C was read as a key, and this process has sent the signal for it.
 static IS_TYPED: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// This thread is in a shielded step, or is tidying up.
+    static IS_SHIELDED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// How long a write may hold up the exit. One that takes longer is stuck on a full pipe.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -81,14 +87,21 @@ pub fn before_exit(action: impl FnOnce() + Send + 'static) {
 
 /// Runs a step that a signal should not cut in two. Once a signal has come, it never returns.
 pub fn shield<T>(step: impl FnOnce() -> T) -> T {
+    if IS_SHIELDED.get() {
+        return step();
+    }
     while IS_ENDING.load(SeqCst) {
         thread::park();
     }
     let _writing = lock(&WRITING);
-    step()
+    IS_SHIELDED.set(true);
+    let result = step();
+    IS_SHIELDED.set(false);
+    result
 }
 
-fn wait_for<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+/// Locks a mutex, unless that takes too long for a program that is ending.
+pub fn wait_for<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
     let deadline = Instant::now() + PATIENCE;
     loop {
         match mutex.try_lock() {
@@ -99,6 +112,7 @@ fn wait_for<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
 }
 
 fn tidy_up() {
+    IS_SHIELDED.set(true);
     let actions = std::mem::take(&mut *lock(&ACTIONS));
     actions.into_iter().rev().for_each(|action| action());
 }

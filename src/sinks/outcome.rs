@@ -43,7 +43,7 @@ impl Facts<'_> {
         match self {
             Facts::Sudoku(facts) => facts.judgement.verdict.status(),
             Facts::Queens(facts) => facts.verdict.status(),
-            Facts::Sokoban(facts) => facts.verdict.status(),
+            Facts::Sokoban(facts) => facts.status(),
         }
     }
 
@@ -108,6 +108,11 @@ impl Facts<'_> {
         }
     }
 
+    /// What would mend the record, if that is known.
+    pub fn remedy(self) -> Option<String> {
+        if let Facts::Sokoban(facts) = self { facts.remedy() } else { None }
+    }
+
     /// What the record is, where its line does not say enough.
     pub fn label(self) -> String {
         match self {
@@ -157,6 +162,8 @@ pub struct Solved<'a> {
     pub level: &'a LevelRecord<'a>,
     pub script: &'a ScriptRecord<'a>,
     pub solution: Solution,
+    /// The run searches other levels.
+    pub has_solution_column: bool,
 }
 
 /// Some 9x9 grids in a row, which all passed with no search. A sink may take them faster than one by one.

@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -28,14 +28,15 @@ impl WriteError {
 }
 
 pub struct Output {
-    /// The path as the user wrote it, and as messages show it.
-    given: PathBuf,
+    /// The path as messages show it.
     name: String,
     file: File,
     is_pipe: bool,
     is_standard: bool,
     /// The file being written, and the one that it will replace.
     replacement: Option<(TempPath, PathBuf)>,
+    /// Where a part of the work goes.
+    partial: PathBuf,
 }
 
 impl Output {
@@ -54,8 +55,16 @@ impl Output {
         };
         let (file, replacement) = opened.map_err(|cause| WriteError { name: name.clone(), cause })?;
         let is_pipe = file.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_socket());
-        let given = path.map(Path::to_owned).unwrap_or_default();
-        Ok(Output { given, name, file, is_pipe, is_standard: path.is_none_or(names_a_stream), replacement })
+        let partial = path.map(partial_of).unwrap_or_default();
+        Ok(Output { name, file, is_pipe, is_standard: path.is_none_or(names_a_stream), replacement, partial })
+    }
+
+    /// Gives the name for a part of the work its suffix once more, for as long as it `is_taken`.
+    pub fn avoiding(mut self, is_taken: impl Fn(&Path) -> bool) -> Output {
+        while self.replacement.is_some() && is_taken(&self.partial) {
+            self.partial = partial_of(&self.partial);
+        }
+        self
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -90,20 +99,13 @@ impl Output {
         self.replacement.as_ref().map_or(Ok(()), |_| self.file.sync_data()).map_err(|cause| self.error(cause))
     }
 
-    /// Puts a part of the work beside the file that the whole would have replaced, and gives a message that says so.
-    /// With no such file it takes that name itself. A name that `is_taken` gets the suffix once more.
-    pub fn finish_partial(mut self, is_taken: impl Fn(&Path) -> bool) -> Result<Option<String>, WriteError> {
-        let replaces_a_file = self.replaces_a_file();
-        let Some((_, path)) = self.replacement.as_mut().filter(|_| replaces_a_file) else {
-            return self.finish().map(|()| None);
-        };
-        let old = self.name.clone();
-        path.clone_from(&self.given);
-        while self.name == old || is_taken(path) {
-            self.name += PARTIAL;
-            path.as_mut_os_string().push(PARTIAL);
-        }
-        let message = format!("the run is not whole, so {old} is unchanged; what was made is in {}", self.name);
+    /// Puts a part of the work beside the file that the whole would have been, and gives a message that says so.
+    pub fn finish_partial(mut self) -> Result<Option<String>, WriteError> {
+        let unchanged = if self.replaces_a_file() { "is unchanged" } else { "is not written" };
+        let Some((_, path)) = &mut self.replacement else { return Ok(None) };
+        path.clone_from(&self.partial);
+        let old = std::mem::replace(&mut self.name, self.partial.display().to_string());
+        let message = format!("the run is not whole, so {old} {unchanged}; what was made is in {}", self.name);
         self.finish().map(|()| Some(message))
     }
 
@@ -117,6 +119,12 @@ impl Output {
     fn error(&self, cause: io::Error) -> WriteError {
         WriteError { name: self.name.clone(), cause }
     }
+}
+
+fn partial_of(path: &Path) -> PathBuf {
+    let mut partial = path.to_owned();
+    partial.as_mut_os_string().push(PARTIAL);
+    partial
 }
 
 /// Like `write_all`, but waits where a parent process has left the stream non-blocking.
@@ -186,6 +194,9 @@ fn open_path(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         io::Result::Ok(staged.into_parts())
     })?;
     if let Some(metadata) = existing {
+        // Only root can keep another's file theirs.
+        let _ = fchown(&file, Some(metadata.uid()), Some(metadata.gid()))
+            .or_else(|_| fchown(&file, None, Some(metadata.gid())));
         file.set_permissions(metadata.permissions())?;
     }
     Ok((file, Some((written, path))))

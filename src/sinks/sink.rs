@@ -5,6 +5,7 @@ use std::any::Any;
 use super::outcome::{Outcome, Solved, Streak};
 use super::output::{Output, WriteError};
 use super::totals::{FileTotals, Totals};
+use crate::layouts::sokoban::ScriptRecord;
 
 /// The file of a sink's results, if it has made any. The run puts it in place once it knows that nothing else has failed.
 pub type Finished = Result<Option<Output>, WriteError>;
@@ -52,6 +53,9 @@ pub trait Part: Any + Send + Sync {
     fn add_solved(&mut self, _solved: &Solved) {
         unreachable!("it takes no counts");
     }
+
+    /// Takes a script that gets no row, since its level is bad.
+    fn add_unplayed(&mut self, _script: &ScriptRecord) {}
 
     /// The memory that it holds.
     fn weight(&self) -> usize;

@@ -1,29 +1,94 @@
-//! Levels and solutions as the lines of a SOK file.
+//! Levels, scripts and notes as the text of a SOK file.
+//!
+//! Text from elsewhere may mean something new in its new place. So it is read back, and is a comment if it must be.
 
+use crate::layouts::sokoban::{Read, read_back};
 use crate::puzzles::sokoban::solve::Objective;
+use crate::puzzles::sokoban::verdict::Claims;
+use crate::text::lines;
 
 const LINE_WIDTH: usize = 70;
+/// It stands for the levels around some text that is read back.
+const NEIGHBOUR: &str = "#####\n#@$.#\n#####\nTitle: neighbour\n";
 
 /// A title as it will read back.
-pub fn title(text: &str) -> String {
-    text.replace(char::is_control, " ").trim().to_owned()
+pub fn title(text: &[u8]) -> String {
+    lines::decode(lines::trim(lines::decode(text).replace(char::is_control, " ").as_bytes())).into_owned()
 }
 
-/// From a blank line on. The heading keeps the last note of the level above from being taken as a title.
-pub fn level(title: &str, mut rows: Vec<String>) -> Vec<String> {
+/// Some lines of an input, in UTF-8 and with LF.
+pub fn plain(text: &[u8]) -> String {
+    let line = |line| lines::decode(lines::trim_end(lines::without_marks(line))).replace(['\0', '\r'], " ") + "\n";
+    lines::split(text).map(line).collect()
+}
+
+pub fn commented(text: &str) -> String {
+    let mark = |line: &str| if line.is_empty() || line.trim_start().starts_with("::") { "" } else { ":: " };
+    text.lines().flat_map(|line| [mark(line), line, "\n"]).collect()
+}
+
+/// Whether the text reads as just these levels and scripts, and leaves the level after it alone.
+fn reads_as(text: &str, is_first: bool, expected: &[Read]) -> bool {
+    let neighbour = &[Read::Level { title: b"neighbour".to_vec() }];
+    let above = if is_first { "" } else { NEIGHBOUR };
+    // A later end of a comment must not close one that this text has left open.
+    let found = read_back(format!("{above}\n{text}\n{NEIGHBOUR}Comment-End:\n"));
+    found.is_some_and(|found| {
+        found.iter().eq(neighbour[usize::from(is_first)..].iter().chain(expected).chain(neighbour))
+    })
+}
+
+/// The notes of a whole file, for the top of another.
+pub fn header(notes: &str) -> String {
+    if reads_as(notes, true, &[]) { notes.to_owned() } else { commented(notes) }
+}
+
+fn board(rows: &[String]) -> String {
     // A row without a wall could be read as a note, but never a line with the player and a box.
-    if !rows.iter().all(|row| row.len() > 1 && row.contains('#')) {
-        rows = vec![rows.join("|").replace(' ', "-")];
+    if rows.iter().all(|row| row.len() > 1 && row.contains('#')) {
+        rows.join("\n") + "\n"
+    } else {
+        rows.join("|").replace(' ', "-") + "\n"
     }
-    let is_like_a_board = title.contains('#') && title.contains(['@', '+', '$', '|']);
-    let heading = (!title.is_empty()).then(|| format!("; {}", title.replace(|it| is_like_a_board && it == '|', "/")));
-    let note = (!title.is_empty() && !is_like_a_board).then(|| format!("Title: {title}"));
-    [String::new()].into_iter().chain(heading).chain(rows).chain(note).collect()
 }
 
-/// From a blank line on. Its pushes must be in capitals.
-pub fn solution(letters: &[u8]) -> Vec<String> {
-    let pushes = Objective::Pushes.count(letters);
-    let lines = letters.chunks(LINE_WIDTH).map(|line| String::from_utf8_lossy(line).into_owned());
-    [String::new(), format!("Solution {}/{pushes}", letters.len())].into_iter().chain(lines).collect()
+/// A level and its notes. The key `Title:` settles its title, and the heading is for programs that know no keys.
+pub fn level(title: &str, heading: &str, rows: &[String], notes: &str) -> String {
+    let board = board(rows);
+    if title.is_empty() && heading.is_empty() && notes.is_empty() {
+        return board;
+    }
+    let heading = if heading.is_empty() && !title.is_empty() { &format!("; {title}\n") } else { heading };
+    let titled = format!("{board}{}\n", format!("Title: {title}").trim_end());
+    let expected = [Read::Level { title: title.into() }];
+    let is_sound = |text: &String| [true, false].into_iter().all(|is_first| reads_as(text, is_first, &expected));
+    let choices = [
+        format!("{heading}{titled}{notes}"),
+        format!("{heading}{titled}{}", commented(notes)),
+        format!("{}{titled}{notes}", commented(heading)),
+    ];
+    let last_resort = || format!("{}{titled}{}", commented(heading), commented(notes));
+    choices.into_iter().find(is_sound).unwrap_or_else(last_resort)
+}
+
+/// A script as its file had it, with its notes. `None` unless it still has these claims and moves.
+pub fn script(text: &str, notes: &str, claims: Claims, moves: &[u8]) -> Option<String> {
+    let expected = [Read::Script { claims, moves: moves.to_vec() }];
+    [notes.to_owned(), commented(notes)]
+        .map(|notes| text.to_owned() + &notes)
+        .into_iter()
+        .find(|it| reads_as(it, false, &expected))
+}
+
+/// The title of a solution whose pushes are in capitals.
+pub fn solution_title(letters: &[u8]) -> String {
+    format!("Solution {}/{}\n", letters.len(), Objective::Pushes.count(letters))
+}
+
+pub fn wrapped(letters: &[u8]) -> String {
+    letters.chunks(LINE_WIDTH).map(|line| lines::decode(line) + "\n").collect()
+}
+
+pub fn solution(letters: &[u8]) -> String {
+    solution_title(letters) + &wrapped(letters)
 }

@@ -47,6 +47,29 @@ pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {
     }))
 }
 
+/// How a file stores the characters of ASCII.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Storage {
+    Bytes,
+    Utf16 {
+        is_big_endian: bool,
+    },
+    /// It is compressed, or is no text.
+    Packed,
+}
+
+impl Storage {
+    pub fn of(head: &[u8]) -> Storage {
+        match outer_layer(head) {
+            Ok(Some(Layer::Encoded(it))) if it == UTF_16LE || it == UTF_16BE => {
+                Storage::Utf16 { is_big_endian: it == UTF_16BE }
+            }
+            Ok(None | Some(Layer::Encoded(_))) => Storage::Bytes,
+            Ok(Some(Layer::Gzip | Layer::Zstd)) | Err(_) => Storage::Packed,
+        }
+    }
+}
+
 /// The encoding that XML declares, unless that is UTF-8. A declaration that reads as ASCII is not in UTF-16.
 fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let xml = Some(head.trim_ascii_start()).filter(|text| text.starts_with(b"<?xml"))?;

@@ -42,6 +42,11 @@ pub trait Layout: Clone + PartialEq + Send + Sync + 'static {
         Err(Fault::TooLong)
     }
 
+    /// The record for some text that the ledger passes over, if the layout keeps its notes.
+    fn note(&self, _text: &[u8]) -> Option<Self::Record> {
+        None
+    }
+
     /// Called once the value of a [`Stop::Oversize`] has been passed.
     fn passed_oversize(&mut self) {}
 

@@ -62,7 +62,10 @@ impl Ledger {
                 Ok(Claim::Record(record)) => layout.too_long(record),
                 Ok(other) => match self.fault_of(other, rest) {
                     Some(fault) => Err(fault),
-                    None => continue,
+                    None => match layout.note(rest.passed()) {
+                        Some(note) => return Ok(Some(Entry { line, span: start..rest.at, record: Ok(note) })),
+                        None => continue,
+                    },
                 },
                 Err(stop) => {
                     (rest.at, rest.line) = (start, line);

@@ -23,6 +23,7 @@ pub mod xml;
 
 pub use ahead::{Ahead, Stop};
 pub use cues::{Cues, Known, Opening, Sighting};
+pub use decode::Storage;
 pub use error::InputError;
 pub use layout::{Claim, Entry, Layout};
 pub use learner::RunOf;

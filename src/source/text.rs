@@ -147,6 +147,11 @@ impl Text {
         self.reading.chunk_bytes = self.reading.chunk_bytes.min(bytes);
     }
 
+    /// For work whose pace shows only as it goes. Reads grow with the chunks.
+    pub fn set_chunk_size(&mut self, bytes: usize) {
+        (self.reading.chunk_bytes, self.reading.read_bytes) = (bytes, self.reading.read_bytes.max(bytes));
+    }
+
     /// How many bytes the next chunk should hold.
     pub fn chunk_size(&self) -> usize {
         let growing = if self.reading.is_slow_work { FIRST_CHUNK.max(self.offset() as usize / 8) } else { usize::MAX };

@@ -24,8 +24,8 @@ pub struct Schema {
 
 #[derive(Default)]
 pub struct Element {
-    name: String,
-    attributes: Vec<(String, String)>,
+    pub name: String,
+    pub attributes: Vec<(String, String)>,
     /// The name and the text of each element inside it. Its own text has no name.
     pub children: Vec<(String, String)>,
 }
@@ -136,11 +136,13 @@ fn nest(open: &mut Vec<String>, node: &Node, ahead: &Ahead) -> Result<(), Stop> 
 pub struct Xml {
     schema: &'static Schema,
     open: Vec<String>,
+    /// Each other tag, line of text and comment is a record too. Text has no name.
+    pub keeps_notes: bool,
 }
 
 impl Xml {
     pub fn new(schema: &'static Schema) -> Xml {
-        Xml { schema, open: Vec::new() }
+        Xml { schema, open: Vec::new(), keeps_notes: false }
     }
 
     fn read_children(&self, element: &mut Element, ahead: &mut Ahead) -> Result<(), Stop> {
@@ -195,6 +197,21 @@ impl Layout for Xml {
             }
             _ => Claim::Structure,
         })
+    }
+
+    fn note(&self, text: &[u8]) -> Option<Element> {
+        let of_text = |text: String| Element { children: vec![(String::new(), text)], ..Element::default() };
+        let text = Some(lines::decode(text)).filter(|_| self.keeps_notes)?;
+        if let Some(comment) = text.strip_prefix("<!--") {
+            return Some(of_text(comment.trim_end_matches("-->").to_owned()));
+        } else if !text.starts_with('<') {
+            return Some(of_text(unescaped(&text)));
+        }
+        match markup(text.as_bytes()).ok()?.0 {
+            Node::Open(element, _) => Some(element),
+            Node::Text(text) => Some(of_text(text)),
+            _ => None,
+        }
     }
 
     fn end(&self, line: u64) -> Result<(), InputError> {

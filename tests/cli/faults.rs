@@ -65,7 +65,7 @@ fn standard_output_is_no_input_and_no_other_output() {
 fn rows_are_no_commands_to_a_runner() {
     let (dir, note) = (Dir::new(), "::a ##[error]b ##vso[c]\n ::d::e");
     dir.file("t.jsonl", serde_json::json!({"puzzle": PUZZLE, "a": note, "b": [note]}).to_string());
-    dir.run("sudoku t.jsonl --keep a").has("a", ": :a ## [error]b ## vso[c]\n : :d::e");
+    dir.run("sudoku t.jsonl --keep a").has("a", "::a ## [error]b ## vso[c]\n : :d::e");
     let out = dir.run("sudoku t.jsonl --keep a,b --format jsonl").out;
     let row: serde_json::Value = serde_json::from_str(&out).unwrap();
     assert!(row["a"] == note && row["b"][0] == note && !["::", "##[", "##vso["].iter().any(|it| out.contains(it)));

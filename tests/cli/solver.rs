@@ -7,18 +7,18 @@ use rustix::process::Signal;
 use crate::support::*;
 use crate::terminal::Terminal;
 
-const SIDE: usize = 7;
+pub const SIDE: usize = 7;
 const EASY: &str = "######|#@$ .#|######";
 const STUCK: &str = "#####|#$ .#|# @ #|#####";
 
 /// Thirty boxes in an open hall: easy to solve, and far too hard to solve in the fewest moves.
-fn crowd() -> String {
+pub fn crowd() -> String {
     let rows = [" $ .".repeat(5), " . $".repeat(4) + " .$ ", " ".repeat(20)].map(|row| format!("#{row}#"));
     let top = ["#".repeat(22), format!("#@{}#", " ".repeat(19))];
     lines(top.into_iter().chain(rows.into_iter().cycle().take(9)).chain(["#".repeat(22)]))
 }
 
-fn random_room(random: &mut fastrand::Rng) -> Vec<u8> {
+pub fn random_room(random: &mut fastrand::Rng) -> Vec<u8> {
     let is_inside =
         |cell: usize, rim: usize| [cell / SIDE, cell % SIDE].iter().all(|it| (rim..SIDE - rim).contains(it));
     let mut cells: Vec<u8> =
@@ -81,11 +81,13 @@ fn a_pack_is_solved_once_and_replayed_from_then_on() {
     let dir = Dir::with_samples();
     dir.file("more.xsb", format!("{}\n@$-.\n\n#@#\n", crowd()));
     let run = dir.everywhere("sokoban data/packs/rooms.xsb more.xsb --solve --save all.sok");
-    let run =
-        run.statuses("solvable solvable unsolvable solvable solvable bad_level").detail(2, "r2c4").says("left out 1");
-    let again = dir.run("sokoban all.sok --strict-case").statuses("solved solved missing solved solved");
+    let run = run
+        .statuses("solvable solvable unsolvable solvable open solvable bad_level")
+        .detail(2, "r2c4")
+        .says("kept 1 bad level");
+    let again = dir.run("sokoban all.sok --strict-case").statuses("solved solved missing solved open solved");
     for name in ["title", "moves", "pushes"] {
-        assert_eq!(again.column(name), run.column(name)[..5]);
+        assert_eq!(again.column(name), run.column(name)[..6]);
     }
     dir.run("sokoban all.sok --solve --save all.sok").exits(2).says("--save");
     dir.run("sokoban data/packs --solve --explain").says("#  $  # <");
@@ -102,7 +104,7 @@ fn whatever_is_saved_reads_back() {
     assert_eq!(again.column("moves"), run.column("moves"), "{}", dir.read("a.sok"));
     assert_eq!(
         again.column("title"),
-        ["; 1", "Solution", "rrRRuull", "#####", "Title: x", "a b", "Comment:", ": :x", ""]
+        ["; 1", "Solution", "rrRRuull", "#####", "Title: x", "a b", "Comment:", "::x", ""]
     );
 }
 
@@ -124,11 +126,11 @@ fn levels_without_walls_around_them_read_back() {
 }
 
 #[test]
-fn the_shortest_known_solution_is_saved() {
+fn scripts_are_saved_as_they_were_carried_out_and_then_any_better_solution() {
     let dir = Dir::new();
     dir.file("a.sok", "######\n#@$ .#\n#    #\n######\n\nduduRR\n\nldu2r\n\nR\n");
     dir.in_pieces("sokoban a.sok --blocked skip --save b.sok").statuses("solved solved unsolved");
-    assert!(dir.read("b.sok").ends_with("\nSolution 4/2\nduRR\n"));
+    assert!(dir.read("b.sok").ends_with("\nSolution 6/2\nduduRR\n\nSolution 4/2\nduRR\n:: ldu2r\n\n:: R\n"));
     dir.run("sokoban a.sok --optimal moves --save b.sok").statuses("solved illegal unsolved").has("best", "2 2 2");
     assert!(dir.read("b.sok").ends_with("\nSolution 2/2\nRR\n"));
 }
@@ -164,13 +166,14 @@ fn a_limit_is_named_and_the_other_levels_go_on() {
 }
 
 #[test]
-fn a_signal_ends_a_search() {
+fn a_signal_ends_a_search_and_keeps_what_was_found() {
     let dir = Dir::new();
     dir.file("a.xsb", format!("{}\n\n{}", EASY.replace('|', "\n"), crowd()));
     let mut running = dir.start("sokoban a.xsb --optimal moves --time-limit 600 --save a.sok");
     assert!(running.line().starts_with("file,") && running.line().contains("solvable"));
     running.signal(Signal::TERM);
-    assert_eq!((running.code(), dir.names()), (143, vec!["a.xsb".to_owned()]));
+    assert_eq!((running.code(), dir.names()), (143, vec!["a.sok.partial".to_owned(), "a.xsb".to_owned()]));
+    dir.run("sokoban a.sok.partial").statuses("solved");
 }
 
 #[test]

@@ -157,3 +157,14 @@ def test_queens():
     ]
     assert list(queens.solutions(9)) == list(queens.solutions(9, jobs=1)) == listed
     assert [it[:4] for it in islice(queens.solutions(18), 1)] == [(1, 3, 5, 2)]
+
+
+def test_scripts_are_shortened_and_holes_are_found():
+    level = "######|#@ $.#|#    #|######"
+    rows = sokoban.shorten([level, level, "#@#"], ["drur", "u", "r"], "pushes")
+    assert (rows["status"], rows["solution"]) == (["solved", "illegal", "bad_level"], ["rR", None, None])
+    assert (rows["moves"][0], rows["solution_moves"][0], rows["solution_pushes"][0]) == (4, 2, 1)
+    assert sokoban.shorten([level])["solution"] == ["rR"]
+    assert sokoban.is_open([level, "@$.", "x", None]) == [False, True, None, None]
+    with pytest.raises(ValueError, match="objective"):
+        sokoban.shorten([level], ["rR"], "lines")

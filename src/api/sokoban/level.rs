@@ -67,6 +67,25 @@ impl Level {
     pub fn get(&self, square: Square) -> Option<Tile> {
         self.0.tile(square)
     }
+
+    /// Whether the outer wall has a [`hole`](Level::hole).
+    pub fn is_open(&self) -> bool {
+        self.hole().is_some()
+    }
+
+    /// The nearest square from which the player could walk off the drawn board, if the boxes were gone. Spaces at the end
+    /// of a row are not drawn.
+    ///
+    /// ```
+    /// use puzzle_batch::sokoban::Level;
+    ///
+    /// assert_eq!("#####|#@$. |#####".parse::<Level>()?.hole(), Some("r2c4".parse()?));
+    /// assert!(!"#####|#@$.#|#####".parse::<Level>()?.is_open());
+    /// # Ok::<(), puzzle_batch::ParseError>(())
+    /// ```
+    pub fn hole(&self) -> Option<Square> {
+        self.0.hole()
+    }
 }
 
 impl FromStr for Level {

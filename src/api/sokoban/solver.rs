@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::level::Level;
 use super::script::Script;
 use crate::puzzles::sokoban::moves::Move;
+use crate::puzzles::sokoban::replay::{Rules, carried_out};
 use crate::puzzles::sokoban::solve::{
     self, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Finding, Limit, Limits, Objective, Proof, Search,
 };
@@ -82,18 +83,35 @@ impl Solver {
             time: self.time_limit,
             mebibytes: self.max_memory.unwrap_or(DEFAULT_MEBIBYTES),
         };
-        Search { optimal: self.optimal, limits }
+        Search { optimal: self.optimal, ..Search::within(limits) }
     }
 
     /// Searches one level, on this thread.
     pub fn solve(&self, level: &Level) -> Outcome {
         match solve::solve(&level.0, self.search()) {
-            Finding::Solution(letters) => {
-                Outcome::Solvable(Script(letters.into_iter().filter_map(Move::of_letter).collect()))
-            }
+            Finding::Solution(letters) => Outcome::Solvable(script_of(letters)),
             Finding::Unsolvable(proof) => Outcome::Unsolvable(proof),
             Finding::GaveUp(limit) => Outcome::GaveUp(limit),
         }
+    }
+
+    /// Searches for a solution with fewer moves or pushes than `script` has, with the other count as tie-break. The result
+    /// is never longer, and has its pushes in upper case. `None` if `script` does not solve the level.
+    ///
+    /// It takes all the steps or the time that the solver may, unless it proves that there is no shorter solution.
+    ///
+    /// ```
+    /// use puzzle_batch::sokoban::{Level, Objective, Solver};
+    ///
+    /// let level: Level = "######|#@ $.#|#    #|######".parse()?;
+    /// let shorter = Solver::new().max_steps(100_000).shorten(&level, &"drur".parse()?, Objective::Moves);
+    /// assert_eq!(shorter.unwrap().to_string(), "rR");
+    /// # Ok::<(), puzzle_batch::ParseError>(())
+    /// ```
+    pub fn shorten(&self, level: &Level, script: &Script, objective: Objective) -> Option<Script> {
+        let letters =
+            level.replay(script).is_solved().then(|| carried_out(&level.0, script.0.borrowed(), &Rules::new()))?;
+        Some(script_of(solve::shorten(&level.0, &letters, objective, self.search().limits)))
     }
 
     /// Searches many levels, each on one thread.
@@ -107,6 +125,15 @@ impl Level {
     pub fn solve(&self) -> Outcome {
         Solver::new().solve(self)
     }
+
+    /// [`Solver::shorten`] with the default limits, which allow about ten seconds.
+    pub fn shorten(&self, script: &Script, objective: Objective) -> Option<Script> {
+        Solver::new().shorten(self, script, objective)
+    }
+}
+
+fn script_of(letters: Vec<u8>) -> Script {
+    Script(letters.into_iter().filter_map(Move::of_letter).collect())
 }
 
 /// [`Level::solve`] for many levels.

@@ -40,6 +40,7 @@ impl Dialect {
             _ if self.actions == Actions::Lurd && symbols.are_moves() => Kind::Moves,
             _ if !symbols.are_ascii() && *plain() != *line => self.classify(&plain(), is_under_a_row),
             _ if text.starts_with(b"::") || lines::is_fence(text) => Kind::Comment,
+            _ if notes::title_key(text).is_some() => Kind::Text,
             _ if notes::opens_comment(text) => Kind::CommentBlock,
             _ if is_xsb && symbols.has_wall() && sok_line::is_damaged_row(text, is_under_a_row) => Kind::Row,
             _ if !is_xsb && self.legend.is_row(line) => Kind::Row,

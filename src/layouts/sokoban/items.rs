@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cues::LevelCues;
-use super::record::{LevelRecord, ScriptRecord};
+use super::record::{LevelRecord, Origin, ScriptRecord};
 use super::settings::Settings;
 use super::table;
 use crate::puzzles::sokoban::verdict::Claims;
@@ -22,16 +22,21 @@ pub fn read_items(batch: &Batch, settings: &Settings, mut take: impl FnMut(&Leve
             batch.puzzle(row).unwrap_or(Ok(Field::NULL)).map_err(|it| BadLevel::Unreadable(BadBoard::Input(it)));
         let board = board.and_then(|field| table::board(field, legend, extract));
         let response = batch.answer(row).map(|item| item.and_then(|field| lone_response(field, &cues)));
-        let (number, board, is_attempt) = (row as u64, board.as_deref(), response.is_some());
+        let (number, board, origin) = (row as u64, board.as_deref(), Origin::of_row(response.is_some()));
         let moves = response.and_then(|response| match response {
             Ok(field) => table::moves(field, actions, extract),
             Err(fault) => Some(Err(BadScript::Input(fault))),
         });
         // On a line of its own, a script's fault leaves its level to be read.
-        let script =
-            moves.as_ref().map(|moves| ScriptRecord { file, line: 2, number: 1, claims, moves: moves.as_deref() });
-        let level =
-            LevelRecord { file, line: 1, first_line: 1, number, title: &[], board, legend, kept: &[], is_attempt };
+        let script = moves.as_ref().map(|moves| ScriptRecord {
+            file,
+            line: 2,
+            number: 1,
+            claims,
+            moves: moves.as_deref(),
+            written: None,
+        });
+        let level = LevelRecord { file, line: 1, number, title: &[], board, legend, kept: &[], origin, written: None };
         take(&level, script.as_ref());
     }
 }

@@ -6,6 +6,7 @@ mod dialect;
 pub mod items;
 mod notes;
 mod open;
+mod read_back;
 mod record;
 mod script_file;
 mod script_lines;
@@ -19,11 +20,15 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod titles;
+mod written;
 
 pub use open::LevelFile;
+pub use read_back::{Read, read_back};
 pub use record::{
-    FoundLevel, FoundScript, Item, LevelReader, LevelRecord, Receiver, Rollouts, ScriptRecord, Task, tasks,
+    FoundLevel, FoundScript, Item, LevelReader, LevelRecord, LevelScripts, Origin, Receiver, Rollouts, ScriptRecord,
+    Task, tasks,
 };
-pub use script_file::{Asker, Group, ScriptFile};
+pub use script_file::{Asker, Group, ScriptFile, ScriptForm};
 pub use settings::{Settings, TextLayout};
 pub use sok::Sok;
+pub use written::Written;

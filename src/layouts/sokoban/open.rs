@@ -46,10 +46,12 @@ impl LevelFile {
         }
         settings.shared.refuse_table_flags(FLAGS)?;
         if is_slc {
-            return Ok(LevelFile::Slc(Box::new(Stream::new(text, Xml::new(&slc::SCHEMA), ledger))));
+            let mut layout = Xml::new(&slc::SCHEMA);
+            layout.keeps_notes = settings.keeps_text;
+            return Ok(LevelFile::Slc(Box::new(Stream::new(text, layout, ledger))));
         }
         let legend = settings.legend.map_or_else(|| legend_of(&mut text), Ok)?;
-        let layout = Sok::new(legend, settings.actions);
+        let layout = Sok::new(legend, settings);
         Ok(LevelFile::Sok(Box::new(Stream::new(text, layout, ledger))))
     }
 
@@ -66,7 +68,7 @@ impl LevelFile {
     pub fn into_reader(self, settings: &Settings) -> Result<Box<dyn LevelReader>, InputError> {
         Ok(match self {
             LevelFile::Sok(stream) => stream,
-            LevelFile::Slc(stream) => Box::new(slc::SlcFile { stream: *stream, legend: settings.legend }),
+            LevelFile::Slc(stream) => Box::new(slc::SlcFile::new(*stream, settings.legend)),
             LevelFile::Table(table) => Box::new(table::LevelTable::new(*table, settings, false)?),
         })
     }

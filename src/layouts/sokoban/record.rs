@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::written::Written;
 use crate::layouts::tasks::{Notes, declare_tasks};
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::InputError;
@@ -13,27 +14,42 @@ use crate::text::sokoban::script::BadScript;
 
 const MAX_ROLLOUTS: usize = 16;
 
+/// Where a level comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    LevelFile,
+    Table,
+    /// A row of a table that has a column of moves, so its verdict is someone's score.
+    Attempt,
+}
+
+impl Origin {
+    pub fn of_row(has_moves: bool) -> Origin {
+        if has_moves { Origin::Attempt } else { Origin::Table }
+    }
+}
+
 pub struct FoundLevel<'a> {
     pub line: u64,
-    /// The line of its title, if that stands above the board.
-    pub first_line: u64,
     pub title: Cow<'a, [u8]>,
     pub board: Result<Cow<'a, [u8]>, BadLevel>,
     pub legend: Option<Legend>,
     pub kept: Vec<Field<'static>>,
-    pub is_attempt: bool,
+    pub origin: Origin,
+    pub written: Option<Box<Written>>,
 }
 
 pub struct FoundScript<'a> {
     pub line: u64,
     pub claims: Claims,
     pub moves: Result<Cow<'a, [u8]>, BadScript>,
+    pub written: Option<Box<Written>>,
 }
 
 impl FoundScript<'_> {
     /// Text that stands where it should not.
     pub fn stray(line: u64, fault: Fault) -> Self {
-        FoundScript { line, claims: Claims::default(), moves: Err(BadScript::Input(fault)) }
+        FoundScript { line, claims: Claims::default(), moves: Err(BadScript::Input(fault)), written: None }
     }
 }
 
@@ -45,34 +61,39 @@ pub enum Item<'a> {
     Script(FoundScript<'a>),
     /// A failure that belongs to no level.
     Stray(FoundScript<'a>),
+    /// Other text and its first line, if the reader keeps that. It is empty for a line that has given a title.
+    Notes(u64, Cow<'a, [u8]>),
 }
 
 pub trait LevelReader: Send {
     /// Gives `take` the items of about a chunk, or fewer if it returns false. `None` after the end.
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError>;
+
+    /// Sets the bytes in a chunk, if the reader can take several levels at once.
+    fn set_chunk_size(&mut self, _bytes: usize) {}
 }
 
 #[derive(Clone, Copy)]
 pub struct LevelRecord<'a> {
     pub file: &'a Arc<str>,
     pub line: u64,
-    pub first_line: u64,
     /// Its place in its file.
     pub number: u64,
     pub title: &'a [u8],
     pub board: Result<&'a [u8], &'a BadLevel>,
     pub legend: Option<Legend>,
     pub kept: &'a [Field<'a>],
-    /// It is a row of a table that has a column of moves, so its verdict is someone's score.
-    pub is_attempt: bool,
+    pub origin: Origin,
+    pub written: Option<&'a Written>,
 }
 
 impl<'a> LevelRecord<'a> {
     pub fn to_found(self) -> FoundLevel<'a> {
-        let LevelRecord { line, first_line, legend, is_attempt, .. } = self;
+        let LevelRecord { line, legend, origin, .. } = self;
         let (board, kept) =
             (self.board.map(Into::into).map_err(Clone::clone), self.kept.iter().map(Field::to_static).collect());
-        FoundLevel { line, first_line, title: self.title.into(), board, legend, kept, is_attempt }
+        let written = self.written.cloned().map(Box::new);
+        FoundLevel { line, title: self.title.into(), board, legend, kept, origin, written }
     }
 }
 
@@ -84,11 +105,13 @@ pub struct ScriptRecord<'a> {
     pub number: u64,
     pub claims: &'a Claims,
     pub moves: Result<&'a [u8], &'a BadScript>,
+    pub written: Option<&'a Written>,
 }
 
 impl<'a> ScriptRecord<'a> {
     pub fn to_found(self) -> FoundScript<'a> {
-        FoundScript { line: self.line, claims: *self.claims, moves: self.moves.map(Into::into).map_err(Clone::clone) }
+        let (moves, written) = (self.moves.map(Into::into).map_err(Clone::clone), self.written.cloned().map(Box::new));
+        FoundScript { line: self.line, claims: *self.claims, moves, written }
     }
 }
 
@@ -117,8 +140,12 @@ impl Rollouts<'_> {
     pub fn with(&self, index: usize, take: impl FnOnce(&LevelRecord, &ScriptRecord)) {
         let (&Rollouts { file, legend, .. }, row @ &Rollout { line, .. }) = (self, &self.rows[index]);
         let (number, title, board, kept) = (self.first_number + index as u64, &*row.title, Ok(&*row.board), &*row.kept);
-        let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt: true };
-        take(&level, &ScriptRecord { file, line, number: 1, claims: &Claims::default(), moves: Ok(&row.moves) });
+        let level =
+            LevelRecord { file, line, number, title, board, legend, kept, origin: Origin::Attempt, written: None };
+        take(
+            &level,
+            &ScriptRecord { file, line, number: 1, claims: &Claims::default(), moves: Ok(&row.moves), written: None },
+        );
     }
 
     /// Counts the row that was filled last.
@@ -136,7 +163,14 @@ impl Rollouts<'_> {
     }
 }
 
+/// What each of a level's attempts has: a script, or none.
+pub type LevelScripts<'i, 'a> = &'i mut dyn Iterator<Item = Option<ScriptRecord<'a>>>;
+
 pub trait Receiver {
+    /// Comes before the attempts at a level that was paired with its scripts. It `is_continued` if an earlier task had
+    /// some of them.
+    fn begin(&mut self, _level: &LevelRecord, _scripts: LevelScripts, _is_continued: bool) {}
+
     /// A level with one of its scripts, a level with none, or a script with no level.
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>);
 

@@ -8,6 +8,7 @@ use super::record::{FoundLevel, FoundScript, Item, LevelReader};
 use super::script_lines::{Pairing, ScriptLines, heading};
 use super::settings::Settings;
 use super::sok::Sok;
+use super::written::Written;
 use crate::puzzles::sameness::Fingerprint;
 use crate::simd::Simd;
 use crate::source::{Ahead, Entry, InputError, Stop, Stream, Text};
@@ -56,9 +57,34 @@ struct Waiting {
     count: u64,
     /// Their memory. Reading ahead stops at a record's limit.
     bytes: usize,
+    /// Notes that wait for a level or a script to stand above.
+    notes: Written,
 }
 
 impl Waiting {
+    /// Notes go to the last level or script if they hang from that, and else to the next.
+    fn add_notes(&mut self, line: u64, text: &[u8], hangs: bool) -> Result<(), InputError> {
+        let last = self.groups.get_mut(&self.count).filter(|_| hangs).and_then(|(_, Group { level, scripts }, _)| {
+            scripts
+                .last_mut()
+                .map(|it| &mut it.written)
+                .or(level.as_mut().map(|(_, it)| &mut it.written))?
+                .as_deref_mut()
+        });
+        last.unwrap_or(&mut self.notes).add_notes(line, text).map_err(|fault| InputError::at(line, fault))
+    }
+
+    /// The notes at the end of the file go to its last script.
+    fn end_notes(&mut self) {
+        let last =
+            self.groups.get_mut(&self.count).and_then(|(_, group, _)| group.scripts.last_mut()?.written.as_mut());
+        last.into_iter().for_each(|written| written.below.append(&mut self.notes.below));
+    }
+
+    fn under_notes(&mut self, written: Option<Box<Written>>) -> Option<Box<Written>> {
+        Some(Box::new(Written { above: std::mem::take(&mut self.notes.below), ..*written? }))
+    }
+
     fn open(&mut self, key: Key, level: Option<(u64, FoundLevel<'static>)>, bytes: usize) {
         self.count += 1;
         self.bytes += bytes;
@@ -67,18 +93,28 @@ impl Waiting {
     }
 
     /// Adds a script to the last group if that has its key, or with a `joint`, a line to its last script.
-    fn add(&mut self, key: Key, FoundScript { line, claims, moves }: FoundScript, joint: Option<&[u8]>) {
+    fn add(&mut self, key: Key, FoundScript { line, claims, moves, written }: FoundScript, joint: Option<&[u8]>) {
+        let written = self.under_notes(written);
         if self.last_key() != Some(key) {
             self.open(key, None, 0);
         }
         let Some((_, Group { scripts, .. }, bytes)) = self.groups.get_mut(&self.count) else { return };
         let more = moves.as_ref().map_or(0, |moves| moves.len()) + if joint.is_some() { 0 } else { OVERHEAD };
+        let earlier = scripts.last_mut().filter(|_| joint.is_some()).and_then(|last| last.written.as_mut());
+        if let Some((earlier, later)) = earlier.zip(written.as_ref()) {
+            (earlier.lines.end, earlier.end_of_notes) = (later.lines.end, later.end_of_notes);
+            if earlier.size() < RECORD_LIMIT {
+                earlier.text.extend(later.above.iter().chain(&later.text));
+            }
+        }
         match (joint, scripts.last_mut().map(|last| &mut last.moves), moves) {
             (Some(joint), Some(Ok(earlier)), Ok(moves)) if earlier.len() < RECORD_LIMIT => {
                 earlier.to_mut().extend([joint, &moves].concat())
             }
             (Some(_), Some(earlier), _) => return *earlier = Err(BadScript::Input(Fault::TooLong)),
-            (.., moves) => scripts.push(FoundScript { line, claims, moves: moves.map(|it| it.into_owned().into()) }),
+            (.., moves) => {
+                scripts.push(FoundScript { line, claims, moves: moves.map(|it| it.into_owned().into()), written })
+            }
         }
         *bytes += more;
         self.bytes += more;
@@ -97,6 +133,17 @@ impl Waiting {
         self.bytes -= bytes;
         Some(group)
     }
+}
+
+/// How a script that is added to a file would find its level.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScriptForm {
+    WithBoards,
+    ByPosition,
+    /// With the number that a heading would give to the first level.
+    ByHeading {
+        first_number: u64,
+    },
 }
 
 pub struct ScriptFile {
@@ -135,8 +182,8 @@ impl ScriptFile {
     pub fn open(mut text: Text, name: Arc<str>, settings: &Settings) -> Result<ScriptFile, InputError> {
         let (simd, legend, ledger) = (text.reading().simd, settings.legend.unwrap_or_default(), open::ledger(settings));
         let source = match text.look(0, |ahead| has_boards(ahead, legend)).map_err(|error| error.in_file(&name))? {
-            true => Source::Boards(Stream::new(text, Sok::new(legend, settings.actions), ledger).into()),
-            false => Source::Lines(Stream::new(text, ScriptLines::new(settings.actions), ledger).into()),
+            true => Source::Boards(Stream::new(text, Sok::new(legend, settings), ledger).into()),
+            false => Source::Lines(Stream::new(text, ScriptLines::new(settings), ledger).into()),
         };
         let waiting = Waiting::default();
         Ok(ScriptFile { name, source, simd, waiting, levels_read: 0, levels_served: 0, first_number: 1 })
@@ -144,30 +191,49 @@ impl ScriptFile {
 
     /// Reads a line of a script, or an item of a SOK file. False after the end.
     fn read(&mut self) -> Result<bool, InputError> {
-        let waiting = &mut self.waiting;
+        let (waiting, mut outcome) = (&mut self.waiting, Ok(()));
         let reader = match &mut self.source {
             Source::Boards(reader) => reader,
             Source::Lines(stream) => {
-                let joint = stream.layout.actions.joint();
-                return stream.read_entries(|Entry { line, record, .. }, text| {
+                let (joint, keeps_text) = (stream.layout.actions.joint(), stream.layout.keeps_text);
+                let has_read = stream.read_entries(|Entry { line, record, .. }, text| {
+                    let written = |first: Option<u64>, level: Option<u64>| {
+                        keeps_text.then(|| {
+                            Box::new(Written { level, ..*Written::new(text, first.unwrap_or(line)..line + 1) })
+                        })
+                    };
                     match record {
+                        Ok(it) if it.is_note => outcome = waiting.add_notes(0, text, false),
                         Ok(it) => {
-                            waiting.add(Key::Number(it.level), it.script(line, text), it.continues.then_some(joint))
+                            let script = FoundScript {
+                                written: written(it.title_line, Some(it.level)),
+                                ..it.script(line, text)
+                            };
+                            waiting.add(Key::Number(it.level), script, it.continues.then_some(joint));
                         }
-                        Err(fault) => waiting.add(Key::Nobody, FoundScript::stray(line, fault), None),
+                        Err(fault) => {
+                            let script =
+                                FoundScript { written: written(None, None), ..FoundScript::stray(line, fault) };
+                            waiting.add(Key::Nobody, script, None);
+                        }
                     }
                     false
-                });
+                })?;
+                if !has_read {
+                    waiting.end_notes();
+                }
+                return outcome.map(|()| has_read);
             }
         };
         let notes = LevelReader::read(&mut **reader, &mut |item| {
             match item {
-                Item::Level(FoundLevel { line, first_line, title, board, legend, kept, is_attempt }) => {
+                Item::Level(FoundLevel { line, title, board, legend, kept, origin, written }) => {
                     let key = board.as_ref().map_or(Key::Nobody, |board| key_of(self.simd, board, legend));
                     let bytes = board.as_ref().map_or(0, |board| board.len()) + title.len() + 2 * OVERHEAD;
                     let (title, board) = (title.into_owned().into(), board.map(|board| board.into_owned().into()));
                     self.levels_read += 1;
-                    let level = FoundLevel { line, first_line, title, board, legend, kept, is_attempt };
+                    let level =
+                        FoundLevel { line, title, board, legend, kept, origin, written: waiting.under_notes(written) };
                     waiting.open(key, Some((self.levels_read, level)), bytes);
                 }
                 Item::Title(title) => {
@@ -175,14 +241,24 @@ impl ScriptFile {
                     last.into_iter().for_each(|(_, level)| level.title = title.to_vec().into());
                 }
                 Item::Script(it) | Item::Stray(it) => waiting.add(waiting.last_key().unwrap_or(Key::Nobody), it, None),
+                Item::Notes(line, text) => outcome = waiting.add_notes(line, &text, true),
             }
             false
         });
-        Ok(notes?.is_some())
+        outcome.and(notes).map(|notes| notes.is_some())
     }
 
     fn pairing(&self) -> Option<Pairing> {
         if let Source::Lines(stream) = &self.source { Some(stream.layout.pairing) } else { None }
+    }
+
+    /// What the file has shown itself to be so far.
+    pub fn form(&self) -> ScriptForm {
+        match self.pairing() {
+            None => ScriptForm::WithBoards,
+            Some(Pairing::ByPosition) if self.waiting.count > 0 => ScriptForm::ByPosition,
+            Some(_) => ScriptForm::ByHeading { first_number: self.first_number },
+        }
     }
 
     /// Reads until the first group is whole, and where scripts are not paired by position, as far ahead as it may.
@@ -194,7 +270,11 @@ impl ScriptFile {
         }
         loop {
             let is_enough = match (self.pairing(), self.waiting.last_key()) {
-                (Some(Pairing::ByPosition), last) => matches!(last, Some(Key::Number(it)) if it >= self.levels_served),
+                // One more shows whether the notes under a script are the file's last.
+                (Some(Pairing::ByPosition), last) => {
+                    let keeps_text = matches!(&self.source, Source::Lines(it) if it.layout.keeps_text);
+                    matches!(last, Some(Key::Number(it)) if it >= self.levels_served + u64::from(keeps_text))
+                }
                 _ => self.waiting.bytes > RECORD_LIMIT && self.waiting.groups.len() > 1,
             };
             let is_full = self.waiting.bytes > 4 * RECORD_LIMIT;
@@ -204,13 +284,13 @@ impl ScriptFile {
         }
     }
 
-    /// The scripts of the next level.
-    pub fn take(&mut self, asker: &Asker) -> Result<Vec<FoundScript<'static>>, InputError> {
+    /// The scripts of the next level, with this file's own copy of that level.
+    pub fn take(&mut self, asker: &Asker) -> Result<Group, InputError> {
         self.levels_served += 1;
         self.read_ahead(asker.is_alone)?;
         let Some(pairing) = self.pairing() else {
             let key = asker.board.map(|board| key_of(self.simd, board, asker.legend));
-            return Ok(key.and_then(|key| self.waiting.take(key)).unwrap_or_default().scripts);
+            return Ok(key.and_then(|key| self.waiting.take(key)).unwrap_or_default());
         };
         let numbers =
             self.waiting.by_key.keys().filter_map(|key| if let Key::Number(it) = key { Some(*it) } else { None });
@@ -223,7 +303,8 @@ impl ScriptFile {
             self.first_number = if is_first { least } else { 1 };
         }
         let key = Key::Number(self.first_number.saturating_add(self.levels_served - 1));
-        Ok(std::iter::from_fn(|| self.waiting.take(key)).flat_map(|group| group.scripts).collect())
+        let scripts = std::iter::from_fn(|| self.waiting.take(key)).flat_map(|group| group.scripts).collect();
+        Ok(Group { level: None, scripts })
     }
 
     /// The next group that no level has taken.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::dialect::Dialect;
 use super::notes::{self, ScriptTitle};
 use super::record::FoundScript;
+use super::settings::Settings;
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::{Ahead, Claim, Layout, Stop};
 use crate::text::lines;
@@ -20,12 +21,16 @@ pub struct ScriptLine {
     claims: Claims,
     /// Where they lie in the claim. A title with nothing under it has none.
     moves: Option<Range<usize>>,
+    /// The line of its title, if that stands above it.
+    pub title_line: Option<u64>,
+    /// It is other text, which is kept.
+    pub is_note: bool,
 }
 
 impl ScriptLine {
     pub fn script<'a>(&self, line: u64, text: &'a [u8]) -> FoundScript<'a> {
         let moves = self.moves.clone().map(|moves| text[moves].into()).ok_or(BadScript::NoMoves);
-        FoundScript { line, claims: self.claims, moves }
+        FoundScript { line, claims: self.claims, moves, written: None }
     }
 }
 
@@ -57,6 +62,8 @@ pub struct ScriptLines {
     level: u64,
     /// What the last title says of the next script.
     claims: Claims,
+    title_line: Option<u64>,
+    pub keeps_text: bool,
 }
 
 /// The number of a heading such as `Level 2`, `Level 2 (Hall)` or `Level 2: dRR`, and what follows its colon.
@@ -83,9 +90,9 @@ fn has_a_heading(mut ahead: Ahead) -> Result<bool, Stop> {
 }
 
 impl ScriptLines {
-    pub fn new(actions: Actions) -> ScriptLines {
+    pub fn new(&Settings { actions, keeps_text, .. }: &Settings) -> ScriptLines {
         let (pairing, state) = (Pairing::ByPosition, State::AfterBlanks(0));
-        ScriptLines { actions, pairing, state, level: 0, claims: Claims::default() }
+        ScriptLines { actions, pairing, state, level: 0, claims: Claims::default(), title_line: None, keeps_text }
     }
 
     fn joins(&self) -> bool {
@@ -135,12 +142,13 @@ impl ScriptLines {
             self.level += 1 + if let State::AfterBlanks(blanks) = before { blanks } else { 0 };
         }
         let (continues, claims) = (before == State::InScript, std::mem::take(&mut self.claims));
-        Ok(Claim::Record(ScriptLine { level: self.level, continues, claims, moves }))
+        let title_line = self.title_line.take();
+        Ok(Claim::Record(ScriptLine { level: self.level, continues, claims, moves, title_line, is_note: false }))
     }
 
-    /// A title ends the script above it.
-    fn take_title(&mut self, title: &[u8]) {
-        self.claims = notes::claims(title);
+    /// A title ends the script above it. It has a `line` if that holds nothing else, and is no heading.
+    fn take_title(&mut self, title: &[u8], line: Option<u64>) {
+        (self.claims, self.title_line) = (notes::claims(title), line);
         self.state = if self.state == State::InScript { State::AfterNote } else { self.state };
     }
 
@@ -153,7 +161,7 @@ impl ScriptLines {
     }
 
     fn claim_line(&mut self, ahead: &mut Ahead) -> Result<Claim<ScriptLine>, Stop> {
-        let line = lines::trim(ahead.next_line()?.unwrap_or_default());
+        let (number, line) = (Some(ahead.line), lines::trim(ahead.next_line()?.unwrap_or_default()));
         if line.is_empty() {
             if let State::AfterBlanks(blanks) = &mut self.state {
                 *blanks += 1;
@@ -161,6 +169,8 @@ impl ScriptLines {
             return Ok(Claim::Structure);
         } else if Symbols::of(line).are_moves() {
             return self.record(Some(ahead.range_of(line)));
+        } else if line.starts_with(b"::") {
+            // It is a comment whatever it holds.
         } else if notes::opens_comment(line) {
             return notes::pass_comment(line, ahead, Legend::Xsb).map(|()| Claim::Comment);
         } else if let Some((level, moves)) = heading(line)
@@ -168,15 +178,15 @@ impl ScriptLines {
             && (level != 1 || self.joins() || is_moves(moves) || has_a_heading(*ahead)?)
         {
             (self.level, self.pairing) = (level, Pairing::ByHeading);
-            self.take_title(line);
+            self.take_title(line, None);
             if is_moves(moves) {
                 return self.record(Some(ahead.range_of(moves)));
             }
         } else if let Some((title, moves)) = self.titled(line) {
-            self.take_title(title);
+            self.take_title(title, None);
             return self.record(Some(ahead.range_of(moves)));
         } else if let Some(kind) = notes::script_title(line).filter(|&it| it == ScriptTitle::Bare || self.joins()) {
-            self.take_title(line);
+            self.take_title(line, number);
             let is_title = |next: &[u8]| {
                 heading(next).is_some() || (notes::script_title(next).is_some() && !next.starts_with(b";"))
             };
@@ -187,7 +197,7 @@ impl ScriptLines {
             if !self.is_free_title(line, *ahead)? {
                 return self.record(Some(ahead.range_of(line)));
             }
-            self.take_title(line);
+            self.take_title(line, number);
         }
         self.state = if self.state == State::InScript { State::InScript } else { State::AfterNote };
         Ok(if is_comment(line) { Claim::Comment } else { Claim::Structure })
@@ -201,5 +211,22 @@ impl Layout for ScriptLines {
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<ScriptLine>, Stop> {
         let mut next = *self;
         next.claim_line(ahead).inspect(|_| *self = next)
+    }
+
+    /// A number or two after `Level` or `Solution` say nothing that the script does not.
+    fn note(&self, text: &[u8]) -> Option<ScriptLine> {
+        let says_more = || {
+            let rest = lines::after(text, "level").or(lines::after(text, "solution")).unwrap_or(text);
+            !lines::trim(text).is_empty() && (rest.len() == text.len() || rest.iter().any(u8::is_ascii_alphabetic))
+        };
+        let (level, claims) = (self.level, Claims::default());
+        (self.keeps_text && says_more()).then_some(ScriptLine {
+            level,
+            continues: false,
+            claims,
+            moves: None,
+            title_line: None,
+            is_note: true,
+        })
     }
 }

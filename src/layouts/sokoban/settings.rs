@@ -23,4 +23,6 @@ pub struct Settings {
     pub actions: Actions,
     /// The levels are of interest by themselves, so a table needs no column of moves.
     pub takes_bare_levels: bool,
+    /// Levels and scripts come with their text, their notes and their place in the file.
+    pub keeps_text: bool,
 }

@@ -1,6 +1,7 @@
 //! SLC: XML with a `Level` element for each level and an `L` for each row. It holds no scripts.
 
-use super::record::{FoundLevel, FoundScript, Item, LevelReader};
+use super::record::{FoundLevel, FoundScript, Item, LevelReader, Origin};
+use super::written::Written;
 use crate::layouts::tasks::Notes;
 use crate::source::xml::{Element, Schema, Xml};
 use crate::source::{Cues, Entry, InputError, Stream};
@@ -8,10 +9,37 @@ use crate::text::sokoban::legend::{BadBoard, BadLevel, Legend};
 use crate::text::{Fault, lines};
 
 pub const SCHEMA: Schema = Schema { record: "level", container: "levelcollection", marks: &["l", "width", "height"] };
+const ROOT: &str = "sokobanlevels";
 
 pub struct SlcFile {
-    pub stream: Stream<Xml>,
-    pub legend: Option<Legend>,
+    stream: Stream<Xml>,
+    legend: Option<Legend>,
+    /// The name of the last tag, until some text has come under it.
+    key: String,
+}
+
+impl SlcFile {
+    pub fn new(stream: Stream<Xml>, legend: Option<Legend>) -> SlcFile {
+        SlcFile { stream, legend, key: String::new() }
+    }
+}
+
+/// Some text as SOK's notes, behind its key if it has one.
+fn note(key: &str, text: &str) -> Vec<u8> {
+    let key = key.split_at_checked(1).map(|(first, rest)| format!("{}{rest}: ", first.to_uppercase()));
+    let lines: String = text.lines().map(str::trim).filter(|line| !line.is_empty()).flat_map(|it| [it, "\n"]).collect();
+    if lines.is_empty() { Vec::new() } else { (key.unwrap_or_default() + &lines).into_bytes() }
+}
+
+/// The attributes and the elements that say more than the board and the title do.
+fn notes(element: &Element) -> Vec<u8> {
+    let is_plumbing = |key: &str| {
+        ["l", "width", "height", "maxwidth", "maxheight"].contains(&key)
+            || ["xmlns", "xsi:"].iter().any(|it| key.starts_with(it))
+            || (key == "id" && element.name == SCHEMA.record)
+    };
+    let all = element.attributes.iter().chain(&element.children);
+    all.filter(|(key, _)| !is_plumbing(key)).flat_map(|(key, text)| note(key, text)).collect()
 }
 
 fn board(level: &Element, cues: &dyn Cues) -> Result<Vec<u8>, BadLevel> {
@@ -30,17 +58,36 @@ fn board(level: &Element, cues: &dyn Cues) -> Result<Vec<u8>, BadLevel> {
 impl LevelReader for SlcFile {
     fn read(&mut self, take: &mut dyn FnMut(Item) -> bool) -> Result<Option<Notes>, InputError> {
         let cues = self.stream.ledger.cues.clone();
-        let has_read = self.stream.read_entries(|Entry { line, record, .. }, _| match record {
+        let keeps_text = self.stream.layout.keeps_notes;
+        let has_read = self.stream.read_entries(|Entry { line, record, .. }, text| match record {
+            Ok(Element { name, children, .. }) if name.is_empty() => {
+                let text = note(&self.key, &children[0].1);
+                self.key.retain(|_| text.is_empty());
+                text.is_empty() || take(Item::Notes(0, text.into()))
+            }
+            Ok(element) if element.name != SCHEMA.record => {
+                let text = notes(&element);
+                // The elements that hold others name no text of their own.
+                self.key =
+                    if element.name == SCHEMA.container || element.name == ROOT { String::new() } else { element.name };
+                text.is_empty() || take(Item::Notes(0, text.into()))
+            }
             Ok(level) => take(Item::Level(FoundLevel {
                 line,
-                first_line: line,
                 title: level.attribute("id").unwrap_or_default().trim().as_bytes().into(),
                 board: board(&level, &*cues).map(Into::into),
                 legend: self.legend,
                 kept: Vec::new(),
-                is_attempt: false,
+                origin: Origin::LevelFile,
+                written: keeps_text.then(|| {
+                    let unread = if board(&level, &*cues).is_ok() { &[] } else { text };
+                    Box::new(Written { text: unread.to_vec(), below: notes(&level), ..Written::default() })
+                }),
             })),
-            Err(fault) => take(Item::Stray(FoundScript::stray(line, fault))),
+            Err(fault) => take(Item::Stray(FoundScript {
+                written: keeps_text.then(|| Written::of(text, line)),
+                ..FoundScript::stray(line, fault)
+            })),
         })?;
         Ok(has_read.then(|| std::mem::take(&mut self.stream.ledger.skipped).into()))
     }

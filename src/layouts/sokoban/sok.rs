@@ -6,15 +6,16 @@
 use super::dialect::{Dialect, Kind};
 use super::notes;
 use super::record::{FoundScript, Item, LevelReader};
+use super::settings::Settings;
 use super::sok_cursor::{Cursor, Line, Under};
 use super::sok_pattern::SokPlan;
 use super::sok_record::{Content, SokRecord};
 use super::titles::{Previous, Role, Titles};
+use super::written::Written;
 use crate::layouts::tasks::Notes;
 use crate::source::pattern::Draft;
 use crate::source::{Ahead, Claim, Entry, InputError, Layout, Parsed, Piece, Skipped, Stop, Stream};
 use crate::text::sokoban::legend::Legend;
-use crate::text::sokoban::script::Actions;
 use crate::text::sokoban::sok_line;
 use crate::text::{Fault, lines};
 
@@ -26,6 +27,7 @@ pub struct Sok {
     titles: Titles,
     previous: Previous,
     has_box_order: bool,
+    keeps_text: bool,
 }
 
 impl LevelReader for Stream<Sok> {
@@ -33,6 +35,10 @@ impl LevelReader for Stream<Sok> {
         let (layout, mut comments) = (self.layout, 0);
         let has_read = self.read(|piece, text| layout.hand_over(piece, text, &mut comments, &mut *take))?;
         Ok(has_read.then(|| self.layout.notes(std::mem::take(&mut self.ledger.skipped), comments)))
+    }
+
+    fn set_chunk_size(&mut self, bytes: usize) {
+        self.text.set_chunk_size(bytes);
     }
 }
 
@@ -60,12 +66,37 @@ impl Sok {
             Piece::Run(run) => {
                 (0..run.len).fold(true, |_, index| run.pattern.plan.hand_over(run.get(text, index), &mut take))
             }
+            Piece::Entry(entry) if self.keeps_text => self.hand_over_with_text(entry, text, comments, &mut take),
             Piece::Entry(Entry { line, record: Err(fault), .. }) => take(Item::Stray(FoundScript::stray(line, fault))),
             Piece::Entry(Entry { line, span, record: Ok(record) }) => {
                 *comments += record.comments;
                 take(record.item(line, &text[span], self.dialect))
             }
         }
+    }
+
+    #[inline(never)]
+    fn hand_over_with_text(
+        &self,
+        Entry { line, span, record }: Entry<SokRecord>,
+        text: &[u8],
+        comments: &mut u64,
+        take: &mut dyn FnMut(Item) -> bool,
+    ) -> bool {
+        let (text, body_start) = (&text[span], record.as_ref().map_or(0, |record| record.body.start));
+        *comments += record.as_ref().map_or(0, |record| record.comments);
+        let mut item =
+            record.map_or_else(|it| Item::Stray(FoundScript::stray(line, it)), |it| it.item(line, text, self.dialect));
+        match &mut item {
+            Item::Level(level) => {
+                let heading = if level.board.is_ok() { &text[..body_start] } else { text };
+                level.written = Some(Written::new(heading, Written::of(text, line).lines));
+            }
+            Item::Script(script) | Item::Stray(script) => script.written = Some(Written::of(text, line)),
+            Item::Title(_) => _ = take(Item::Notes(line, b"".into())),
+            Item::Notes(..) => {}
+        }
+        take(item)
     }
 
     fn notes(&self, skipped: Skipped, comments: u64) -> Notes {
@@ -80,7 +111,17 @@ impl Layout for Sok {
     type Plan = SokPlan;
 
     fn learn(&self, draft: &mut Draft, entries: &[Entry<SokRecord>]) -> Option<SokPlan> {
-        SokPlan::of(draft, entries, self.dialect)
+        SokPlan::of(draft, entries, self.dialect).filter(|_| !self.keeps_text)
+    }
+
+    fn note(&self, text: &[u8]) -> Option<SokRecord> {
+        (self.keeps_text && !lines::trim(text).is_empty()).then_some(SokRecord {
+            content: Content::Notes,
+            title: 0..0,
+            body: 0..text.len(),
+            body_line: 0,
+            comments: 0,
+        })
     }
 
     #[inline]
@@ -102,9 +143,9 @@ impl Layout for Sok {
 }
 
 impl Sok {
-    pub fn new(legend: Legend, actions: Actions) -> Sok {
+    pub fn new(legend: Legend, &Settings { actions, keeps_text, .. }: &Settings) -> Sok {
         let dialect = Dialect { legend, actions, has_levels: false };
-        Sok { dialect, titles: Titles::default(), previous: Previous::Gap, has_box_order: false }
+        Sok { dialect, titles: Titles::default(), previous: Previous::Gap, has_box_order: false, keeps_text }
     }
 
     #[inline(always)]

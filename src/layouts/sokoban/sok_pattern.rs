@@ -79,12 +79,12 @@ impl SokPlan {
 
     #[inline(always)]
     pub fn hand_over(&self, record: Match, mut take: impl FnMut(Item) -> bool) -> bool {
-        let item = |content: Content, [title, body]: [Span; 2], lines: [u64; 2]| {
-            content.item(lines::trim(record.get(title)), record.get(body), lines, self.dialect)
+        let item = |content: Content, [title, body]: [Span; 2], line: u64| {
+            content.item(lines::trim(record.get(title)), record.get(body), line, self.dialect)
         };
-        take(item(Content::Board, self.level, [record.line(), record.line() + self.lines[0]]));
+        take(item(Content::Board, self.level, record.line() + self.lines[0]));
         self.title.into_iter().for_each(|title| _ = take(Item::Title(lines::trim(record.get(title)).into())));
-        take(item(Content::Script, self.script, [record.next_line() - self.lines[1]; 2]))
+        take(item(Content::Script, self.script, record.next_line() - self.lines[1]))
     }
 }
 

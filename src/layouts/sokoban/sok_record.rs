@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::notes;
-use super::record::{FoundLevel, FoundScript, Item};
+use super::record::{FoundLevel, FoundScript, Item, Origin};
 use crate::text::sokoban::legend::{BadBoard, BadLevel};
 use crate::text::sokoban::script::BadScript;
 use crate::text::{Fault, lines};
@@ -22,6 +22,8 @@ pub enum Content {
     NoMoves,
     OversizeBoard,
     OversizeScript,
+    /// Any other text, where that is kept.
+    Notes,
 }
 
 /// Bytes and lines count from the start of its claim.
@@ -41,20 +43,28 @@ impl SokRecord {
     #[inline(always)]
     pub fn item<'a>(&self, first_line: u64, text: &'a [u8], dialect: Dialect) -> Item<'a> {
         let (title, body) = (&text[self.title.clone()], &text[self.body.clone()]);
-        self.content.item(title, body, [first_line, first_line + self.body_line], dialect)
+        self.content.item(title, body, first_line + self.body_line, dialect)
     }
 }
 
 impl Content {
-    /// The lines are those of the title and of the body.
+    /// The line is that of the body.
     #[inline(always)]
-    pub fn item<'a>(self, title: &'a [u8], body: &'a [u8], [first_line, line]: [u64; 2], dialect: Dialect) -> Item<'a> {
+    pub fn item<'a>(self, title: &'a [u8], body: &'a [u8], line: u64, dialect: Dialect) -> Item<'a> {
         let legend = Some(dialect.legend);
         let level = |board| {
             let title = title.into();
-            Item::Level(FoundLevel { line, first_line, title, board, legend, kept: Vec::new(), is_attempt: false })
+            Item::Level(FoundLevel {
+                line,
+                title,
+                board,
+                legend,
+                kept: Vec::new(),
+                origin: Origin::LevelFile,
+                written: None,
+            })
         };
-        let script = |moves| Item::Script(FoundScript { line, claims: notes::claims(title), moves });
+        let script = |moves| Item::Script(FoundScript { line, claims: notes::claims(title), moves, written: None });
         match self {
             // The kernel that loads a board takes no CR.
             Content::Board if body.ends_with(b"\r\n") => level(Ok(joined(body, lines::trim_end, b"\n"))),
@@ -65,6 +75,7 @@ impl Content {
             Content::NoMoves => script(Err(BadScript::NoMoves)),
             Content::OversizeBoard => level(Err(BadLevel::Unreadable(BadBoard::Input(Fault::TooLong)))),
             Content::OversizeScript => Item::Script(FoundScript::stray(line, Fault::TooLong)),
+            Content::Notes => Item::Notes(line, body.into()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::record::{Item, LevelReader, LevelRecord, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks};
+use super::record::{Item, LevelReader, LevelRecord, Origin, Receiver, Rollout, Rollouts, ScriptRecord, Task, tasks};
 use super::settings::{FLAGS, Settings};
 use crate::layouts::tasks::{Notes, TaskEnd, Tasks, each};
 use crate::puzzles::sokoban::level::Defect;
@@ -153,12 +153,18 @@ impl Columns {
             sound.hand_to(receiver);
             may_have_scripts |= self.moves.is_none() && row.cells.len() > 1 + usize::from(self.title.is_some());
             let moves = self.moves(row)?;
-            let script =
-                moves.as_ref().map(|moves| ScriptRecord { file, line, number: 1, claims, moves: moves.as_deref() });
+            let script = moves.as_ref().map(|moves| ScriptRecord {
+                file,
+                line,
+                number: 1,
+                claims,
+                moves: moves.as_deref(),
+                written: None,
+            });
             let (title, board, kept) =
                 (&self.title(row), prompt.or_read(row, &self.level, || self.board(row)), &row.kept(&self.kept));
-            let (board, number, is_attempt) = (board.as_deref(), sound.first_number, self.moves.is_some());
-            let level = LevelRecord { file, line, first_line: line, number, title, board, legend, kept, is_attempt };
+            let (board, number, origin) = (board.as_deref(), sound.first_number, Origin::of_row(self.moves.is_some()));
+            let level = LevelRecord { file, line, number, title, board, legend, kept, origin, written: None };
             let level = Some(&level).filter(|_| !row.fault.as_ref().is_some_and(Fault::is_stray_text));
             receiver.attempt(level, script.as_ref());
             sound.first_number += u64::from(level.is_some());

@@ -1,6 +1,7 @@
 //! Sokoban: levels, positions on them, scripts, the replay that judges a script, and the solver.
 
 mod form;
+pub mod hole;
 pub mod level;
 pub mod moves;
 pub mod position;

@@ -4,6 +4,7 @@ use super::position::Position;
 use super::replay::{IllegalMove, Metrics, Replay, Rules};
 use super::script::Script;
 use super::solve::{Limit, Proof};
+use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 
 /// The counts of a solution, as a title states them.
@@ -32,15 +33,24 @@ pub struct Claims {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict<LevelFlaw, ScriptFlaw> {
     Solved,
-    Saved { boxes_off_goals: usize },
-    Unsolved { boxes_off_goals: usize },
+    Saved {
+        boxes_off_goals: usize,
+    },
+    Unsolved {
+        boxes_off_goals: usize,
+    },
     Illegal(IllegalMove),
-    Mismatch { stated: Score, made: Score },
+    Mismatch {
+        stated: Score,
+        made: Score,
+    },
     Missing,
     Solvable,
     Unsolvable(Proof),
     GaveUp(Limit),
     Orphan,
+    /// The level's outer wall has a hole at this square.
+    Open(Square),
     BadLevel(LevelFlaw),
     Malformed(ScriptFlaw),
     Unsupported(ScriptFlaw),
@@ -52,6 +62,7 @@ pub const STATUSES: &[Status] = {
         Solved,
         Solvable,
         Saved,
+        Replaced,
         Unsolved,
         Illegal,
         Mismatch,
@@ -59,6 +70,7 @@ pub const STATUSES: &[Status] = {
         Unsolvable,
         GaveUp,
         Orphan,
+        Open,
         BadLevel,
         Malformed,
         Unsupported,
@@ -102,6 +114,7 @@ impl<LevelFlaw, ScriptFlaw> Verdict<LevelFlaw, ScriptFlaw> {
             Verdict::Unsolvable(_) => Status::Unsolvable,
             Verdict::GaveUp(_) => Status::GaveUp,
             Verdict::Orphan => Status::Orphan,
+            Verdict::Open(_) => Status::Open,
             Verdict::BadLevel(_) => Status::BadLevel,
             Verdict::Malformed(_) => Status::Malformed,
             Verdict::Unsupported(_) => Status::Unsupported,

@@ -266,6 +266,17 @@ pub fn rows(level: &Level) -> Vec<String> {
     (0..level.height).map(row).collect()
 }
 
+/// The same with a wall around it, if it has a hole.
+pub fn walled_rows(level: &Level) -> Vec<String> {
+    if level.hole().is_none() {
+        return rows(level);
+    }
+    let symbol = |row: usize, column: usize| {
+        level.tile(Square { row: row.wrapping_sub(1), column: column.wrapping_sub(1) }).map_or('#', Tile::xsb)
+    };
+    (0..level.height + 2).map(|row| (0..level.width + 2).map(|column| symbol(row, column)).collect()).collect()
+}
+
 #[cfg(test)]
 pub fn level(text: &str) -> Level {
     let mut level = Level::default();

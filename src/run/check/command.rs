@@ -1,5 +1,6 @@
 //! A checking command from start to end.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -15,7 +16,8 @@ use super::seen::Seen;
 use super::settler::Settler;
 use super::sources::Sources;
 use crate::run::session::{Exit, Session};
-use crate::sinks::output::Output;
+use crate::sinks::console::Console;
+use crate::sinks::output::{Output, WriteError};
 use crate::sinks::progress::Meter;
 use crate::sinks::reports::report::Start;
 use crate::sinks::reports::summary::Summary;
@@ -55,9 +57,10 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let outputs = Outputs::new(session, options, &files)?;
     let inputs = job.inputs(sources.clone())?;
 
-    let output = session.open_output()?;
+    let output = outputs.open(session.output.as_deref())?;
     let format_hint = session.format_hint(&output).filter(|_| options.shown != Shown::None);
-    let reports = open_reports(session, options)?;
+    let mut reports = job.sinks(console);
+    reports.extend(open_reports(console, options, |path| outputs.open(path))?);
     let follow_progress = || {
         if console.progress.is_shown() {
             measure(files(Among::All), meter.clone());
@@ -106,11 +109,14 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
 }
 
 /// The reports, and last the summary.
-fn open_reports(session: &Session, options: &Options) -> Result<Vec<Box<dyn AnySink>>> {
-    let console = &session.console;
+fn open_reports(
+    console: &Console,
+    options: &Options,
+    open_file: impl Fn(Option<&Path>) -> Result<Output, WriteError>,
+) -> Result<Vec<Box<dyn AnySink>>> {
     let open = |ReportChoice { report, path }: &ReportChoice| match report.start {
         Start::OnConsole(start) => Ok(start(console.clone())),
-        Start::InFile(start) => Output::open(path.as_deref()).map(start),
+        Start::InFile(start) => open_file(path.as_deref()).map(|output| start(output, console.clone())),
     };
     let mut sinks = options.reports.iter().map(open).collect::<Result<Vec<_>, _>>()?;
     sinks.extend((!console.is_quiet).then(|| boxed(Summary(console.clone()))));

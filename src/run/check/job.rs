@@ -8,7 +8,9 @@ use super::recorder::Recorder;
 use super::sources::Sources;
 use crate::layouts::tasks::{TaskEnd, Tasks};
 use crate::simd::Simd;
+use crate::sinks::console::Console;
 use crate::sinks::fields::Column;
+use crate::sinks::sink::AnySink;
 use crate::sinks::totals::{Counts, Subject};
 use crate::source::walk::Entry;
 use crate::source::{InputError, Reading, Text};
@@ -55,6 +57,11 @@ pub trait Job {
     fn description(&self) -> Description;
 
     fn inputs(&self, sources: Sources) -> Result<Inputs>;
+
+    /// What it does with the results, besides rows and reports.
+    fn sinks(&self, _console: &Console) -> Vec<Box<dyn AnySink>> {
+        Vec::new()
+    }
 
     /// Every file that the inputs will read.
     fn files(&self, sources: Sources) -> Box<dyn Iterator<Item = Entry> + Send> {

@@ -8,7 +8,7 @@ use super::options::Options;
 use crate::run::same_file::{self, STANDARD_OUTPUT, file_id};
 use crate::run::session::Session;
 use crate::sinks::console::Console;
-use crate::sinks::output::WriteError;
+use crate::sinks::output::{Output, WriteError};
 use crate::sinks::rows::records::Shown;
 use crate::sinks::sink::AnySink;
 use crate::sinks::totals::Totals;
@@ -51,6 +51,11 @@ impl<'a, Inputs: Iterator<Item = Entry>> Outputs<'a, Inputs> {
         Ok(Outputs { paths, inputs })
     }
 
+    /// Standard output for no path.
+    pub fn open(&self, path: Option<&Path>) -> Result<Output, WriteError> {
+        Ok(Output::open(path)?.avoiding(|path| self.is_taken(path)))
+    }
+
     fn is_taken(&self, path: &Path) -> bool {
         let is_input = |id| (self.inputs)(Among::All).any(|entry| entry.id == Some(id));
         self.paths.iter().any(|(_, output)| same_file::is_same(path, output)) || file_id(path).is_some_and(is_input)
@@ -66,11 +71,9 @@ impl<'a, Inputs: Iterator<Item = Entry>> Outputs<'a, Inputs> {
             }
         }
         for output in results {
-            let placed = match totals.is_whole() && error.is_none() {
+            let placed = match (totals.is_whole() && error.is_none()) || !output.replaces_a_file() {
                 true => output.finish(),
-                false => {
-                    output.finish_partial(|it| self.is_taken(it)).map(|it| it.iter().for_each(|it| console.error(it)))
-                }
+                false => output.finish_partial().map(|it| it.iter().for_each(|it| console.error(it))),
             };
             error = error.or(placed.err());
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::seen::Seen;
+use crate::layouts::sokoban::ScriptRecord;
 use crate::layouts::tasks::{Notes, TaskEnd};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::status::{PerStatus, Status};
@@ -160,6 +161,10 @@ impl<'a> Recorder<'a> {
             self.segment.parts[index].add_solved(solved);
         }
         self.spill_if_full(1);
+    }
+
+    pub fn record_unplayed(&mut self, script: &ScriptRecord) {
+        self.segment.parts.iter_mut().for_each(|part| part.add_unplayed(script));
     }
 
     /// Goes on with the next file of a unit.

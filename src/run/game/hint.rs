@@ -26,7 +26,7 @@ impl Hints {
             return describe(position, rest);
         }
         let limits = Limits { steps: None, time: Some(PATIENCE), mebibytes: DEFAULT_MEBIBYTES };
-        match solve(&level, Search { optimal: None, limits }) {
+        match solve(&level, Search::within(limits)) {
             Finding::Solution(letters) => {
                 let moves = letters.into_iter().filter_map(Move::of_letter).collect();
                 describe(position, &self.solution.insert((level, moves)).1)

@@ -1,6 +1,5 @@
 //! The terminal game, on the checker's own reader and rules.
 
-mod collection;
 mod hint;
 mod save;
 mod screen;

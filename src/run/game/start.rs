@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::collection::{self, StoredLevel};
 use super::save::SaveFile;
 use super::state::{Game, Mode};
 use super::terminal;
@@ -15,6 +14,7 @@ use crate::run::session::{Exit, Session};
 use crate::run::sokoban::files;
 use crate::run::sokoban::pairing::Scripts;
 use crate::run::sokoban::replayer::Setup;
+use crate::run::sokoban::stored::{self, StoredLevel};
 use crate::sinks::interrupt;
 use crate::sinks::totals::FileError;
 use crate::source::walk::{Entry, Opener};
@@ -83,6 +83,8 @@ fn read(choices: &Choices, setup: &Arc<Setup>) -> Result<Vec<StoredLevel>, Input
     };
     let text = entry.map_or_else(|| built_in(BUILT_IN_LEVEL), |entry| opener.open(entry))?;
     let scripts = Scripts::of_one_file(scripts, choices.moves.is_none());
-    let levels = collection::read(LevelFile::open(text, &setup.settings)?, scripts, setup)?;
+    let name: Arc<str> = "".into();
+    let mut levels = stored::read(Some(LevelFile::open(text, &setup.settings)?), name.clone(), scripts, setup)?.levels;
+    levels.retain(|level| Arc::ptr_eq(&level.file, &name));
     if levels.is_empty() { Err(Fault::NoRecords("Sokoban level").into()) } else { Ok(levels) }
 }

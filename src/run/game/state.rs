@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::collection::StoredLevel;
 use super::hint::Hints;
 use super::save::SaveFile;
 use crate::puzzles::sokoban::moves::{Direction, Move};
@@ -12,6 +11,7 @@ use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{IllegalMove, Replay, Rules};
 use crate::puzzles::sokoban::script::ScriptBuilder;
 use crate::run::sokoban::replayer::Setup;
+use crate::run::sokoban::stored::StoredLevel;
 use crate::sinks::describe::sokoban::{bad_level, bad_script};
 use crate::text::sokoban::read_script;
 
@@ -188,7 +188,7 @@ impl Game {
             hints: Hints::default(),
         });
         let (Mode::Watching(playback), Some(_)) = (&mut self.mode, &self.round) else { return };
-        playback.index = script.or_else(|| stored.scripts.iter().position(|it| !it.is_saved_game)).unwrap_or(0);
+        playback.index = script.or_else(|| stored.scripts.iter().position(|it| !it.claims.is_saved_game)).unwrap_or(0);
         playback.moves.clear();
         playback.is_stuck = false;
         let mut builder = ScriptBuilder::default();

@@ -27,7 +27,7 @@ fn is_script_file(entry: &Entry) -> bool {
 
 /// Looks up files by stem. It remembers the names in the last folder, and in those above it that it has listed.
 #[derive(Default)]
-struct Neighbours {
+pub struct Neighbours {
     listings: Vec<(PathBuf, Vec<OsString>)>,
 }
 
@@ -74,6 +74,12 @@ impl Neighbours {
 
     fn levels(&mut self, script: &Entry, filter: &Filter) -> Vec<Entry> {
         regular_files(self.of(&script.path, |name| filter.reads(name) && !is_script(name)))
+    }
+
+    /// The other files that would take their scripts from the same place as a file of levels.
+    pub fn namesakes(&mut self, level: &Entry, filter: &Filter) -> Vec<Entry> {
+        let is_other = |name: &OsStr| Some(name) != level.path.file_name();
+        regular_files(self.of(&level.path, |name| is_other(name) && filter.reads(name) && !is_script(name)))
     }
 }
 

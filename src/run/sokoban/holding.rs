@@ -5,17 +5,24 @@ use std::sync::Arc;
 use super::judging::Judging;
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup, with_replayer};
-use super::searching;
-use crate::layouts::sokoban::{LevelRecord, Receiver, ScriptRecord, Task};
+use super::solving::Reviewer;
+use crate::layouts::sokoban::{LevelRecord, LevelScripts, Receiver, ScriptRecord, Task};
 use crate::layouts::tasks::TaskEnd;
 use crate::puzzles::sameness::{Fingerprint, Sameness};
-use crate::puzzles::sokoban::solve::Finding;
 use crate::run::check::{Held, Recorder, Seen};
+use crate::sinks::describe::sokoban::Review;
 
-pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mut Recorder) -> TaskEnd {
+pub fn perform(
+    read: Task,
+    setup: &Arc<Setup>,
+    reviewer: Reviewer,
+    sameness: Sameness,
+    recorder: &mut Recorder,
+) -> TaskEnd {
     let mut packed = Packed::default();
-    let end =
-        with_replayer(|replayer| read(&mut Holding { setup, sameness, replayer, packed: &mut packed, last: None }));
+    let end = with_replayer(|replayer| {
+        read(&mut Holding { setup, sameness, replayer, reviewer, packed: &mut packed, last: None })
+    });
     let setup = setup.clone();
     let weight = 2 * packed.pack.size() + packed.attempts.len() * 256;
     let record = move |seen: &mut Seen, recorder: &mut Recorder| {
@@ -32,8 +39,8 @@ pub fn perform(read: Task, setup: &Arc<Setup>, sameness: Sameness, recorder: &mu
 struct Packed {
     pack: Pack,
     files: Vec<Arc<str>>,
-    /// For each, its level's form and what a search has found.
-    attempts: Vec<(Option<Fingerprint>, Option<Arc<Finding>>)>,
+    /// For each, its level's form and its review.
+    attempts: Vec<(Option<Fingerprint>, Option<Review>)>,
 }
 
 impl Packed {
@@ -49,6 +56,7 @@ struct Holding<'a> {
     setup: &'a Setup,
     sameness: Sameness,
     replayer: &'a mut Replayer,
+    reviewer: Reviewer<'a>,
     packed: &'a mut Packed,
     /// The last level's file and number, and its form.
     last: Option<((usize, u64), Option<Fingerprint>)>,
@@ -69,9 +77,17 @@ impl Holding<'_> {
 }
 
 impl Receiver for Holding<'_> {
+    fn begin(&mut self, level: &LevelRecord, scripts: LevelScripts, is_continued: bool) {
+        self.add_level(level);
+        if is_continued {
+            self.packed.pack.continue_level();
+        }
+        self.reviewer.begin(self.setup, self.replayer, level, scripts);
+    }
+
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         let form = level.and_then(|level| self.add_level(level));
-        self.packed.attempts.push((form, searching::finding(self.setup, self.replayer, level, script)));
+        self.packed.attempts.push((form, self.reviewer.next(self.setup, self.replayer, level, script)));
         let Some(script) = script else { return self.packed.pack.add_missing() };
         let file = self.packed.index_of(script.file);
         self.packed.pack.add_script(file, level.map_or(0, |_| script.number), script.to_found());
@@ -81,14 +97,18 @@ impl Receiver for Holding<'_> {
 struct Settling<'a, 'r> {
     judging: Judging<'a, 'r>,
     seen: &'a mut Seen,
-    attempts: std::slice::Iter<'a, (Option<Fingerprint>, Option<Arc<Finding>>)>,
+    attempts: std::slice::Iter<'a, (Option<Fingerprint>, Option<Review>)>,
 }
 
 impl Receiver for Settling<'_, '_> {
+    fn begin(&mut self, level: &LevelRecord, scripts: LevelScripts, is_continued: bool) {
+        self.judging.begin(level, scripts, is_continued);
+    }
+
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let (form, finding) = self.attempts.next().cloned().unwrap_or_default();
-        self.judging.judge(level, script, finding.as_deref(), |facts| {
-            let level = level.filter(|_| self.seen.counts(facts.verdict.status()))?;
+        let (form, review) = self.attempts.next().cloned().unwrap_or_default();
+        self.judging.judge(level, script, review.as_ref(), |facts| {
+            let level = level.filter(|_| self.seen.counts(facts.status()))?;
             self.seen.meet_row(form?, (level.file.clone(), level.number), level.line)
         });
     }

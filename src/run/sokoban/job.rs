@@ -7,14 +7,18 @@ use anyhow::{Result, anyhow, bail};
 
 use super::files::{self, EXTENSIONS, Group};
 use super::holding;
-use super::judging::{Judging, Solving};
+use super::judging::Judging;
 use super::pairing::{Scripts, pair, pair_own};
 use super::replayer::{Setup, with_replayer};
 use super::rollouts::Confirming;
+use super::solving::{Reviewer, Solving};
+use super::update::Updates;
 use crate::layouts::sokoban::{self, LevelFile, ScriptFile, Settings};
 use crate::layouts::tasks::Tasks;
 use crate::run::check::{Description, Input, Inputs, Job, Pace, Sources, Task, judged_by};
+use crate::sinks::console::Console;
 use crate::sinks::describe::sokoban::{SUBJECT, advice, advice_on_searching, columns};
+use crate::sinks::sink::AnySink;
 use crate::sinks::totals::FileError;
 use crate::source::walk::Entry;
 use crate::source::{InputError, Text};
@@ -25,6 +29,7 @@ pub struct SokobanJob {
     pub setup: Arc<Setup>,
     /// A file or folder of scripts that replace all others.
     pub moves: Option<PathBuf>,
+    pub updates: Option<Arc<Updates>>,
 }
 
 impl Job for SokobanJob {
@@ -32,9 +37,10 @@ impl Job for SokobanJob {
         let settings = Settings {
             shared: self.setup.settings.shared.for_references(),
             takes_bare_levels: true,
+            keeps_text: false,
             ..self.setup.settings.clone()
         };
-        SokobanJob { setup: Arc::new(Setup::usual(self.setup.simd, settings)), moves: None }
+        SokobanJob { setup: Arc::new(Setup::usual(self.setup.simd, settings)), moves: None, updates: None }
     }
 
     fn description(&self) -> Description {
@@ -53,7 +59,17 @@ impl Job for SokobanJob {
             return self.sharing(sources, file);
         }
         let job = self.clone();
-        Ok(Box::new(files::groups(sources.clone(), self.moves.as_deref()).map(move |group| job.input(group, &sources))))
+        let mut groups = files::groups(sources.clone(), self.moves.as_deref());
+        if let Some(updates) = &self.updates {
+            let all: Vec<Group> = groups.collect();
+            updates.prepare(&all, &sources)?;
+            groups = Box::new(all.into_iter());
+        }
+        Ok(Box::new(groups.map(move |group| job.input(group, &sources))))
+    }
+
+    fn sinks(&self, console: &Console) -> Vec<Box<dyn AnySink>> {
+        self.updates.iter().map(|updates| updates.sink(console.clone())).collect()
     }
 
     fn files(&self, sources: Sources) -> Box<dyn Iterator<Item = Entry> + Send> {
@@ -66,22 +82,30 @@ impl SokobanJob {
     pub fn open(&self, text: Text, name: Arc<str>, scripts: Scripts) -> Result<Tasks<Task>, InputError> {
         let settings = &self.setup.settings;
         let chunk_bytes = text.reading().chunk_bytes;
-        Ok(self.judged(match LevelFile::open(text, settings)? {
-            LevelFile::Table(table) if scripts.files.is_empty() && scripts.reads_own => {
-                LevelFile::rows_of(*table, name, settings)?
-            }
-            LevelFile::Sok(stream) if scripts.files.is_empty() => pair_own(*stream, name, scripts, self.setup.clone()),
-            file => pair(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()),
-        }))
+        Ok(self.judged(
+            &name.clone(),
+            match LevelFile::open(text, settings)? {
+                LevelFile::Table(table) if scripts.files.is_empty() && scripts.reads_own => {
+                    LevelFile::rows_of(*table, name, settings)?
+                }
+                LevelFile::Sok(stream) if scripts.files.is_empty() && !self.setup.needs_whole_levels() => {
+                    pair_own(*stream, name, scripts, self.setup.clone())
+                }
+                file => pair(Some(file.into_reader(settings)?), name, scripts, chunk_bytes, self.setup.clone()),
+            },
+        ))
     }
 
-    fn judged(&self, tasks: Tasks<sokoban::Task>) -> Tasks<Task> {
-        let setup = self.setup.clone();
+    fn judged(&self, name: &str, tasks: Tasks<sokoban::Task>) -> Tasks<Task> {
+        let (setup, changes) = (self.setup.clone(), self.updates.as_ref().and_then(|updates| updates.changes(name)));
         judged_by(tasks, move |read: sokoban::Task, recorder| match recorder.sameness() {
-            Some(sameness) => holding::perform(read, &setup, sameness, recorder),
-            None if setup.search.is_some() => {
-                with_replayer(|replayer| read(&mut Solving(Judging { setup: &setup, replayer, recorder })))
-            }
+            Some(sameness) => holding::perform(read, &setup, Reviewer::new(changes.as_deref()), sameness, recorder),
+            None if setup.search.is_some() => with_replayer(|replayer| {
+                read(&mut Solving::new(
+                    Judging { setup: &setup, replayer, recorder },
+                    Reviewer::new(changes.as_deref()),
+                ))
+            }),
             None => with_replayer(|replayer| match (Judging { setup: &setup, replayer, recorder }) {
                 judging if Confirming::suits(&judging) => read(&mut Confirming::new(judging)),
                 mut judging => read(&mut judging),
@@ -109,7 +133,7 @@ impl SokobanJob {
                     let chunk_bytes = text.reading().chunk_bytes;
                     let scripts =
                         Scripts::of_one_file(vec![ScriptFile::open(text, name.clone(), &job.setup.settings)?], false);
-                    Ok(job.judged(pair(None, name, scripts, chunk_bytes, job.setup.clone())))
+                    Ok(job.judged(&name, pair(None, name.clone(), scripts, chunk_bytes, job.setup.clone())))
                 })
             }
         }

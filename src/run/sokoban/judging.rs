@@ -1,13 +1,14 @@
 //! From a task's levels and scripts to its recorder.
 
 use super::replayer::{Replayer, Setup};
-use super::searching;
-use crate::layouts::sokoban::{LevelRecord, Receiver, ScriptRecord};
-use crate::puzzles::sokoban::solve::Finding;
+use crate::layouts::sokoban::{LevelRecord, LevelScripts, Origin, Receiver, ScriptRecord};
+use crate::puzzles::sokoban::hole;
 use crate::puzzles::sokoban::verdict::Verdict;
+use crate::puzzles::status::Status;
 use crate::run::check::Recorder;
-use crate::sinks::describe::sokoban as describe;
+use crate::sinks::describe::sokoban::{self as describe, Review};
 use crate::sinks::outcome::{Facts, Repeat};
+use crate::text::sokoban::Legend;
 
 pub struct Judging<'a, 'r> {
     pub setup: &'a Setup,
@@ -22,13 +23,13 @@ impl Judging<'_, '_> {
         &mut self,
         level: Option<&LevelRecord>,
         script: Option<&ScriptRecord>,
-        finding: Option<&Finding>,
+        review: Option<&Review>,
         compare: impl FnOnce(&describe::Facts) -> Option<Repeat>,
     ) {
         if self.recorder.is_stopped() {
             return;
         }
-        self.replayer.judge(self.setup, level, script, finding, |facts| {
+        self.replayer.judge(self.setup, level, script, review, |facts| {
             // A bad level has one row, however many scripts it has.
             let has_had_row = matches!(facts.verdict, Verdict::BadLevel(_)) && script.is_some_and(|it| it.number > 1);
             let place = facts.script.map(|it| (it.file, it.line)).or(level.map(|it| (it.file, it.line)));
@@ -36,26 +37,39 @@ impl Judging<'_, '_> {
                 let kept = level.map_or(&[][..], |level| level.kept);
                 self.recorder.record(file, line, Facts::Sokoban(facts), compare(facts).as_ref(), kept);
             }
+            if let (Verdict::BadLevel(_), Some(script)) = (&facts.verdict, script) {
+                self.recorder.record_unplayed(script);
+            }
         });
+    }
+
+    /// Records an attempt if it has this status, and says whether it has.
+    pub fn record_if(&mut self, level: &LevelRecord, script: &ScriptRecord, status: Status) -> bool {
+        self.replayer.judge(self.setup, Some(level), Some(script), None, |facts| {
+            let record = || self.recorder.record(script.file, script.line, Facts::Sokoban(facts), None, level.kept);
+            (facts.status() == status).then(record).is_some()
+        })
     }
 }
 
 impl Receiver for Judging<'_, '_> {
+    /// Gives a level with a hole its row for that.
+    #[inline]
+    fn begin(&mut self, level: &LevelRecord, _: LevelScripts, is_continued: bool) {
+        let is_framed = level.legend == Some(Legend::Xsb) && level.board.is_ok_and(hole::is_framed);
+        if is_continued || is_framed || level.origin != Origin::LevelFile {
+            return;
+        }
+        if let Some(square) = self.replayer.hole(self.setup.simd, level) {
+            self.replayer.judge(self.setup, Some(level), None, None, |facts| {
+                let facts = describe::Facts { verdict: Verdict::Open(square), ..*facts };
+                self.recorder.record(level.file, level.line, Facts::Sokoban(&facts), None, level.kept);
+            });
+        }
+    }
+
     #[inline(never)]
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
         self.judge(level, script, None, |_| None);
-    }
-}
-
-/// It searches too. Being apart, it costs plain replays nothing.
-pub struct Solving<'a, 'r>(pub Judging<'a, 'r>);
-
-impl Receiver for Solving<'_, '_> {
-    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let Solving(judging) = self;
-        if !judging.recorder.is_stopped() {
-            let finding = searching::finding(judging.setup, judging.replayer, level, script);
-            judging.judge(level, script, finding.as_deref(), |_| None);
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Receiver, ScriptRecord};
+use crate::layouts::sokoban::{FoundLevel, FoundScript, LevelRecord, Origin, Receiver, ScriptRecord, Written};
 use crate::puzzles::sokoban::verdict::Claims;
 use crate::source::table::Field;
 use crate::text::sokoban::{BadLevel, BadScript, Legend};
@@ -13,13 +13,15 @@ use crate::text::sokoban::{BadLevel, BadScript, Legend};
 struct PackedLevel {
     file: usize,
     line: u64,
-    first_line: u64,
     number: u64,
     title: Range<usize>,
     board: Result<Range<usize>, Box<BadLevel>>,
     legend: Option<Legend>,
     kept: Vec<Field<'static>>,
-    is_attempt: bool,
+    origin: Origin,
+    written: Option<Box<Written>>,
+    /// An earlier pack had some of its attempts.
+    is_continued: bool,
 }
 
 struct PackedScript {
@@ -28,6 +30,7 @@ struct PackedScript {
     number: u64,
     claims: Claims,
     moves: Result<Range<usize>, Box<BadScript>>,
+    written: Option<Box<Written>>,
 }
 
 #[derive(Default)]
@@ -38,7 +41,10 @@ pub struct Pack {
     levels: Vec<PackedLevel>,
     /// A row each: an index into `levels`, a script, or both.
     attempts: Vec<(Option<usize>, Option<PackedScript>)>,
-    /// The lengths of those three in the pack before.
+    attempts_before_level: usize,
+    /// The memory of the text that is kept as it was written.
+    text_bytes: usize,
+    /// The lengths of the three vectors in the pack before.
     usual_lengths: [usize; 3],
 }
 
@@ -61,11 +67,51 @@ impl Pack {
         &mut self,
         file: usize,
         number: u64,
-        FoundLevel { line, first_line, title, board, legend, kept, is_attempt }: FoundLevel,
+        FoundLevel { line, title, board, legend, kept, origin, written }: FoundLevel,
     ) {
+        self.attempts_before_level = self.attempts.len();
         let title = self.store(&title);
         let board = board.map(|board| self.store(&board)).map_err(Box::new);
-        self.levels.push(PackedLevel { file, line, first_line, number, title, board, legend, kept, is_attempt });
+        self.text_bytes += written.as_ref().map_or(0, |written| written.size());
+        self.levels.push(PackedLevel {
+            file,
+            line,
+            number,
+            title,
+            board,
+            legend,
+            kept,
+            origin,
+            written,
+            is_continued: false,
+        });
+    }
+
+    /// Says of the last level that an earlier pack had some of its attempts.
+    pub fn continue_level(&mut self) {
+        self.levels.last_mut().into_iter().for_each(|level| level.is_continued = true);
+    }
+
+    /// The text of the last script, or of the last level if no script has come since.
+    pub fn last_written(&mut self) -> Option<&mut Written> {
+        if self.attempts.len() == self.attempts_before_level {
+            return self.last_level_written();
+        }
+        self.attempts.last_mut()?.1.as_mut()?.written.as_deref_mut()
+    }
+
+    pub fn last_level_written(&mut self) -> Option<&mut Written> {
+        self.levels.last_mut()?.written.as_deref_mut()
+    }
+
+    /// Counts text that was added to what is packed.
+    pub fn count_text(&mut self, bytes: usize) {
+        self.text_bytes += bytes;
+    }
+
+    /// Whether it has attempts from before the last level.
+    pub fn has_earlier_attempts(&self) -> bool {
+        self.attempts_before_level > 0
     }
 
     pub fn retitle(&mut self, title: &[u8]) {
@@ -75,11 +121,12 @@ impl Pack {
 
     /// The script of the last level with this number, or with 0, of no level.
     #[inline(always)]
-    pub fn add_script(&mut self, file: usize, number: u64, FoundScript { line, claims, moves }: FoundScript) {
+    pub fn add_script(&mut self, file: usize, number: u64, FoundScript { line, claims, moves, written }: FoundScript) {
+        self.text_bytes += written.as_ref().map_or(0, |written| written.size());
         let moves = moves.map(|moves| self.store(&moves)).map_err(Box::new);
         self.attempts.push((
             (number > 0).then(|| self.levels.len() - 1),
-            Some(PackedScript { file, line, number, claims, moves }),
+            Some(PackedScript { file, line, number, claims, moves, written }),
         ));
     }
 
@@ -97,7 +144,7 @@ impl Pack {
 
     #[inline(always)]
     pub fn size(&self) -> usize {
-        self.bytes.len() - self.carried + self.attempts.len() * 16
+        self.bytes.len() - self.carried + self.attempts.len() * 16 + self.text_bytes
     }
 
     /// Takes what is packed. The last level may stay too, since more of its scripts may follow.
@@ -108,9 +155,29 @@ impl Pack {
             let title = next.store(&self.bytes[level.title.clone()]);
             let board = level.board.clone().map(|board| next.store(&self.bytes[board]));
             next.carried = next.bytes.len();
-            next.levels.push(PackedLevel { title, board, ..level.clone() });
+            let last = Some(self.levels.len() - 1);
+            let has_had_attempts = self.attempts[self.attempts_before_level..].iter().any(|(level, _)| *level == last);
+            next.levels.push(PackedLevel {
+                title,
+                board,
+                is_continued: level.is_continued || has_had_attempts,
+                ..level.clone()
+            });
         }
         std::mem::replace(self, next)
+    }
+
+    /// Takes what is packed, but for the last level and all that has come since.
+    pub fn split_before_level(&mut self) -> Pack {
+        let later = self.attempts.split_off(self.attempts_before_level);
+        let earlier = self.split_off(true);
+        for (level, mut script) in later {
+            if let Some(PackedScript { moves: Ok(moves), .. }) = &mut script {
+                *moves = self.store(&earlier.bytes[moves.clone()]);
+            }
+            self.attempts.push((level.map(|_| 0), script));
+        }
+        earlier
     }
 
     #[inline(always)]
@@ -119,24 +186,24 @@ impl Pack {
         LevelRecord {
             file: &files[level.file],
             line: level.line,
-            first_line: level.first_line,
             number: level.number,
             title: &self.bytes[level.title.clone()],
             board: level.board.as_ref().map(|board| &self.bytes[board.clone()]).map_err(|flaw| &**flaw),
             legend: level.legend,
             kept: &level.kept,
-            is_attempt: level.is_attempt,
+            origin: level.origin,
+            written: level.written.as_deref(),
         }
     }
 
     #[inline(always)]
     fn script<'a>(
         &'a self,
-        PackedScript { file, line, number, claims, moves }: &'a PackedScript,
+        PackedScript { file, line, number, claims, moves, written }: &'a PackedScript,
         files: &'a [Arc<str>],
     ) -> ScriptRecord<'a> {
         let moves = moves.as_ref().map(|moves| &self.bytes[moves.clone()]).map_err(|flaw| &**flaw);
-        ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves }
+        ScriptRecord { file: &files[*file], line: *line, number: *number, claims, moves, written: written.as_deref() }
     }
 
     pub fn last_level<'a>(&'a self, files: &'a [Arc<str>]) -> LevelRecord<'a> {
@@ -149,15 +216,20 @@ impl Pack {
     }
 
     pub fn hand_to(&self, receiver: &mut dyn Receiver, files: &[Arc<str>]) {
-        for attempt in &self.attempts {
-            match attempt {
-                (Some(level), Some(script)) => {
-                    receiver.attempt(Some(&self.level(*level, files)), Some(&self.script(script, files)))
-                }
-                (level, script) => {
-                    let script = script.as_ref().map(|script| self.script(script, files));
-                    receiver.attempt(level.map(|level| self.level(level, files)).as_ref(), script.as_ref());
-                }
+        let mut begun = None;
+        for (index, (level, script)) in self.attempts.iter().enumerate() {
+            let record = level.map(|level| self.level(level, files));
+            if let Some((level, record)) = level.filter(|_| *level != begun).zip(record.as_ref()) {
+                begun = Some(level);
+                // Stray text may stand among a level's scripts.
+                let own =
+                    self.attempts[index..].iter().filter(|(it, _)| it.is_some()).take_while(|(it, _)| *it == begun);
+                let scripts = &mut own.map(|(_, script)| script.as_ref().map(|script| self.script(script, files)));
+                receiver.begin(record, scripts, self.levels[level].is_continued);
+            }
+            match script {
+                Some(script) => receiver.attempt(record.as_ref(), Some(&self.script(script, files))),
+                None => receiver.attempt(record.as_ref(), None),
             }
         }
     }

@@ -1,16 +1,25 @@
 //! Giving each level its scripts, from its own file and from others, so that nothing passes by being skipped.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use super::pack::Pack;
 use super::replayer::{Replayer, Setup};
-use crate::layouts::sokoban::{Asker, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Sok, Task, tasks};
+use crate::layouts::sokoban::{
+    Asker, FoundLevel, FoundScript, Group, Item, LevelReader, ScriptFile, Sok, Task, Written, tasks,
+};
 use crate::layouts::tasks::{Notes, Tasks, cut_by};
 use crate::puzzles::status::Status;
 use crate::source::{InputError, Stream, parts};
 use crate::sync::lock;
-use crate::text::Fault;
 use crate::text::sokoban::BadScript;
+use crate::text::{Fault, RECORD_LIMIT};
+
+/// Where levels must be whole, the scripts of one are still cut into parts of this size.
+const MOST_LEVEL_BYTES: usize = 2 * RECORD_LIMIT;
+/// A search makes each level a task. While none is needed, tasks grow by a byte for so many that have passed.
+const CALM_FOR_A_BYTE: usize = 32;
+const MOST_CALM_CHUNK: usize = 256 << 10;
 
 /// Where the scripts of one file of levels come from.
 pub struct Scripts {
@@ -44,13 +53,18 @@ pub fn pair(
         }
         packer.pack.reserve();
         let outcome = match &mut reader {
-            Some(levels) => packer.read_levels(&mut **levels, chunk_bytes).map(|notes| {
-                reader.take_if(|_| notes.is_none());
-                notes.unwrap_or_default()
+            Some(levels) => packer.read_task(&mut **levels, chunk_bytes).map(|(notes, has_ended)| {
+                reader.take_if(|_| has_ended);
+                notes
             }),
             None => packer.read_left_over(&mut files_ended, chunk_bytes).map(|()| Notes::default()),
         };
-        let pack = packer.pack.split_off(packer.open_level.is_some());
+        let pack = match packer.open_level {
+            Some(_) if outcome.is_ok() && packer.setup.needs_whole_levels() && packer.pack.has_earlier_attempts() => {
+                packer.pack.split_before_level()
+            }
+            level => packer.pack.split_off(level.is_some()),
+        };
         let names = packer.names.clone();
         let task: Task = Box::new(move |receiver| {
             pack.hand_to(receiver, &names);
@@ -100,6 +114,12 @@ struct Packer {
     levels: u64,
     has_rows: bool,
     open_level: Option<OpenLevel>,
+    /// The notes that no level or script stands above.
+    header: Written,
+    /// The last level that has ended will be searched.
+    awaits_search: bool,
+    /// The run's count of searches when it last changed, and the bytes that have been packed since.
+    calm: (u64, usize),
 }
 
 impl Packer {
@@ -114,6 +134,30 @@ impl Packer {
             levels: 0,
             has_rows: false,
             open_level: None,
+            header: Written::default(),
+            awaits_search: false,
+            calm: (0, 0),
+        }
+    }
+
+    /// Packs the levels of a task, and says whether the file has ended.
+    fn read_task(&mut self, reader: &mut dyn LevelReader, mut chunk_bytes: usize) -> Result<(Notes, bool), InputError> {
+        if self.setup.search.is_some() {
+            let searches = self.setup.searches.load(Relaxed);
+            self.calm = if searches == self.calm.0 { self.calm } else { (searches, 0) };
+            chunk_bytes = chunk_bytes.max(self.calm.1 / CALM_FOR_A_BYTE).min(MOST_CALM_CHUNK);
+            reader.set_chunk_size(chunk_bytes);
+        }
+        let mut notes = Notes::default();
+        self.awaits_search = false;
+        loop {
+            let Some(more) = self.read_levels(reader, chunk_bytes)? else { return Ok((notes, true)) };
+            notes.add(more);
+            let is_in_first_level = self.open_level.is_some() && !self.pack.has_earlier_attempts();
+            if !(self.setup.needs_whole_levels() && is_in_first_level && self.pack.size() < MOST_LEVEL_BYTES) {
+                self.calm.1 += self.pack.size();
+                return Ok((notes, false));
+            }
         }
     }
 
@@ -121,7 +165,7 @@ impl Packer {
         let mut outcome = Ok(());
         let notes = reader.read(&mut |item| {
             self.take(item).unwrap_or_else(|error| outcome = Err(error));
-            outcome.is_ok() && self.pack.size() < chunk_bytes
+            outcome.is_ok() && self.pack.size() < chunk_bytes && !self.awaits_search
         })?;
         outcome?;
         if notes.is_none() {
@@ -133,26 +177,39 @@ impl Packer {
     #[inline(always)]
     fn take(&mut self, item: Item) -> Result<(), InputError> {
         match item {
-            Item::Level(level) => {
+            Item::Level(mut level) => {
                 let closed = self.close_level(false);
                 self.levels += 1;
+                self.put_under_header(&mut level.written);
                 self.open(0, self.levels, level);
                 return closed;
             }
             Item::Title(title) => self.pack.retitle(&title),
-            Item::Script(script) => {
+            Item::Script(mut script) => {
+                self.put_under_header(&mut script.written);
                 if self.scripts.reads_own
                     || matches!(&script.moves, Err(BadScript::Input(fault)) if fault.is_damaged_row())
                 {
                     self.add(0, script);
                 }
             }
-            Item::Stray(script) => {
+            Item::Stray(mut script) => {
+                self.put_under_header(&mut script.written);
                 self.has_rows = true;
                 self.pack.add_script(0, 0, script);
             }
+            Item::Notes(line, text) => {
+                self.pack.count_text(text.len());
+                let written = self.pack.last_written().unwrap_or(&mut self.header);
+                written.add_notes(line, &text).map_err(|fault| InputError::at(line, fault))?;
+            }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn put_under_header(&mut self, written: &mut Option<Box<Written>>) {
+        written.iter_mut().for_each(|written| written.above = std::mem::take(&mut self.header.below));
     }
 
     fn end_levels(&mut self) -> Result<(), InputError> {
@@ -207,9 +264,12 @@ impl Packer {
             let mut file = lock(&self.scripts.files[index]);
             let level = self.pack.last_level(&self.names);
             let is_alone = is_the_only_one && file.levels_served == 0;
-            let scripts =
+            let Group { level: copy, scripts } =
                 file.take(&Asker { title: level.title, board: level.board.ok(), legend: level.legend, is_alone })?;
             drop(file);
+            if let Some((own, (_, copy))) = self.pack.last_level_written().zip(copy) {
+                copy.written.into_iter().for_each(|written| own.add_notes_of(&written, &copy.title));
+            }
             scripts.into_iter().for_each(|script| self.add(index + 1, script));
         }
         self.end_level();
@@ -220,6 +280,7 @@ impl Packer {
     fn end_level(&mut self) {
         if self.open_level.take().is_some_and(|level| !level.has_solution) {
             self.pack.add_missing();
+            self.awaits_search = self.setup.search.is_some();
         }
     }
 }

@@ -1,18 +1,20 @@
 //! From a level's text and a script's to a verdict.
 
 use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
 
 use strum::IntoStaticStr;
 
-use crate::layouts::sokoban::{LevelRecord, ScriptRecord, Settings};
+use crate::layouts::sokoban::{LevelRecord, Origin, ScriptRecord, Settings};
 use crate::puzzles::sokoban::level::Level;
 use crate::puzzles::sokoban::position::Position;
 use crate::puzzles::sokoban::replay::{Replay, Rules};
 use crate::puzzles::sokoban::script::{Script, ScriptBuilder};
-use crate::puzzles::sokoban::solve::{Finding, Search};
+use crate::puzzles::sokoban::solve::Finding;
 use crate::puzzles::sokoban::verdict::{Claims, Score, Verdict};
+use crate::puzzles::square::Square;
 use crate::simd::Simd;
-use crate::sinks::describe::sokoban::{Facts, Played};
+use crate::sinks::describe::sokoban::{Facts, Played, Review, Searching};
 use crate::text::keyword::keywords;
 use crate::text::sokoban::{Actions, BadLevel, BadScript, DEFAULT_MAX_MOVES, Legend, load, read_script};
 
@@ -40,17 +42,34 @@ pub struct Setup {
     pub rules: Rules,
     pub max_moves: u64,
     pub simd: Simd,
-    pub search: Option<Search>,
+    pub search: Option<Searching>,
+    /// Failed scripts are replaced in their files.
+    pub updates: bool,
+    /// How many searches have begun, which tells whoever cuts the tasks that they are slow.
+    pub searches: AtomicU64,
 }
 
 impl Setup {
     /// Whether a search may give the verdict of a level with no script. It never earns someone's score.
     pub fn awaits_solution(&self, level: &LevelRecord) -> bool {
-        !level.is_attempt && !self.settings.shared.needs_answers
+        level.origin != Origin::Attempt && !self.settings.shared.needs_answers
+    }
+
+    /// Whether a level's rows depend on each other, or on the notes under them.
+    pub fn needs_whole_levels(&self) -> bool {
+        self.search.is_some() || self.settings.keeps_text
     }
 
     pub fn usual(simd: Simd, settings: Settings) -> Setup {
-        Setup { settings, rules: Rules::default(), max_moves: DEFAULT_MAX_MOVES, simd, search: None }
+        Setup {
+            settings,
+            rules: Rules::default(),
+            max_moves: DEFAULT_MAX_MOVES,
+            simd,
+            search: None,
+            updates: false,
+            searches: 0.into(),
+        }
     }
 }
 
@@ -87,7 +106,7 @@ impl Replayer {
         setup: &Setup,
         level: Option<&LevelRecord>,
         script: Option<&ScriptRecord>,
-        finding: Option<&Finding>,
+        review: Option<&Review>,
         take: impl FnOnce(&Facts) -> T,
     ) -> T {
         let mut facts = Facts {
@@ -98,7 +117,8 @@ impl Replayer {
             played: None,
             rules: &setup.rules,
             search: setup.search.as_ref(),
-            finding,
+            review,
+            actions: setup.settings.actions,
         };
         let mut replay = Replay::default();
         let script_flaw;
@@ -119,11 +139,14 @@ impl Replayer {
             }
             facts.start = Some(&self.level);
             let Some(ScriptRecord { claims, moves, .. }) = script else {
-                facts.verdict = match finding.filter(|_| setup.awaits_solution(level)) {
-                    None => Verdict::Missing,
-                    Some(&Finding::Unsolvable(proof)) => Verdict::Unsolvable(proof),
-                    Some(&Finding::GaveUp(limit)) => Verdict::GaveUp(limit),
-                    Some(Finding::Solution(letters)) => {
+                facts.verdict = match review
+                    .filter(|it| it.tells_finding)
+                    .map(|it| (&it.solution, it.finding.as_deref()))
+                {
+                    Some((_, Some(&Finding::Unsolvable(proof)))) => Verdict::Unsolvable(proof),
+                    Some((_, Some(&Finding::GaveUp(limit)))) => Verdict::GaveUp(limit),
+                    None | Some((None, _)) => Verdict::Missing,
+                    Some((Some(letters), _)) => {
                         let script = Script::of_letters(letters).expect("a search gives letters");
                         let rules = Rules { is_case_strict: true, measures: setup.rules.measures, ..Rules::default() };
                         let verdict = Verdict::of(&mut self.position, script, &Claims::default(), rules, &mut replay);
@@ -159,6 +182,12 @@ impl Replayer {
             };
         }
         take(&facts)
+    }
+
+    /// The hole in the outer wall of a sound level.
+    pub fn hole(&mut self, simd: Simd, level: &LevelRecord) -> Option<Square> {
+        self.start(simd, level);
+        matches!(self.loaded, Some((_, Ok(())))).then(|| self.level.hole()).flatten()
     }
 
     /// Puts the position at the level's start, if it is sound.

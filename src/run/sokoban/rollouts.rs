@@ -2,7 +2,7 @@
 
 use super::judging::Judging;
 use super::replayer::Setup;
-use crate::layouts::sokoban::{LevelRecord, Receiver, Rollouts, ScriptRecord};
+use crate::layouts::sokoban::{LevelRecord, LevelScripts, Receiver, Rollouts, ScriptRecord};
 use crate::puzzles::sokoban::rollout::{Solution, Trial, confirm};
 use crate::puzzles::sokoban::script::ScriptBuilder;
 use crate::puzzles::sokoban::verdict::Score;
@@ -14,7 +14,7 @@ const MAX_MISSES: u32 = 8;
 
 /// It tries the kernel first, and records what that confirms by its counts alone.
 pub struct Confirming<'a, 'r> {
-    judging: Judging<'a, 'r>,
+    pub judging: Judging<'a, 'r>,
     trials: Vec<Trial>,
     builder: ScriptBuilder,
     misses: u32,
@@ -47,20 +47,21 @@ impl<'a, 'r> Confirming<'a, 'r> {
         confirm(*simd, &mut self.trials[..pairs.len()], pairs.map(|[board, _]| board));
     }
 
+    /// Records the kernel's solution, and says whether there is one.
     #[inline(always)]
-    fn record(&mut self, level: &LevelRecord, script: &ScriptRecord, solution: Option<Solution>) {
-        if let Some(solution) = solution.filter(|_| !self.judging.recorder.is_stopped()) {
-            self.misses = 0;
-            return self.judging.recorder.record_solved(&Solved { level, script, solution });
-        }
-        self.misses = self.misses.wrapping_add(1);
-        self.judging.attempt(Some(level), Some(script));
+    fn record(&mut self, level: &LevelRecord, script: &ScriptRecord, solution: Option<Solution>) -> bool {
+        let Some(solution) = solution.filter(|_| !self.judging.recorder.is_stopped()) else {
+            self.misses = self.misses.wrapping_add(1);
+            return false;
+        };
+        self.misses = 0;
+        let has_solution_column = self.judging.setup.search.is_some();
+        self.judging.recorder.record_solved(&Solved { level, script, solution, has_solution_column });
+        true
     }
-}
 
-impl Receiver for Confirming<'_, '_> {
-    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let (Some(level), Some(script)) = (level, script) else { return self.judging.attempt(level, script) };
+    #[inline(always)]
+    pub fn record_if_confirmed(&mut self, level: &LevelRecord, script: &ScriptRecord) -> bool {
         let (Ok(board), Ok(moves), true) = (level.board, script.moves, std::ptr::eq(level.file, script.file)) else {
             return self.record(level, script, None);
         };
@@ -72,7 +73,19 @@ impl Receiver for Confirming<'_, '_> {
                 .score
                 .is_none_or(|it| it == Score { moves: moves.into(), pushes: pushes.into(), metrics: None })
         };
-        self.record(level, script, solution.filter(is_as_stated));
+        self.record(level, script, solution.filter(is_as_stated))
+    }
+}
+
+impl Receiver for Confirming<'_, '_> {
+    fn begin(&mut self, level: &LevelRecord, scripts: LevelScripts, is_continued: bool) {
+        self.judging.begin(level, scripts, is_continued);
+    }
+
+    fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
+        if !level.zip(script).is_some_and(|(level, script)| self.record_if_confirmed(level, script)) {
+            self.judging.attempt(level, script);
+        }
     }
 
     fn rollouts(&mut self, rollouts: &Rollouts) {
@@ -82,7 +95,11 @@ impl Receiver for Confirming<'_, '_> {
             rollouts.with(
                 index,
                 #[inline(always)]
-                |level, script| self.record(level, script, solution),
+                |level, script| {
+                    if !self.record(level, script, solution) {
+                        self.judging.attempt(Some(level), Some(script));
+                    }
+                },
             );
         }
     }

@@ -57,7 +57,7 @@ pub fn run(session: &Session, order: Order, count: u64, is_seed_drawn: bool) -> 
     console.progress.finish();
     let partial = match written {
         0 => None,
-        _ if written < count => output.finish_partial(|_| false)?,
+        _ if written < count && output.replaces_a_file() => output.finish_partial()?,
         _ => output.finish().map(|()| None)?,
     };
 

@@ -18,7 +18,7 @@ use crate::sinks::totals::{Counts, Standing, Subject};
 use crate::text::lines;
 use crate::text::sokoban::legend::BadBoard;
 use crate::text::sokoban::words::illegal_move;
-use crate::text::sokoban::{BadLevel, BadScript, sketch};
+use crate::text::sokoban::{Actions, BadLevel, BadScript, sketch};
 use crate::text::wording::sentence;
 
 pub const SUBJECT: Subject = Subject { command: "batch sokoban", noun: "replay", statuses: STATUSES };
@@ -27,9 +27,10 @@ const METRICS: [&str; 7] =
     ["box_lines", "box_changes", "pushing_sessions", "player_lines", "boxes", "boxes_on_goals", "first_solved_at"];
 const MOST_MARKS: usize = 200;
 const STEPS_SHOWN: usize = 12;
+const MOST_LETTERS_SHOWN: usize = 2000;
 
 /// The columns after `file` and `line`.
-pub fn columns(has_metrics: bool, search: Option<&Search>) -> Vec<Column> {
+pub fn columns(has_metrics: bool, search: Option<&Searching>) -> Vec<Column> {
     let own = [
         ("level", Place::Right(6)),
         ("title", Place::Left(16)),
@@ -40,7 +41,9 @@ pub fn columns(has_metrics: bool, search: Option<&Search>) -> Vec<Column> {
         ("detail", Place::Rest),
     ];
     let metrics = METRICS.into_iter().filter(|_| has_metrics).map(|name| (name, Place::Below));
-    let searched = [search.map(|_| "solution"), search.and_then(|it| it.optimal).map(|_| "best")];
+    let shortened = |name| search.and_then(|it| it.shortens).map(|_| name);
+    let best = search.and_then(|it| it.search.optimal).map(|_| "best");
+    let searched = [search.map(|_| "solution"), shortened("solution_moves"), shortened("solution_pushes"), best];
     let searched = searched.into_iter().flatten().map(|name| (name, Place::Below));
     own.into_iter().chain(metrics).chain(searched).map(|(name, place)| Column::new(name, place)).collect()
 }
@@ -71,6 +74,26 @@ pub fn write_solved(
     row.add(Value::Text(""));
 }
 
+/// What a run searches for.
+#[derive(Clone, Copy)]
+pub struct Searching {
+    pub search: Search,
+    pub shortens: Option<Objective>,
+}
+
+/// What a row gains from a look at its level with all its scripts.
+#[derive(Clone, Default)]
+pub struct Review {
+    /// Absent if the level was not searched.
+    pub finding: Option<Arc<Finding>>,
+    /// It is the row that tells of the search, where no script solves the level.
+    pub tells_finding: bool,
+    /// One that was found for the level, or made of this row's script.
+    pub solution: Option<Vec<u8>>,
+    /// The row's script has failed, and `--update` makes it a comment.
+    pub is_replaced: bool,
+}
+
 /// A script that was played, and where it ended.
 #[derive(Clone, Copy)]
 pub struct Played<'a> {
@@ -79,6 +102,7 @@ pub struct Played<'a> {
     pub replay: &'a Replay,
 }
 
+#[derive(Clone, Copy)]
 pub struct Facts<'a> {
     pub level: Option<&'a LevelRecord<'a>>,
     pub script: Option<&'a ScriptRecord<'a>>,
@@ -87,12 +111,17 @@ pub struct Facts<'a> {
     pub start: Option<&'a Level>,
     pub played: Option<Played<'a>>,
     pub rules: &'a Rules,
-    pub search: Option<&'a Search>,
-    /// Absent if this row's level was not searched.
-    pub finding: Option<&'a Finding>,
+    pub actions: Actions,
+    pub search: Option<&'a Searching>,
+    pub review: Option<&'a Review>,
 }
 
 impl Facts<'_> {
+    #[inline(always)]
+    pub fn status(&self) -> Status {
+        if self.review.is_some_and(|it| it.is_replaced) { Status::Replaced } else { self.verdict.status() }
+    }
+
     #[inline(always)]
     pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
         let replay = self.played.map(|played| played.replay);
@@ -106,34 +135,58 @@ impl Facts<'_> {
         if self.rules.measures {
             self.metrics().into_iter().for_each(|metric| row.add(Value::measured(metric)));
         }
-        if self.search.is_some() {
-            self.write_search(row);
+        if let Some(search) = self.search {
+            self.write_search(search, row);
         }
     }
 
-    fn write_search(&self, row: &mut impl Fields) {
-        match self.found_solution().filter(|_| matches!(self.verdict, Verdict::Solvable)) {
+    fn write_search(&self, Searching { search, shortens }: &Searching, row: &mut impl Fields) {
+        match self.solution() {
             Some(letters) => row.add(Value::Spelled(&|out| out.extend_from_slice(letters))),
             None => row.add(Value::Nothing),
         }
-        if let Some(metric) = self.optimal() {
-            row.add(Value::measured(self.found_solution().map(|letters| metric.count(letters))));
+        for count in [Objective::Moves, Objective::Pushes].into_iter().filter(|_| shortens.is_some()) {
+            row.add(Value::measured(self.solution().map(|letters| count.count(letters))));
+        }
+        if let Some(count) = search.optimal {
+            row.add(Value::measured(self.found_solution().map(|letters| count.count(letters))));
         }
     }
 
-    pub fn optimal(&self) -> Option<Objective> {
-        self.search?.optimal
+    /// What solutions are compared by.
+    pub fn objective(&self) -> Objective {
+        self.search.and_then(|it| it.shortens.or(it.search.optimal)).unwrap_or(Objective::Moves)
+    }
+
+    fn solution(&self) -> Option<&[u8]> {
+        self.review?.solution.as_deref()
     }
 
     fn found_solution(&self) -> Option<&[u8]> {
-        if let Finding::Solution(letters) = self.finding? { Some(letters) } else { None }
+        if let Finding::Solution(letters) = self.review?.finding.as_deref()? { Some(letters) } else { None }
     }
 
-    /// The row's own script if it solves the level, and what a search has found.
-    pub fn known_solutions(&self) -> impl Iterator<Item = Vec<u8>> {
-        let solving = self.played.filter(|it| self.script.is_some() && it.replay.solves(it.position));
-        let own = solving.zip(self.start).map(|(it, start)| replay::carried_out(start, it.script, self.rules));
-        own.into_iter().chain(self.found_solution().map(<[u8]>::to_vec))
+    /// The solutions that searches have found.
+    pub fn found_solutions(&self) -> impl Iterator<Item = &[u8]> {
+        self.solution().into_iter().chain(self.found_solution())
+    }
+
+    /// The moves of the row's own script as they were carried out, with exactly the pushes in capitals.
+    pub fn carried_out(&self) -> Option<Vec<u8>> {
+        Some(replay::carried_out(self.start?, self.script.and(self.played)?.script, self.rules))
+    }
+
+    /// What the search has found, on the row of a script that failed.
+    fn told_finding(&self) -> Option<&Finding> {
+        self.script.and(self.review).filter(|review| review.tells_finding)?.finding.as_deref()
+    }
+
+    pub fn remedy(&self) -> Option<String> {
+        let letters = self.solution().filter(|_| self.script.is_some() && self.verdict.status() != Status::Solved)?;
+        let [moves, pushes] = Objective::Moves.counts(letters);
+        let shown =
+            if letters.len() > MOST_LETTERS_SHOWN { "".into() } else { format!(": {}", lines::decode(letters)) };
+        Some(format!("--update stores a solution of {moves}/{pushes}{shown}"))
     }
 
     fn metrics(&self) -> [Option<u64>; METRICS.len()] {
@@ -169,10 +222,17 @@ impl Facts<'_> {
             }
             Verdict::Missing => "the level has no script".to_owned(),
             Verdict::Orphan => "the script has no level".to_owned(),
+            Verdict::Open(square) => {
+                format!("the player could walk off the board at {square}; the outer wall has a hole")
+            }
             Verdict::BadLevel(flaw) => bad_level(flaw),
             Verdict::Malformed(flaw) | Verdict::Unsupported(flaw) => bad_script(flaw),
         };
-        self.naming_level_file(detail)
+        self.naming_level_file(match self.told_finding() {
+            Some(Finding::Unsolvable(proof)) => format!("{detail}; the level is unsolvable: {proof}"),
+            Some(&Finding::GaveUp(reached)) => format!("{detail}; the search gave up: {}", limit(reached)),
+            _ => detail,
+        })
     }
 
     pub fn naming_level_file(&self, detail: String) -> String {
@@ -193,7 +253,11 @@ impl Facts<'_> {
     pub fn picture(&self) -> Option<Picture> {
         let Some(start) = self.start else { return draw_bad_level(self.level?) };
         let Some(Played { script, position, .. }) = self.played else {
-            let culprit = if let Verdict::Unsolvable(proof) = self.verdict { proof.square() } else { None };
+            let culprit = match self.verdict {
+                Verdict::Unsolvable(proof) => proof.square(),
+                Verdict::Open(square) => Some(square),
+                _ => None,
+            };
             return Some(draw(&Position::new(start), culprit.as_slice()));
         };
         let marks: Vec<Square> = match self.verdict {

@@ -104,7 +104,7 @@ impl Part for FirstFailures {
                 status: outcome.status,
                 rank,
                 label: outcome.facts.label(),
-                detail: outcome.detail(),
+                detail: [outcome.detail()].into_iter().chain(outcome.facts.remedy()).collect::<Vec<_>>().join("; "),
                 picture: (earlier < self.quota.drawn && rank != Rank::Skipped)
                     .then(|| outcome.facts.picture())
                     .flatten(),

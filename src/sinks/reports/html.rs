@@ -16,7 +16,7 @@ use crate::text::wording::counted;
 pub const REPORT: Report = Report {
     flag: "html",
     help: "Write a page with the summary and the first failures drawn",
-    start: Start::InFile(|output| {
+    start: Start::InFile(|output, _| {
         boxed(Page { output, failures: Vec::new(), errors: Vec::new(), files: FileList::new(MOST_FILES) })
     }),
 };

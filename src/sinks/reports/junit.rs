@@ -17,7 +17,7 @@ use crate::text::wording::counted;
 pub const REPORT: Report = Report {
     flag: "junit",
     help: "Write a JUnit XML report",
-    start: Start::InFile(|output| boxed(Junit { output, failures: Vec::new(), files: FileList::new(1000) })),
+    start: Start::InFile(|output, _| boxed(Junit { output, failures: Vec::new(), files: FileList::new(1000) })),
 };
 
 struct Junit {

@@ -10,9 +10,11 @@ mod html_picture;
 mod junit;
 pub mod report;
 mod save;
+mod save_pieces;
 pub mod summary;
 pub mod unread;
 
 /// For Sokoban alone.
-pub static SAVE: report::Report = save::REPORT;
+pub static SAVE: report::Report = save::ALL;
+pub static SAVE_PASSED: report::Report = save::PASSED;
 pub const REPORTS: &[report::Report] = &[explain::REPORT, junit::REPORT, github::REPORT, html::REPORT];

@@ -13,5 +13,5 @@ pub struct Report {
 pub enum Start {
     OnConsole(fn(Console) -> Box<dyn AnySink>),
     /// The flag takes the file's path.
-    InFile(fn(Output) -> Box<dyn AnySink>),
+    InFile(fn(Output, Console) -> Box<dyn AnySink>),
 }

@@ -1,66 +1,85 @@
-//! `--save`: every readable Sokoban level, with its shortest known solution, as a SOK file.
+//! `--save`: every Sokoban level, with its notes, its scripts and any shorter solution that was found, as one SOK file.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use super::report::{Report, Start};
-use crate::puzzles::sokoban::solve::Objective;
-use crate::puzzles::sokoban::xsb;
+use super::save_pieces::{self, Piece, Place};
+use crate::layouts::sokoban::ScriptRecord;
 use crate::puzzles::status::Status;
+use crate::sinks::console::Console;
 use crate::sinks::outcome::{Facts, Outcome};
 use crate::sinks::output::{Output, WriteError};
-use crate::sinks::sink::{Finished, Part, Sink, boxed};
-use crate::sinks::sok;
-use crate::sinks::totals::{FileTotals, Totals};
-use crate::text::lines;
+use crate::sinks::sink::{AnySink, Finished, Part, Sink, boxed};
+use crate::sinks::totals::{FileTotals, Standing, Totals};
+use crate::sinks::{interrupt, sok};
+use crate::sync::lock;
 use crate::text::wording::counted;
 
-pub const REPORT: Report = Report {
+pub const ALL: Report = Report {
     flag: "save",
-    help: "Write every readable level with its shortest known solution to a SOK file",
-    start: Start::InFile(|output| boxed(Save { output, last: None, has_written: false })),
+    help: "Write every level to one SOK file, with its notes, its scripts and any solution that was found",
+    start: Start::InFile(|output, console| start(output, console, false)),
 };
+pub const PASSED: Report = Report { start: Start::InFile(|output, console| start(output, console, true)), ..ALL };
+
+/// The pieces of parts that wait for their turn. They lie here, where they can be reached at Ctrl-C.
+#[derive(Default)]
+struct Waiting {
+    pieces: Mutex<BTreeMap<u64, Vec<Piece>>>,
+    tickets: AtomicU64,
+}
 
 #[derive(Clone)]
-struct SavedLevel {
-    /// Its file, and its number there.
-    place: (Arc<str>, u64),
-    lines: Vec<String>,
-    /// With the counts that it is compared by.
-    solution: Option<([u64; 2], Vec<u8>)>,
-}
-
-impl SavedLevel {
-    fn offer(&mut self, solution: Option<([u64; 2], Vec<u8>)>) {
-        self.solution = self.solution.take().into_iter().chain(solution).min_by_key(|&(counts, _)| counts);
-    }
-}
-
-#[derive(Clone, Default)]
-struct Levels {
-    levels: Vec<SavedLevel>,
+struct Pieces {
+    waiting: Arc<Waiting>,
+    ticket: Option<u64>,
+    last_level: Option<Place>,
     bytes: usize,
 }
 
-impl Part for Levels {
+impl Pieces {
+    fn extend(&mut self, pieces: Vec<Piece>) {
+        self.bytes += pieces.iter().map(Piece::size).sum::<usize>();
+        let ticket = *self.ticket.get_or_insert_with(|| self.waiting.tickets.fetch_add(1, Relaxed));
+        lock(&self.waiting.pieces).entry(ticket).or_default().extend(pieces);
+    }
+
+    fn take(&self) -> Vec<Piece> {
+        self.ticket.and_then(|ticket| lock(&self.waiting.pieces).remove(&ticket)).unwrap_or_default()
+    }
+}
+
+/// A part may be dropped unseen, after an error in its file.
+impl Drop for Pieces {
+    fn drop(&mut self) {
+        self.take();
+    }
+}
+
+impl Part for Pieces {
     fn wants_passes(&self) -> bool {
         true
     }
 
     fn add(&mut self, outcome: &Outcome) {
         let Facts::Sokoban(facts) = outcome.facts else { return };
-        let Some((record, start)) = facts.level.zip(facts.start) else { return };
-        let place = (record.file.clone(), record.number);
-        if self.levels.last().is_none_or(|last| last.place != place) {
-            let lines = sok::level(&sok::title(&lines::decode(record.title)), xsb::rows(start));
-            self.bytes += lines.iter().map(|line| size_of::<String>() + line.len()).sum::<usize>();
-            self.levels.push(SavedLevel { place, lines, solution: None });
+        let Some(level) = facts.level else {
+            return self
+                .extend(facts.script.map(|it| Piece::Stray(save_pieces::as_comments(it))).into_iter().collect());
+        };
+        let (mut pieces, place) = (Vec::new(), Some((level.file.clone(), level.number)));
+        if std::mem::replace(&mut self.last_level, place.clone()) != place {
+            save_pieces::of_level(level, facts.start, &mut pieces);
         }
-        for letters in facts.known_solutions() {
-            let [moves, pushes] = [Objective::Moves, Objective::Pushes].map(|metric| metric.count(&letters));
-            let counts = if facts.optimal() == Some(Objective::Pushes) { [pushes, moves] } else { [moves, pushes] };
-            self.bytes += letters.len();
-            self.levels.last_mut().into_iter().for_each(|level| level.offer(Some((counts, letters.clone()))));
-        }
+        save_pieces::of_attempt(facts, &mut pieces);
+        pieces.extend((outcome.standing == Standing::Failed).then_some(Piece::Failure));
+        self.extend(pieces);
+    }
+
+    fn add_unplayed(&mut self, script: &ScriptRecord) {
+        self.extend(vec![Piece::Script { text: save_pieces::as_comments(script), has_notes: false }]);
     }
 
     fn weight(&self) -> usize {
@@ -68,54 +87,166 @@ impl Part for Levels {
     }
 }
 
-struct Save {
+/// The level that is being written.
+struct OpenLevel {
+    place: Place,
+    /// The counts of its best solution, and the letters unless that is one of its scripts.
+    best: Option<([u64; 2], Option<Vec<u8>>)>,
+    has_failed: bool,
+    /// What the writer's text was before it.
+    start: (usize, bool),
+}
+
+struct Writer {
     output: Output,
-    /// With whether its file is still open, so that more of its scripts may follow.
-    last: Option<(SavedLevel, bool)>,
+    only_passed: bool,
+    /// What has not been written yet. Each paragraph starts with a blank line.
+    text: String,
+    /// The last paragraph ends in notes, which could be taken for the next level's heading.
+    ends_in_notes: bool,
+    level: Option<OpenLevel>,
+    levels: u64,
     has_written: bool,
 }
 
-impl Save {
-    fn write_last(&mut self) -> Result<(), WriteError> {
-        let Some((SavedLevel { mut lines, solution, .. }, _)) = self.last.take() else { return Ok(()) };
-        lines.extend(solution.into_iter().flat_map(|(_, letters)| sok::solution(&letters)));
-        let first = usize::from(!std::mem::replace(&mut self.has_written, true));
-        self.output.write((lines[first..].join("\n") + "\n").as_bytes())
-    }
-}
-
-impl Sink for Save {
-    type Part = Levels;
-
-    fn blank(&self) -> Levels {
-        Levels::default()
+impl Writer {
+    fn paragraph(&mut self, text: &str, has_notes: bool) {
+        if !text.is_empty() {
+            self.text.extend(["\n", text.trim_start_matches('\n')]);
+            // Comments hide nothing that stands above them.
+            self.ends_in_notes =
+                has_notes || (self.ends_in_notes && text.lines().all(|it| it.is_empty() || it.starts_with("::")));
+        }
     }
 
-    fn commit(&mut self, part: Levels) -> Result<(), WriteError> {
-        for level in part.levels {
-            match &mut self.last {
-                Some((last, true)) if last.place == level.place => last.offer(level.solution),
-                _ => {
-                    self.write_last()?;
-                    self.last = Some((level, true));
+    fn add(&mut self, pieces: Vec<Piece>) {
+        let mut header = None;
+        for piece in pieces {
+            match (piece, &mut self.level) {
+                (Piece::Header(texts), _) => header = Some(texts),
+                (Piece::Level { place, .. }, Some(level)) if level.place == place => header = None,
+                (Piece::Level { place, text, is_bare, has_notes }, _) => {
+                    self.end_level();
+                    let is_first = !self.has_written && self.text.is_empty();
+                    header
+                        .take()
+                        .into_iter()
+                        .for_each(|texts| self.paragraph(&texts[usize::from(!is_first)], is_first));
+                    let start = (self.text.len(), self.ends_in_notes);
+                    self.level = Some(OpenLevel { place, best: None, has_failed: false, start });
+                    let no_title = if is_bare && self.ends_in_notes { "Title:\n" } else { "" };
+                    self.paragraph(&(text + no_title), has_notes);
                 }
+                (Piece::Script { text, has_notes }, _) => self.paragraph(&text, has_notes),
+                (Piece::Stray(text), _) if !self.only_passed => self.paragraph(&text, false),
+                (Piece::Solution { counts, letters }, Some(level)) => {
+                    let all = level.best.take().into_iter().chain([(counts, letters)]);
+                    level.best = all.min_by_key(|(counts, letters)| (*counts, letters.is_some()));
+                }
+                (Piece::Failure, Some(level)) => level.has_failed = true,
+                _ => {}
             }
+        }
+    }
+
+    fn end_level(&mut self) {
+        let Some(OpenLevel { best, has_failed, start, .. }) = self.level.take() else { return };
+        if self.only_passed && has_failed {
+            self.text.truncate(start.0);
+            self.ends_in_notes = start.1;
+            return;
+        }
+        self.levels += 1;
+        best.and_then(|(_, letters)| letters).into_iter().for_each(|it| self.paragraph(&sok::solution(&it), false));
+    }
+
+    /// Writes all that is sure to stay.
+    fn write(&mut self) -> Result<(), WriteError> {
+        let open = self.level.as_mut().filter(|_| self.only_passed);
+        let len = open.map_or(self.text.len(), |level| std::mem::take(&mut level.start.0));
+        if len > 0 {
+            self.output.write(&self.text.as_bytes()[usize::from(!self.has_written)..len])?;
+            self.text.drain(..len);
+            self.has_written = true;
         }
         Ok(())
     }
 
+    /// With no level there is nothing to put in place of the old file.
+    fn finish(mut self) -> Finished {
+        self.end_level();
+        self.write()?;
+        Ok((self.levels > 0).then_some(self.output))
+    }
+}
+
+struct Save {
+    waiting: Arc<Waiting>,
+    /// It is used only in shielded steps, so a signal finds it free. It is gone once the run has ended.
+    writer: Arc<Mutex<Option<Writer>>>,
+}
+
+fn start(output: Output, console: Console, only_passed: bool) -> Box<dyn AnySink> {
+    let writer = Writer {
+        output,
+        only_passed,
+        text: String::new(),
+        ends_in_notes: false,
+        level: None,
+        levels: 0,
+        has_written: false,
+    };
+    let (waiting, writer) = (Arc::<Waiting>::default(), Arc::new(Mutex::new(Some(writer))));
+    let save = Save { waiting: waiting.clone(), writer: writer.clone() };
+    interrupt::before_exit(move || {
+        let Some(mut writer) = interrupt::wait_for(&writer).and_then(|mut writer| writer.take()) else { return };
+        std::mem::take(&mut *lock(&waiting.pieces)).into_values().for_each(|pieces| writer.add(pieces));
+        match writer.finish().and_then(|output| output.map_or(Ok(None), Output::finish_partial)) {
+            Ok(message) => message.iter().for_each(|message| console.error(message)),
+            Err(error) => console.error(&error.to_string()),
+        }
+    });
+    boxed(save)
+}
+
+impl Save {
+    fn with_writer<T>(&self, step: impl FnOnce(&mut Option<Writer>) -> T) -> T {
+        interrupt::shield(|| step(&mut lock(&self.writer)))
+    }
+}
+
+impl Sink for Save {
+    type Part = Pieces;
+
+    fn blank(&self) -> Pieces {
+        Pieces { waiting: self.waiting.clone(), ticket: None, last_level: None, bytes: 0 }
+    }
+
+    fn commit(&mut self, part: Pieces) -> Result<(), WriteError> {
+        self.with_writer(|writer| {
+            writer.iter_mut().try_for_each(|writer| {
+                writer.add(part.take());
+                writer.write()
+            })
+        })
+    }
+
     fn end_file(&mut self, _: &FileTotals) {
-        self.last.iter_mut().for_each(|(_, is_open)| *is_open = false);
+        self.with_writer(|writer| writer.iter_mut().for_each(Writer::end_level));
     }
 
     fn conclude(&mut self, totals: &mut Totals) {
-        let bad = totals.counts.by_status[Status::BadLevel];
-        totals.notes.extend((bad > 0).then(|| format!("--save left out {}", counted(bad, "bad level"))));
+        let (bad, kept) = (totals.counts.by_status[Status::BadLevel], lock(&self.writer));
+        totals.notes.extend(match &*kept {
+            Some(Writer { levels: 0, .. }) => Some("--save has no level to write".to_owned()),
+            Some(Writer { only_passed: false, .. }) if bad > 0 => {
+                Some(format!("--save kept {} as comments", counted(bad, "bad level")))
+            }
+            _ => None,
+        });
     }
 
-    /// With no level there is nothing to put in place of the old file.
-    fn finish(mut self, _: &Totals) -> Finished {
-        self.write_last()?;
-        Ok(self.has_written.then_some(self.output))
+    fn finish(self, _: &Totals) -> Finished {
+        self.with_writer(|writer| writer.take().map_or(Ok(None), Writer::finish))
     }
 }

@@ -41,7 +41,8 @@ impl Fields for CsvRow<'_> {
     #[inline(always)]
     fn add(&mut self, value: Value) {
         // The commonest values go out with their commas, in one write.
-        match (std::mem::take(&mut self.is_first), value) {
+        let place = (self.destination, std::mem::take(&mut self.is_first));
+        match (place.1, value) {
             (true, _) => {}
             (_, Value::Number(number @ ..10)) => return self.out.extend_from_slice(&[b',', b'0' + number as u8]),
             (_, Value::Number(number @ ..100)) => {
@@ -57,9 +58,9 @@ impl Fields for CsvRow<'_> {
             Value::Decimal(number, decimals) => _ = write!(self.out, "{number:.decimals$}"),
             Value::Rate(rate) => _ = write!(self.out, "{:.4}", rate.value),
             Value::Status(status, _) => self.out.extend_from_slice(status.name().as_bytes()),
-            Value::Text(text) => write_text(text, self.destination, self.out),
-            Value::Label(text) => write_label(text, self.destination, self.out),
-            Value::Kept(field) => write_label(&field.on_one_line(), self.destination, self.out),
+            Value::Text(text) => write_text(text, place, self.out),
+            Value::Label(text) => write_label(text, place, self.out),
+            Value::Kept(field) => write_label(&field.on_one_line(), place, self.out),
             Value::Spelled(write) => write(self.out),
         }
     }
@@ -72,20 +73,23 @@ impl Row for CsvRow<'_> {
     }
 }
 
+/// Where a field goes, and whether it is the first of its row.
+type Place = (Destination, bool);
+
 #[inline]
-fn write_label(bytes: &[u8], destination: Destination, out: &mut Vec<u8>) {
+fn write_label(bytes: &[u8], place: Place, out: &mut Vec<u8>) {
     if is_harmless(bytes) {
         return out.extend_from_slice(bytes);
     }
     let text = lines::decode(bytes);
     let text = if escape::is_formula(&text) { Cow::Owned(format!("'{text}")) } else { text };
-    write_text(&text, destination, out);
+    write_text(&text, place, out);
 }
 
-fn write_text(text: &str, destination: Destination, out: &mut Vec<u8>) {
+fn write_text(text: &str, (destination, is_first): Place, out: &mut Vec<u8>) {
     let text = match destination {
         Destination::File => Cow::Borrowed(text),
-        Destination::Log => escape::for_log(text),
+        Destination::Log => escape::for_log(text, is_first),
         Destination::Terminal => escape::for_terminal(text),
     };
     if !has_special_byte(&text) {

@@ -115,6 +115,9 @@ impl<S: Syntax> AnySyntax for S {
     fn finish_solved(&self, solved: &Solved, kept: usize, out: &mut Vec<u8>) {
         let mut row = self.fields(2, out);
         sokoban::write_solved(solved.level, solved.script, solved.solution, &mut row);
+        if solved.has_solution_column {
+            row.add(Value::Nothing);
+        }
         end_with_kept(row, solved.level.kept, kept);
     }
 

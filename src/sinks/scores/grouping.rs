@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::attempts::Attempted;
 use super::rates::Count;
+use crate::puzzles::status::Status;
 use crate::sinks::fields::{Fields, Value};
 use crate::sinks::outcome::{Outcome, Streak, grid_id};
 use crate::sinks::sink::Part;
@@ -170,6 +171,10 @@ impl Part for Grouped {
     }
 
     fn add(&mut self, outcome: &Outcome) {
+        // A hole is the level's fault, and no attempt at it.
+        if outcome.status == Status::Open {
+            return;
+        }
         let has_passed = outcome.standing == Standing::Passed;
         let count = Count { records: 1, passed: has_passed.into() };
         let credit = self.grouping.has_cell_rate.then(|| outcome.facts.credit()).flatten();

@@ -74,6 +74,22 @@ impl Budget {
         Ok(())
     }
 
+    /// A new budget with one part in so many of these limits.
+    pub fn share(&self, parts: u32) -> Budget {
+        let Limits { steps, time, .. } = self.limits;
+        Budget::new(Limits {
+            steps: steps.map(|it| it / u64::from(parts)),
+            time: time.map(|it| it / parts),
+            ..self.limits
+        })
+    }
+
+    /// A new budget of so many ticks, or of what is left of this one if that is less.
+    pub fn with_ticks(&self, ticks: u64) -> Budget {
+        let steps = Some(self.end_of_turn(ticks).saturating_sub(self.ticks) / TICKS_IN_A_STEP);
+        Budget { limits: Limits { steps, ..self.limits }, start: self.start, ticks: 0, next_look_at_clock: 0 }
+    }
+
     /// What the searches may hold. Tables that grow leave holes in the heap, until they are large enough to be mapped.
     pub fn most_bytes(&self) -> usize {
         let limit = usize::try_from(self.limits.mebibytes.saturating_mul(1 << 20)).unwrap_or(usize::MAX);

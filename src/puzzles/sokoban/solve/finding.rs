@@ -68,4 +68,10 @@ impl Objective {
     pub(crate) fn count(self, letters: &[u8]) -> u64 {
         letters.iter().filter(|letter| self == Objective::Moves || letter.is_ascii_uppercase()).count() as u64
     }
+
+    /// The same, and then the other count, which breaks ties.
+    pub(crate) fn counts(self, letters: &[u8]) -> [u64; 2] {
+        let other = if self == Objective::Moves { Objective::Pushes } else { Objective::Moves };
+        [self.count(letters), other.count(letters)]
+    }
 }

@@ -1,6 +1,4 @@
-//! Searching a level for a solution, or for a proof that it has none.
-//!
-//! Every level first gets a moment of the exact search, which settles small ones. Then a portfolio takes over.
+//! Searching a level for a solution or for a proof that it has none, and for a shorter solution.
 
 mod assignment;
 mod bits;
@@ -24,6 +22,8 @@ mod prospects;
 mod rooms;
 mod routes;
 mod score;
+mod search;
+mod shorten;
 mod siege;
 mod strategy;
 mod terrain;
@@ -32,17 +32,12 @@ mod tests;
 mod tree;
 mod walk;
 
-use budget::{Budget, TICKS_IN_A_STEP};
+use budget::Budget;
 pub use budget::{DEFAULT_MEBIBYTES, DEFAULT_STEPS, Limit, Limits};
-use corral::Areas;
-use exact::{AnyExact, Exact};
-use finding::Ending;
 pub use finding::{Finding, Objective, Proof};
 use outline::Outline;
 pub use outline::{MOST_BOXES, MOST_SIDE};
-use portfolio::Portfolio;
-use strategy::Workshop;
-use terrain::Terrain;
+pub use shorten::shorten;
 
 use super::level::Level;
 
@@ -51,66 +46,27 @@ use super::level::Level;
 pub struct Search {
     pub optimal: Option<Objective>,
     pub limits: Limits,
+    /// A solution gets a quick pass of shortening, for a fraction of the work that it took to find.
+    pub has_quick_pass: bool,
 }
 
-/// The work that the exact search gets alone, on a board of one word. Larger ones get less.
-const OPENING_TICKS: u64 = 6000 * TICKS_IN_A_STEP;
+impl Search {
+    /// For any solution, as it is found.
+    pub fn within(limits: Limits) -> Search {
+        Search { optimal: None, limits, has_quick_pass: false }
+    }
+}
 
-pub fn solve(level: &Level, Search { optimal, limits }: Search) -> Finding {
+pub fn solve(level: &Level, Search { optimal, limits, has_quick_pass }: Search) -> Finding {
     let outline = match Outline::of(level) {
         Ok(outline) => outline,
         Err(finding) => return finding,
     };
     let budget = &mut Budget::new(limits);
-    let open = match outline.words() {
-        1 => open::<1, 4>,
-        2 => open::<2, 4>,
-        3..=4 => open::<4, 4>,
-        5..=8 => open::<8, 8>,
-        9..=20 => open::<20, 20>,
-        _ => open::<65, 65>,
-    };
-    open(&outline, optimal, budget)
-}
-
-/// The exact search uses sets of `N` words. The others use `WIDER` ones, so that they are compiled fewer times.
-fn open<const N: usize, const WIDER: usize>(
-    outline: &Outline,
-    optimal: Option<Objective>,
-    budget: &mut Budget,
-) -> Finding {
-    let maze = outline.maze::<N>();
-    let mut exact = Exact::new(&maze, optimal.unwrap_or(Objective::Pushes));
-    let ending = match exact.advance(budget, OPENING_TICKS / N as u64) {
-        Some(Ending::Solved(pushes)) => Ok(Ending::Solved(pushes)),
-        ending => go_on::<WIDER>(outline, optimal, ending, Box::new(exact), budget),
-    };
-    match ending {
-        Ok(Ending::Solved(pushes)) => Finding::Solution(walk::script(&maze, &pushes)),
-        Ok(Ending::Exhausted) => Finding::Unsolvable(Proof::Exhausted),
-        Err(finding) => finding,
+    match search::search(&outline, optimal, budget) {
+        Finding::Solution(letters) if has_quick_pass => {
+            Finding::Solution(shorten::quick_pass(&outline, &letters, optimal.unwrap_or(Objective::Moves), budget))
+        }
+        finding => finding,
     }
-}
-
-/// A simple reason why the level is lost is worth having even if the opening has proved it.
-fn go_on<'a, const N: usize>(
-    outline: &Outline,
-    optimal: Option<Objective>,
-    opening: Option<Ending>,
-    exact: Box<dyn AnyExact + 'a>,
-    budget: &mut Budget,
-) -> Result<Ending, Finding> {
-    let maze = &outline.maze::<N>();
-    let mut workshop = Workshop::new(Terrain::new(maze, budget));
-    let areas = Areas::new(maze, maze.start.boxes, maze.reach(&maze.start));
-    workshop.deadlocks.examine(&mut workshop.terrain, &maze.start, &areas).map_err(Finding::Unsolvable)?;
-    if let Some(ending) = opening {
-        return Ok(ending);
-    }
-    let lineup = match optimal {
-        None => strategy::FOR_ANY,
-        Some(Objective::Moves) => strategy::FOR_FEWEST_MOVES,
-        Some(Objective::Pushes) => strategy::FOR_FEWEST_PUSHES,
-    };
-    Portfolio::new(workshop, lineup.others).led_by(exact, lineup.exact_share).run().map_err(Finding::GaveUp)
 }

@@ -1,7 +1,12 @@
 //! The searches against each other, and the pruning rules against known solutions.
 
+use super::corral::Areas;
+use super::exact::Exact;
+use super::finding::Ending;
 use super::maze::{Maze, State, Way};
-use super::strategy::Strategy;
+use super::portfolio::Portfolio;
+use super::strategy::{Strategy, Workshop};
+use super::terrain::Terrain;
 use super::*;
 use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::position::Position;
@@ -116,6 +121,6 @@ fn each_simple_reason_names_its_square() {
         ("@*#", Proof::Exhausted),
     ];
     for (rows, proof) in reasons {
-        assert_eq!(solve(&level(rows), Search { optimal: None, limits: AMPLE }), Finding::Unsolvable(proof), "{rows}");
+        assert_eq!(solve(&level(rows), Search::within(AMPLE)), Finding::Unsolvable(proof), "{rows}");
     }
 }
