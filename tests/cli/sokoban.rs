@@ -28,9 +28,9 @@ fn an_open_border_is_a_wall() {
     for (level, script) in
         [("@$.", "l"), ("@$.", "u"), ("@$.", "d"), ("@$.", "RR"), ("#.@$", "R"), ("####\n#@$.#\n##", "Rd")]
     {
-        replay("", &format!("{level}\n"), script).statuses("illegal").detail(0, "edge of the board");
+        replay("", &format!("{level}\n"), script).statuses("open illegal").detail(1, "edge of the board");
     }
-    replay("", " .\n#$#\n#@#\n", "U").exits(0);
+    replay("--allow open", " .\n#$#\n#@#\n", "U").exits(0);
 }
 
 #[test]

@@ -118,8 +118,6 @@ struct Packer {
     header: Written,
     /// The last level that has ended will be searched.
     awaits_search: bool,
-    /// The run's count of searches when it last changed, and the bytes that have been packed since.
-    calm: (u64, usize),
 }
 
 impl Packer {
@@ -136,27 +134,26 @@ impl Packer {
             open_level: None,
             header: Written::default(),
             awaits_search: false,
-            calm: (0, 0),
         }
     }
 
     /// Packs the levels of a task, and says whether the file has ended.
     fn read_task(&mut self, reader: &mut dyn LevelReader, mut chunk_bytes: usize) -> Result<(Notes, bool), InputError> {
         if self.setup.search.is_some() {
-            let searches = self.setup.searches.load(Relaxed);
-            self.calm = if searches == self.calm.0 { self.calm } else { (searches, 0) };
-            chunk_bytes = chunk_bytes.max(self.calm.1 / CALM_FOR_A_BYTE).min(MOST_CALM_CHUNK);
+            chunk_bytes = chunk_bytes.max(self.setup.calm_bytes.load(Relaxed) / CALM_FOR_A_BYTE).min(MOST_CALM_CHUNK);
             reader.set_chunk_size(chunk_bytes);
         }
         let mut notes = Notes::default();
         self.awaits_search = false;
         loop {
-            let Some(more) = self.read_levels(reader, chunk_bytes)? else { return Ok((notes, true)) };
-            notes.add(more);
+            let more = self.read_levels(reader, chunk_bytes)?;
+            let has_ended = more.map(|more| notes.add(more)).is_none();
             let is_in_first_level = self.open_level.is_some() && !self.pack.has_earlier_attempts();
-            if !(self.setup.needs_whole_levels() && is_in_first_level && self.pack.size() < MOST_LEVEL_BYTES) {
-                self.calm.1 += self.pack.size();
-                return Ok((notes, false));
+            if has_ended
+                || !(self.setup.needs_whole_levels() && is_in_first_level && self.pack.size() < MOST_LEVEL_BYTES)
+            {
+                self.setup.calm_bytes.fetch_add(self.pack.size(), Relaxed);
+                return Ok((notes, has_ended));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! From a level's text and a script's to a verdict.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicUsize;
 
 use strum::IntoStaticStr;
 
@@ -45,8 +45,8 @@ pub struct Setup {
     pub search: Option<Searching>,
     /// Failed scripts are replaced in their files.
     pub updates: bool,
-    /// How many searches have begun, which tells whoever cuts the tasks that they are slow.
-    pub searches: AtomicU64,
+    /// The bytes that have been read since a search last began, which tell how large a task may be.
+    pub calm_bytes: AtomicUsize,
 }
 
 impl Setup {
@@ -68,7 +68,7 @@ impl Setup {
             simd,
             search: None,
             updates: false,
-            searches: 0.into(),
+            calm_bytes: 0.into(),
         }
     }
 }

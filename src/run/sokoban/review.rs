@@ -118,7 +118,9 @@ pub fn review(
     replayer.judge(setup, Some(level), None, None, |facts| {
         let Some(start) = facts.start else { return };
         let is_searched = search.optimal.is_some() || (telling_row.is_some() && replays.mistitled.is_empty());
-        setup.searches.fetch_add((is_searched || shortens.is_some()).into(), Relaxed);
+        if is_searched || shortens.is_some() {
+            setup.calm_bytes.store(0, Relaxed);
+        }
         let finding = is_searched.then(|| keeper.solve(start, search));
         let found = match finding.as_deref() {
             Some(Finding::Solution(letters)) => Some(letters).filter(|it| solves(start, it)),

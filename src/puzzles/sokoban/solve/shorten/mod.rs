@@ -64,7 +64,7 @@ pub fn shorten(level: &Level, letters: &[u8], objective: Objective, limits: Limi
 
 /// The same for a fraction of the work that has gone into `solving`.
 pub(super) fn quick_pass(outline: &Outline, letters: &[u8], objective: Objective, solving: &Budget) -> Vec<u8> {
-    shortest(outline, letters, objective, Effort::Quick, &mut solving.with_ticks(solving.ticks / 3))
+    shortest(outline, letters, objective, Effort::Quick, &mut solving.with_ticks(solving.ticks / 5 * 2))
 }
 
 fn shortest(outline: &Outline, letters: &[u8], objective: Objective, effort: Effort, budget: &mut Budget) -> Vec<u8> {
