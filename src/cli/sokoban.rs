@@ -17,6 +17,7 @@ use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sokoban::replay::Rules;
 use crate::run::session::{Exit, Session};
 use crate::run::sokoban::SokobanJob;
+use crate::run::sokoban::files::is_script;
 use crate::run::sokoban::replayer::Setup;
 use crate::run::sokoban::replayer::{Blocked, check_case};
 use crate::run::sokoban::update::Updates;
@@ -125,6 +126,12 @@ impl Flags {
             !(self.solving.update && expects_attempts),
             "--update keeps a pack's solutions, and cannot go with --actions or --blocked skip; nothing was changed"
         );
+        let reports = self.checking.reports.0.iter().filter_map(|report| report.path.as_ref());
+        if let Some(path) =
+            reports.chain(&session.output).chain(&self.solving.save).find(|it| is_script(it.as_os_str()))
+        {
+            ensure!(!self.solving.update, "--update keeps solutions in files such as {}; name another", path.display());
+        }
         let search = self.solving.search();
         self.checking.reports.0.extend(self.solving.report(self.checking.only_passed));
         let settings = self.symbols.into_settings();

@@ -29,7 +29,7 @@ pub struct Solving {
     #[arg(long, value_parser = keyword::parser::<Objective>(), value_name = "COUNT")]
     shorten: Option<Objective>,
     /// Solve, and write the solutions into the packs themselves. Scripts that fail become comments
-    #[arg(long, conflicts_with_all = ["moves", "fail_fast", "stop_at_solve", "extract", "pass_at"])]
+    #[arg(long, conflicts_with_all = ["moves", "max_moves", "fail_fast", "stop_at_solve", "extract", "pass_at"])]
     pub update: bool,
     /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]
     #[arg(long, requires = "searching", value_name = "N")]

@@ -58,7 +58,7 @@ fn only_the_levels_that_passed_are_saved_on_request_and_only_as_sok() {
     let dir = Dir::new();
     dir.file("a.sok", format!("One\n{CORRIDOR}R\n\nTwo\n{CORRIDOR}R\n\nThree\n{CORNER}dRR\n\nuu\n\nFour\n{HOLED}R\n"));
     dir.in_pieces("sokoban a.sok --duplicates --only-passed --save b.sok").exits(1);
-    dir.run("sokoban b.sok").exits(0).has("title", "One");
+    dir.run("sokoban b.sok").exits(0).has("title", "One Three");
     for name in ["b.slc", "b.CSV", "b.json", "b.jsonl", "b.parquet"] {
         dir.run(&format!("sokoban a.sok --save {name}")).exits(2).says("SOK");
     }
@@ -162,4 +162,16 @@ fn a_large_level_gets_shorter_within_its_steps_and_the_same_everywhere() {
     dir.run("sokoban a.sok --shorten moves --max-steps 0").has("solution_moves", &format!(" {}", plain.len()));
     dir.run("sokoban a.sok --shorten moves --max-steps 300000 --update").exits(0);
     assert_eq!(dir.run("sokoban a.sok --strict-case").exits(0).column("moves")[2], short.len().to_string());
+}
+
+#[test]
+fn notes_that_touch_the_next_board_belong_to_it() {
+    let dir = Dir::new();
+    dir.file("a.sok", format!("{HOLED}\nAuthor: Bob\n{CORNER}")).file("b.xsb", CORRIDOR).file("b.sol", "; by Cy\n");
+    dir.run("sokoban a.sok b.xsb --solve --only-passed --save c.sok").exits(1);
+    assert!(
+        dir.read("c.sok").starts_with(&format!("{CORNER}Title:\nAuthor: Bob\n")) && dir.read("c.sok").contains("by Cy")
+    );
+    dir.run("sokoban a.sok --update").exits(1);
+    assert!(dir.read("a.sok").starts_with(&format!("{HOLED}\nSolution 1/1\nR\n\nAuthor: Bob\n{CORNER}")));
 }

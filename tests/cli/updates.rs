@@ -186,6 +186,8 @@ fn what_cannot_be_updated_stops_the_run_before_any_change() {
         ("batch sokoban a.xsb gone.xsb --update", "gone.xsb"),
         ("batch sokoban a.xsb --update --moves a.xsb", "--moves"),
         ("batch sokoban a.xsb --update --actions words", "--actions"),
+        ("batch sokoban a.xsb --update --max-moves 2", "--max-moves"),
+        ("batch sokoban a.xsb --update -o a.sol", "a.sol"),
         ("batch sokoban a.xsb --update --blocked skip", "--blocked"),
         (&format!("echo '{slc}' > a.slc; batch sokoban a.slc --update"), "would share a.sol"),
         ("cp a.xsb b.xsb; echo R > b.sol; ln -s b.sol a.sol; batch sokoban . --update", "would share"),
@@ -252,4 +254,16 @@ fn a_kill_or_a_full_disk_leaves_each_file_old_or_new() {
     dir.file("a.xsb", &old).file("b.xsb", CORRIDOR);
     dir.shell("ulimit -f 2; batch sokoban . --update --summary-only").exits(2).says("a.xsb is not updated");
     assert!(dir.read("a.xsb") == old && dir.read("b.xsb").ends_with("R\n") && dir.names().len() == 2);
+}
+
+#[test]
+fn hard_links_and_titles_that_look_like_headings_are_updated_too() {
+    let level = |id: u8, rows: &str| {
+        format!("<Level Id='{id}'>{}</Level>", lines(rows.lines().map(|it| format!("<L>{it}</L>"))))
+    };
+    let dir = Dir::new();
+    dir.file("a.slc", format!("<SokobanLevels>{}{}</SokobanLevels>", level(2, STUCK), level(3, CORNER)));
+    fs::hard_link(dir.file("b.xsb", CORRIDOR).path("b.xsb"), dir.path("c.xsb")).unwrap();
+    dir.run("sokoban . --update").exits(1);
+    dir.run("sokoban .").statuses("missing solved solved solved");
 }

@@ -62,6 +62,7 @@ pub enum Item<'a> {
     /// A failure that belongs to no level.
     Stray(FoundScript<'a>),
     /// Other text and its first line, if the reader keeps that. It is empty for a line that has given a title.
+    /// With the line 0, it belongs above the next level.
     Notes(u64, Cow<'a, [u8]>),
 }
 

@@ -57,28 +57,32 @@ struct Waiting {
     count: u64,
     /// Their memory. Reading ahead stops at a record's limit.
     bytes: usize,
-    /// Notes that wait for a level or a script to stand above.
+    /// The notes at the top of the file, and later ones that wait for a script to stand above.
+    header: Written,
     notes: Written,
 }
 
 impl Waiting {
+    /// The text of the last script, or of the last level if no script has come since.
+    fn last_written(&mut self) -> Option<&mut Written> {
+        let (_, Group { level, scripts }, _) = self.groups.get_mut(&self.count)?;
+        scripts.last_mut().map(|it| &mut it.written).or(level.as_mut().map(|(_, it)| &mut it.written))?.as_deref_mut()
+    }
+
     /// Notes go to the last level or script if they hang from that, and else to the next.
     fn add_notes(&mut self, line: u64, text: &[u8], hangs: bool) -> Result<(), InputError> {
-        let last = self.groups.get_mut(&self.count).filter(|_| hangs).and_then(|(_, Group { level, scripts }, _)| {
-            scripts
-                .last_mut()
-                .map(|it| &mut it.written)
-                .or(level.as_mut().map(|(_, it)| &mut it.written))?
-                .as_deref_mut()
-        });
-        last.unwrap_or(&mut self.notes).add_notes(line, text).map_err(|fault| InputError::at(line, fault))
+        let added = match self.last_written().filter(|_| hangs) {
+            Some(last) => last.add_notes(line, text),
+            None if self.count == 0 => self.header.add_notes(line, text),
+            None => self.notes.add_notes(line, text),
+        };
+        added.map_err(|fault| InputError::at(line, fault))
     }
 
     /// The notes at the end of the file go to its last script.
     fn end_notes(&mut self) {
-        let last =
-            self.groups.get_mut(&self.count).and_then(|(_, group, _)| group.scripts.last_mut()?.written.as_mut());
-        last.into_iter().for_each(|written| written.below.append(&mut self.notes.below));
+        let notes = std::mem::take(&mut self.notes.below);
+        self.last_written().into_iter().for_each(|written| written.below.extend(&notes));
     }
 
     fn under_notes(&mut self, written: Option<Box<Written>>) -> Option<Box<Written>> {
@@ -227,13 +231,16 @@ impl ScriptFile {
         };
         let notes = LevelReader::read(&mut **reader, &mut |item| {
             match item {
-                Item::Level(FoundLevel { line, title, board, legend, kept, origin, written }) => {
+                Item::Level(FoundLevel { line, title, board, legend, kept, origin, mut written }) => {
+                    written
+                        .iter_mut()
+                        .zip(waiting.last_written())
+                        .for_each(|(it, earlier)| it.take_notes_from(earlier));
                     let key = board.as_ref().map_or(Key::Nobody, |board| key_of(self.simd, board, legend));
                     let bytes = board.as_ref().map_or(0, |board| board.len()) + title.len() + 2 * OVERHEAD;
                     let (title, board) = (title.into_owned().into(), board.map(|board| board.into_owned().into()));
                     self.levels_read += 1;
-                    let level =
-                        FoundLevel { line, title, board, legend, kept, origin, written: waiting.under_notes(written) };
+                    let level = FoundLevel { line, title, board, legend, kept, origin, written };
                     waiting.open(key, Some((self.levels_read, level)), bytes);
                 }
                 Item::Title(title) => {
@@ -250,6 +257,11 @@ impl ScriptFile {
 
     fn pairing(&self) -> Option<Pairing> {
         if let Source::Lines(stream) = &self.source { Some(stream.layout.pairing) } else { None }
+    }
+
+    /// The notes at the top of the file, the first time that they are asked for.
+    pub fn take_header(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.waiting.header.below)
     }
 
     /// What the file has shown itself to be so far.

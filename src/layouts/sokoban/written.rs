@@ -19,6 +19,8 @@ pub struct Written {
     pub end_of_notes: u64,
     /// In a file of scripts with no boards, the level that it is for: by its position, or as its heading numbers it.
     pub level: Option<u64>,
+    /// Where the last paragraph under it starts, if a blank line sets that apart, and the line after the notes before it.
+    pub last_paragraph: Option<(usize, u64)>,
 }
 
 impl Written {
@@ -36,22 +38,43 @@ impl Written {
         if self.below.len() > RECORD_LIMIT {
             return Err(Fault::TooLong);
         }
-        self.below.extend((line > self.end_of_notes && !text.is_empty()).then_some(b'\n'));
+        if text.is_empty() {
+            self.last_paragraph = None;
+        } else if line > self.end_of_notes {
+            self.last_paragraph = Some((self.below.len(), self.end_of_notes));
+            self.below.push(b'\n');
+        }
         self.below.extend_from_slice(text);
         self.end_of_notes = line + lines::split(text).count().max(1) as u64;
         Ok(())
     }
 
+    /// Takes over the last paragraph under the level or script before, if that touches this level.
+    pub fn take_notes_from(&mut self, earlier: &mut Written) {
+        let touches = earlier.end_of_notes == self.lines.start;
+        if let Some((start, end_of_notes)) = earlier.last_paragraph.take_if(|_| touches) {
+            self.below.splice(..0, earlier.below.drain(start..).skip(1));
+            earlier.end_of_notes = end_of_notes;
+        }
+    }
+
     /// Adds, as comments, what another file says around its copy of this level.
     pub fn add_notes_of(&mut self, copy: &Written, title: &[u8]) {
         let title = if memchr::memmem::find(&copy.text, title).is_some() { &[] } else { title };
-        let notes = [&copy.above[..], &copy.text, title, &copy.below].into_iter().flat_map(lines::split);
-        for line in notes.filter(|line| !lines::trim(line).is_empty()) {
-            self.below.extend([if line.starts_with(b"::") { &b""[..] } else { b":: " }, line, b"\n"].concat());
-        }
+        self.below.extend([&copy.above[..], &copy.text, title, &copy.below].into_iter().flat_map(commented));
+    }
+
+    /// Adds the notes at the top of a file of scripts to those of its file of levels.
+    pub fn add_header(&mut self, notes: &[u8]) {
+        self.above.extend(commented(notes));
     }
 
     pub fn size(&self) -> usize {
         size_of::<Written>() + self.above.len() + self.text.len() + self.below.len()
     }
+}
+
+fn commented(text: &[u8]) -> Vec<u8> {
+    let notes = lines::split(text).filter(|line| !lines::trim(line).is_empty());
+    notes.flat_map(|line| [if line.starts_with(b"::") { &b""[..] } else { b":: " }, line, b"\n"].concat()).collect()
 }

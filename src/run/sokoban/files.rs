@@ -17,7 +17,7 @@ const SCRIPT_EXTENSIONS: &[&str] = &["sol", "lurd"];
 /// In a folder of moves, a text file can only be a script.
 const MOVES_EXTENSIONS: &[&str] = &["sol", "lurd", "txt"];
 
-fn is_script(name: &OsStr) -> bool {
+pub fn is_script(name: &OsStr) -> bool {
     FileName::of(name).has_extension(SCRIPT_EXTENSIONS)
 }
 

@@ -175,6 +175,9 @@ impl Packer {
     fn take(&mut self, item: Item) -> Result<(), InputError> {
         match item {
             Item::Level(mut level) => {
+                if let Some(written) = &mut level.written {
+                    self.pack.last_written().into_iter().for_each(|earlier| written.take_notes_from(earlier));
+                }
                 let closed = self.close_level(false);
                 self.levels += 1;
                 self.put_under_header(&mut level.written);
@@ -197,7 +200,7 @@ impl Packer {
             }
             Item::Notes(line, text) => {
                 self.pack.count_text(text.len());
-                let written = self.pack.last_written().unwrap_or(&mut self.header);
+                let written = self.pack.last_written().filter(|_| line > 0).unwrap_or(&mut self.header);
                 written.add_notes(line, &text).map_err(|fault| InputError::at(line, fault))?;
             }
         }
@@ -210,6 +213,7 @@ impl Packer {
     }
 
     fn end_levels(&mut self) -> Result<(), InputError> {
+        self.pack.last_written().into_iter().for_each(|last| last.below.append(&mut self.header.below));
         self.close_level(self.levels == 1 && self.scripts.is_last)?;
         if self.has_rows { Ok(()) } else { Err(Fault::NoRecords("Sokoban level").into()) }
     }
@@ -218,10 +222,12 @@ impl Packer {
     fn read_left_over(&mut self, files_ended: &mut usize, chunk_bytes: usize) -> Result<(), InputError> {
         while let Some(file) = self.scripts.files.get(*files_ended).filter(|_| self.pack.size() < chunk_bytes) {
             let group = lock(file).next_left_over()?;
-            let Some(Group { level, scripts }) = group else {
+            let Some(Group { mut level, mut scripts }) = group else {
                 *files_ended += 1;
                 continue;
             };
+            let first = level.as_mut().map(|(_, it)| &mut it.written).or(scripts.first_mut().map(|it| &mut it.written));
+            first.into_iter().flatten().for_each(|written| written.add_header(&lock(file).take_header()));
             level.into_iter().for_each(|(number, level)| self.open(*files_ended + 1, number, level));
             scripts.into_iter().for_each(|script| self.add(*files_ended + 1, script));
             self.end_level();
@@ -263,6 +269,7 @@ impl Packer {
             let is_alone = is_the_only_one && file.levels_served == 0;
             let Group { level: copy, scripts } =
                 file.take(&Asker { title: level.title, board: level.board.ok(), legend: level.legend, is_alone })?;
+            self.pack.last_level_written().into_iter().for_each(|own| own.add_header(&file.take_header()));
             drop(file);
             if let Some((own, (_, copy))) = self.pack.last_level_written().zip(copy) {
                 copy.written.into_iter().for_each(|written| own.add_notes_of(&written, &copy.title));

@@ -74,7 +74,8 @@ impl Part for Pieces {
             save_pieces::of_level(level, facts.start, &mut pieces);
         }
         save_pieces::of_attempt(facts, &mut pieces);
-        pieces.extend((outcome.standing == Standing::Failed).then_some(Piece::Failure));
+        let is_of_script = facts.script.is_some() && outcome.repeat.is_none();
+        pieces.extend((outcome.standing == Standing::Failed).then_some(Piece::Failure { is_of_script }));
         self.extend(pieces);
     }
 
@@ -93,6 +94,8 @@ struct OpenLevel {
     /// The counts of its best solution, and the letters unless that is one of its scripts.
     best: Option<([u64; 2], Option<Vec<u8>>)>,
     has_failed: bool,
+    has_failed_script: bool,
+    has_solved_script: bool,
     /// What the writer's text was before it.
     start: (usize, bool),
 }
@@ -133,25 +136,37 @@ impl Writer {
                         .into_iter()
                         .for_each(|texts| self.paragraph(&texts[usize::from(!is_first)], is_first));
                     let start = (self.text.len(), self.ends_in_notes);
-                    self.level = Some(OpenLevel { place, best: None, has_failed: false, start });
+                    self.level = Some(OpenLevel {
+                        place,
+                        best: None,
+                        has_failed: false,
+                        has_failed_script: false,
+                        has_solved_script: false,
+                        start,
+                    });
                     let no_title = if is_bare && self.ends_in_notes { "Title:\n" } else { "" };
                     self.paragraph(&(text + no_title), has_notes);
                 }
                 (Piece::Script { text, has_notes }, _) => self.paragraph(&text, has_notes),
                 (Piece::Stray(text), _) if !self.only_passed => self.paragraph(&text, false),
                 (Piece::Solution { counts, letters }, Some(level)) => {
+                    level.has_solved_script |= letters.is_none();
                     let all = level.best.take().into_iter().chain([(counts, letters)]);
                     level.best = all.min_by_key(|(counts, letters)| (*counts, letters.is_some()));
                 }
-                (Piece::Failure, Some(level)) => level.has_failed = true,
+                (Piece::Failure { is_of_script: true }, Some(level)) => level.has_failed_script = true,
+                (Piece::Failure { is_of_script: false }, Some(level)) => level.has_failed = true,
                 _ => {}
             }
         }
     }
 
     fn end_level(&mut self) {
-        let Some(OpenLevel { best, has_failed, start, .. }) = self.level.take() else { return };
-        if self.only_passed && has_failed {
+        let Some(OpenLevel { best, has_failed, has_failed_script, has_solved_script, start, .. }) = self.level.take()
+        else {
+            return;
+        };
+        if self.only_passed && (has_failed || (has_failed_script && !has_solved_script)) {
             self.text.truncate(start.0);
             self.ends_in_notes = start.1;
             return;

@@ -36,7 +36,10 @@ pub enum Piece {
         counts: [u64; 2],
         letters: Option<Vec<u8>>,
     },
-    Failure,
+    /// A row has failed, for its script alone or for the whole level.
+    Failure {
+        is_of_script: bool,
+    },
 }
 
 impl Piece {
@@ -48,7 +51,7 @@ impl Piece {
                 | Piece::Script { text, .. }
                 | Piece::Stray(text) => text.len(),
                 Piece::Solution { letters, .. } => letters.as_ref().map_or(0, Vec::len),
-                Piece::Failure => 0,
+                Piece::Failure { .. } => 0,
             }
     }
 }

@@ -9,12 +9,23 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 /// What changes whenever a file does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Stamp([u64; 3], [i64; 4]);
+#[derive(Clone, Copy)]
+pub struct Stamp {
+    content: ([u64; 3], [i64; 2]),
+    /// When the inode last changed. That says nothing of a file with other names, which may be replaced first.
+    status: Option<[i64; 2]>,
+}
 
 impl Stamp {
     pub fn of(it: &Metadata) -> Stamp {
-        Stamp([it.dev(), it.ino(), it.len()], [it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec()])
+        let status = (it.nlink() == 1).then(|| [it.ctime(), it.ctime_nsec()]);
+        Stamp { content: ([it.dev(), it.ino(), it.len()], [it.mtime(), it.mtime_nsec()]), status }
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Stamp) -> bool {
+        self.content == other.content && self.status.zip(other.status).is_none_or(|(one, other)| one == other)
     }
 }
 

@@ -22,13 +22,16 @@ pub struct Manner {
     has_headings: bool,
     /// A solution goes above the notes of the level or script that it follows.
     is_above_notes: bool,
+    /// A file of scripts that has none yet gets them with their boards, so that no number can be misread.
+    has_boards: bool,
 }
 
 /// From the one that disturbs a pack the least. The first whose text reads back right is taken.
-pub const MANNERS: [Manner; 3] = [
-    Manner { has_headings: false, is_above_notes: false },
-    Manner { has_headings: true, is_above_notes: false },
-    Manner { has_headings: true, is_above_notes: true },
+pub const MANNERS: [Manner; 4] = [
+    Manner { has_headings: false, is_above_notes: false, has_boards: false },
+    Manner { has_headings: true, is_above_notes: false, has_boards: false },
+    Manner { has_headings: true, is_above_notes: true, has_boards: false },
+    Manner { has_headings: true, is_above_notes: false, has_boards: true },
 ];
 
 /// A pack as it has been read.
@@ -38,6 +41,16 @@ pub struct Reading {
     pub forms: Vec<ScriptForm>,
     /// The levels that files of scripts draw with no script under them, each with the index of its file.
     pub bare_boards: Vec<(usize, StoredLevel)>,
+}
+
+impl Reading {
+    fn scripts(&self) -> impl Iterator<Item = &StoredScript> {
+        self.stored.levels.iter().flat_map(|level| &level.scripts).chain(&self.stored.strays)
+    }
+
+    fn is_unused(&self, file: &str) -> bool {
+        self.scripts().all(|script| *script.file != *file)
+    }
 }
 
 pub struct Placing<'a> {
@@ -57,8 +70,7 @@ impl<'a> Placing<'a> {
         let insertions = files.members.iter().map(|_| Insertions::default()).collect();
         let mut placing =
             Placing { files, pack, manner, simd, insertions, changes: BTreeMap::new(), taken_boards: Vec::new() };
-        let scripts = || pack.stored.levels.iter().flat_map(|level| &level.scripts).chain(&pack.stored.strays);
-        let own_scripts = scripts().any(|script| script.file == files.name());
+        let own_scripts = !pack.is_unused(&files.name());
         let usual_file = usize::from(files.members.len() > 1 && !(files.holds_solutions && own_scripts));
         for level in &pack.stored.levels {
             let place = (level.file.clone(), level.number);
@@ -67,7 +79,7 @@ impl<'a> Placing<'a> {
                 placing.changes.insert(place, made);
             }
         }
-        for StoredScript { file, written, .. } in scripts().filter(|_| manner.has_headings) {
+        for StoredScript { file, written, .. } in pack.scripts().filter(|_| manner.has_headings) {
             let file = placing.index_of(file);
             let is_positional = pack.forms[file] == ScriptForm::ByPosition && !placing.insertions[file].is_empty();
             if let Some(number) = written.level.filter(|_| is_positional) {
@@ -103,7 +115,12 @@ impl<'a> Placing<'a> {
         // Here each line could be taken for another level's script.
         let on_one_line = |letters: &Vec<u8>| sok::solution_title(letters) + &lines::decode(letters) + "\n";
         let unwrapped: String = change.added.iter().map(on_one_line).collect();
-        match (self.pack.forms[file], last) {
+        let form = if self.manner.has_boards && self.pack.is_unused(&self.files.members[file].name) {
+            ScriptForm::WithBoards
+        } else {
+            self.pack.forms[file]
+        };
+        match (form, last) {
             (ScriptForm::WithBoards, _) => {
                 let line = match last.or((file == own_file).then_some(&level.written)) {
                     Some(written) => self.line_after(written),

@@ -29,8 +29,8 @@ struct Survey<'a> {
     sources: &'a Sources,
     setup: &'a Setup,
     neighbours: Neighbours,
-    /// Each file, with the first name of its pack and all the pack's files.
-    owners: HashMap<FileId, (Arc<str>, Vec<Option<FileId>>)>,
+    /// Each file, with the paths of all the files of each pack that it belongs to.
+    owners: HashMap<FileId, Vec<Arc<[PathBuf]>>>,
     /// The last folder in which files may be made.
     writable_folder: Option<PathBuf>,
 }
@@ -142,14 +142,22 @@ impl Survey<'_> {
             .iter()
             .try_for_each(|it| self.check_writable(it))?;
 
-        let ids: Vec<Option<FileId>> = level.into_iter().chain(scripts).map(|entry| entry.id).collect();
+        let paths: Arc<[PathBuf]> = members.iter().map(|member| member.path.clone()).collect();
         let mut is_repeat = false;
-        for (&id, member) in ids.iter().flatten().zip(&members) {
-            if let Some((other, its_ids)) = self.owners.insert(id, (members[0].name.clone(), ids.clone())) {
-                let is_same = its_ids == ids && members.len() == ids.len() || other == members[0].name;
-                ensure!(is_same, "{other} and {} would share {}; leave one of them out", members[0].name, member.name);
+        for (id, member) in level.into_iter().chain(scripts).filter_map(|entry| entry.id).zip(&members) {
+            // Hard links part when one is replaced, so only symbolic ones make two names one file.
+            let places = |paths: &[PathBuf]| paths.iter().map(|path| resolved(path).ok()).collect::<Vec<_>>();
+            let owners = self.owners.entry(id).or_default();
+            if let Some(other) = owners.iter().find(|other| places(other).contains(&resolved(&member.path).ok())) {
+                let (first, second) = (other[0].display(), &members[0].name);
+                ensure!(
+                    places(other) == places(&paths),
+                    "{first} and {second} would share {}; leave one of them out",
+                    member.name
+                );
                 is_repeat = true;
             }
+            owners.push(paths.clone());
         }
         Ok((!is_repeat).then_some(PackFiles { members, has_level_file: level.is_some(), holds_solutions }))
     }
