@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._types import Actions, Blocked, Column, Extract, Objective, Table
 
-__all__ = ["is_open", "replay", "shorten", "solve"]
+__all__ = ["generate", "is_open", "replay", "shorten", "solve"]
 
 
 def replay(
@@ -130,3 +130,27 @@ def is_open(levels: Column, *, legend: str | None = None, jobs: int | None = Non
     [False, True, None]
     """
     return _native.Grader("sokoban", "replay", legend=legend).are_open([_columns.sequence("levels", levels)], jobs)
+
+
+def generate(
+    n: int,
+    *,
+    seed: int | None = None,
+    size: int | tuple[int, int] = 10,
+    boxes: int = 4,
+    length: int | tuple[int, int] | None = None,
+    against: Column = (),
+    max_steps: int | None = None,
+    jobs: int | None = None,
+) -> Table:
+    """Makes `n` different levels. It returns `index`, `level`, a shortest solution as `moves`, `length` and `pushes`.
+
+    A seed gives the same levels as in the command, in every release. `size` is a side from 5 to 16, or the width and
+    the height. `length` includes both ends. No level is the same as one of `against`. It is a `ValueError` if
+    `max_steps` tries in a row give no new level.
+
+    >>> generate(2, seed=1, size=(9, 7), boxes=2, length=20)["length"]
+    [20, 20]
+    """
+    known = [_columns.sequence("against", against)]
+    return _native.generate_levels(n, known, jobs, seed=seed, size=size, boxes=boxes, length=length, max_steps=max_steps)

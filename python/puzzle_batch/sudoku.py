@@ -102,12 +102,13 @@ def solve(
     return _solve(grader, puzzles, jobs)
 
 
-def rate(puzzles: Column, *, extract: Extract | None = None, jobs: int | None = None) -> Table:
+def rate(puzzles: Column, *, steps: bool = False, extract: Extract | None = None, jobs: int | None = None) -> Table:
     """Solves puzzles, and adds `rating`, on the scale of Sudoku Explainer 1.2.1, and the hardest `technique`.
 
-    Both are `None` unless a puzzle is 9x9 and has one solution.
+    Both are `None` unless a puzzle is 9x9 and has one solution. `steps` adds the deductions that solve it, as a list of
+    dictionaries with `technique`, `rating`, `effects` and `because`.
     """
-    return _solve(_native.Grader("sudoku", "rate", extract=extract), puzzles, jobs)
+    return _solve(_native.Grader("sudoku", "rate", steps=steps, extract=extract), puzzles, jobs)
 
 
 def canonical(
@@ -130,6 +131,7 @@ def generate(
     clues: int | tuple[int, int] | None = None,
     rating: float | tuple[float, float] | None = None,
     rate: bool = False,
+    steps: bool = False,
     symmetry: Symmetry | None = None,
     max_steps: int | None = None,
     jobs: int | None = None,
@@ -137,7 +139,8 @@ def generate(
     """Makes `n` different puzzles of size 4, 6 or 9. It returns `index`, `puzzle`, `solution` and `clues`.
 
     A seed gives the same puzzles as in the command, in every release. `clues` and `rating` include both ends, and
-    `rating` or `rate` adds `rating` and `technique`. It is a `ValueError` if `max_steps` tries in a row give no puzzle.
+    `rating` or `rate` adds `rating` and `technique`. `steps` adds those and `steps`, as in `rate`. It is a
+    `ValueError` if `max_steps` tries in a row give no puzzle.
 
     >>> generate(2, seed=1, clues=30)["clues"]
     [30, 30]
@@ -151,6 +154,7 @@ def generate(
         clues=clues,
         rating=rating,
         rate=rate,
+        steps=steps,
         symmetry=symmetry,
         max_steps=max_steps,
     )

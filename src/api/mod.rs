@@ -2,6 +2,7 @@
 
 pub mod error;
 mod keywords;
+pub(crate) mod making;
 pub mod queens;
 pub mod sokoban;
 pub mod sudoku;

@@ -20,7 +20,7 @@ pub struct Common {
     /// Write the rows to FILE, which is replaced only when the run ends
     #[arg(short, long, global = true, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// The rows' format: pretty is for reading, and leetcode for N-Queens lists [default: csv]
+    /// The rows' format: pretty is for reading, and leetcode for N-Queens lists [default: by the name of --output, else csv]
     #[arg(long, global = true, value_parser = PossibleValuesParser::new(FORMATS.iter().map(|it| it.name).chain(["leetcode"])))]
     format: Option<String>,
     /// Worker threads [default: the CPUs that the process may use]

@@ -18,7 +18,7 @@ pub struct Comparing {
     duplicates: bool,
     /// Fail each record that is the same as one in this file or folder; may be given again
     #[arg(long, value_name = "PATH")]
-    against: Vec<PathBuf>,
+    pub against: Vec<PathBuf>,
     /// What counts as the same; solution is for Sudoku [default: symmetric, and for N-Queens exact]
     #[arg(long, requires = "compared", value_name = "HOW", value_parser = keyword::parser::<Sameness>())]
     pub same: Option<Sameness>,

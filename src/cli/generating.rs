@@ -1,14 +1,20 @@
 //! The flags of `batch sudoku --generate`.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 
 use super::{keyword, range};
-use crate::api::sudoku::{Generator, Shape, Symmetry};
+use crate::api::error::ArgumentError;
+use crate::api::making::random_seed;
+use crate::api::sudoku::{Generator, Symmetry};
+use crate::run::making::{self, Request};
+use crate::run::same_file;
 use crate::run::session::{Exit, Session};
-use crate::run::sudoku::generate;
+use crate::sinks::output::Output;
+use crate::sinks::reports::sheet::{self, Sheet};
 
 #[derive(Args)]
 #[command(next_help_heading = "Making puzzles")]
@@ -39,20 +45,23 @@ impl Generating {
         generate.is_some() || seed.is_some() || clues.is_some() || symmetry.is_some() || rating.is_some()
     }
 
-    pub fn run(self, session: &Session, shape: Shape, rates: bool, max_steps: Option<u64>) -> Result<Exit> {
+    /// `usual` has what the command's other flags say.
+    pub fn run(self, session: &Session, usual: Generator, sheet: Option<&Path>) -> Result<Exit> {
         let Generating { generate, seed, clues, symmetry, rating } = self;
         let count = generate.ok_or_else(|| anyhow!("the flags for making puzzles need --generate"))?;
-        let generator = Generator {
-            seed: seed.unwrap_or_else(Generator::random_seed),
-            shape,
-            clues,
-            symmetry,
-            rates,
-            rating,
-            max_steps,
-        };
-        let order =
-            generator.order().map_err(|error| anyhow!("--{}: {}", error.keyword().replace('_', "-"), error.cause))?;
-        generate::run(session, order, count, seed.is_none())
+        ensure!(sheet.is_none() || count <= sheet::MOST_PUZZLES as u64, "{}; lower --generate", sheet::TOO_MANY);
+        let generator = Generator { seed: seed.unwrap_or_else(random_seed), clues, symmetry, rating, ..usual };
+        let (maker, drawn_seed) = (generator.order().map_err(as_flag)?, seed.is_none().then_some(generator.seed));
+        session.row_format()?;
+        sheet.into_iter().try_for_each(|path| same_file::refuse(("--sheet", path), session.named_output()))?;
+        let pool = session.start()?;
+        let second_file =
+            sheet.map(|path| Output::open(Some(path))).transpose()?.map(|it| Box::new(Sheet::new(it)) as _);
+        making::run(session, &pool, Request { maker, count, drawn_seed, known: Vec::new(), second_file })
     }
+}
+
+/// An error in the options of a generator, in the words of the command line.
+pub fn as_flag(error: ArgumentError) -> anyhow::Error {
+    anyhow!("--{}: {}", error.keyword().replace('_', "-"), error.cause)
 }

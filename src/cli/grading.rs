@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::keyword;
 use crate::sinks::describe::sudoku::BLANKS_RIGHT;
-use crate::sinks::fields::Column;
+use crate::sinks::fields::{Column, Type};
 use crate::sinks::scores::{Grouping, Key};
 use crate::source::table::Path;
 use crate::text::Extract;
@@ -68,6 +68,12 @@ impl Grading {
         let columns: Vec<(String, Key)> =
             self.group_by.iter().filter_map(|name| Some((name.clone(), key(name)?))).collect();
         let has_cell_rate = own.iter().any(|column| column.name == BLANKS_RIGHT);
-        Ok((!columns.is_empty()).then(|| Grouping { columns, pass_at: self.pass_at.clone(), has_cell_rate }))
+        let kind = |(_, key): &(String, Key)| match *key {
+            Key::Line => Type::Integer,
+            Key::Own(index) if own[index].kind != Type::Steps => own[index].kind,
+            _ => Type::Text,
+        };
+        let types = columns.iter().map(kind).collect();
+        Ok((!columns.is_empty()).then(|| Grouping { columns, types, pass_at: self.pass_at.clone(), has_cell_rate }))
     }
 }

@@ -7,6 +7,7 @@ mod generating;
 mod grading;
 mod input_format;
 mod keyword;
+mod levels;
 mod manual;
 mod merge;
 mod nqueens;

@@ -9,6 +9,7 @@ use clap::Args;
 use super::checking::Checking;
 use super::input_format::InputFormat;
 use super::keyword;
+use super::levels::Levels;
 use super::solving::Solving;
 use crate::api::sokoban::Actions;
 use crate::layouts::settings::Shared;
@@ -24,7 +25,7 @@ use crate::run::sokoban::update::Updates;
 use crate::sinks::describe::sokoban as describe;
 use crate::text::sokoban::{DEFAULT_MAX_MOVES, Legend};
 
-/// Replay Sokoban scripts to prove that they solve their levels, or solve the levels
+/// Replay Sokoban scripts to prove that they solve their levels, or solve, shorten and make levels
 #[derive(Args)]
 #[command(after_help = "\
 Scripts come from the level's own file, from NAME.sol or NAME.lurd beside it, or from --moves.
@@ -40,6 +41,7 @@ Examples:
   batch sokoban data/packs/rooms.xsb --solve --save solved.sok
   batch sokoban data/levels --optimal moves
   batch sokoban data/levels --shorten moves
+  batch sokoban --generate 100 --seed 1 --length 30..50 --save made.sok
   batch sokoban data/attempts.jsonl --legend ragen --actions words --blocked skip --keep model")]
 pub struct Flags {
     /// Files, folders, or - for standard input
@@ -72,6 +74,8 @@ pub struct Flags {
     checking: Checking,
     #[command(flatten)]
     solving: Solving,
+    #[command(flatten)]
+    levels: Levels,
 }
 
 /// How levels and scripts are written.
@@ -112,6 +116,11 @@ impl Symbols {
 
 impl Flags {
     pub fn run(mut self, session: &Session) -> Result<Exit> {
+        if self.levels.is_used() {
+            let against = std::mem::take(&mut self.checking.comparing.against);
+            ensure!(!self.checking.is_used(), "--generate checks no input, so it takes no flags for rows or reports");
+            return self.levels.run(session, against, self.solving.report(false), self.solving.max_steps);
+        }
         let rules = Rules::new()
             .strict_case(self.strict_case)
             .skip_blocked(self.blocked == Blocked::Skip)

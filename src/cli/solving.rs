@@ -17,7 +17,7 @@ use crate::source::walk::FileName;
 
 #[derive(Args)]
 #[command(next_help_heading = "Solving")]
-#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "optimal", "shorten", "update"]))]
+#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "optimal", "shorten", "update", "generate"]))]
 pub struct Solving {
     /// Search each level that no script solves for a solution, or for a proof that it has none
     #[arg(long)]
@@ -31,9 +31,9 @@ pub struct Solving {
     /// Solve, and write the solutions into the packs themselves. Scripts that fail become comments
     #[arg(long, conflicts_with_all = ["moves", "max_moves", "fail_fast", "stop_at_solve", "extract", "pass_at"])]
     pub update: bool,
-    /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]
+    /// Give up on a level after N steps, at the same point on every machine [default: 10000000, about ten seconds]; with --generate, after N fruitless tries in a row
     #[arg(long, requires = "searching", value_name = "N")]
-    max_steps: Option<u64>,
+    pub max_steps: Option<u64>,
     /// Give up on a level after this time, instead of the default steps
     #[arg(long, requires = "searching", value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,

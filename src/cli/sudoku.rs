@@ -9,15 +9,18 @@ use clap::{ArgGroup, Args};
 use super::checking::Checking;
 use super::generating::Generating;
 use super::input_format::InputFormat;
+use crate::api::sudoku::Generator;
 use crate::layouts::sudoku::{Settings, TextLayout};
 use crate::puzzles::sameness::Sameness;
 use crate::puzzles::sudoku::canonical::Form;
 use crate::puzzles::sudoku::judge::Judge;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::solve::Limits;
+use crate::run::check::ReportChoice;
 use crate::run::session::{Exit, Session};
 use crate::run::sudoku::{NoForm, SudokuJob};
 use crate::sinks::describe::sudoku::{Appended, columns};
+use crate::sinks::reports::SHEET;
 use crate::text::sudoku::Notation;
 use crate::text::sudoku::sizes::{BOX_SHAPES, SIZES, Sizes};
 
@@ -37,9 +40,11 @@ Examples:
   batch sudoku data/logs/sizes.csv --size mixed --group-by status
   batch sudoku data/grids.txt --duplicates --only-passed --echo
   batch sudoku data/grids.txt --rate --group-by technique --format pretty
-  batch sudoku --generate 100 --seed 1 --symmetry half-turn --rating 3.0..4.4")]
-#[command(group = ArgGroup::new("solving").multiple(true).args(["solve", "minimal", "rate"]))]
-#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "minimal", "rate", "generate"]))]
+  batch sudoku --generate 100 --seed 1 --symmetry half-turn --rating 3.0..4.4
+  batch sudoku --generate 1 --seed 1 --steps --format pretty
+  batch sudoku --generate 12 --rating 1.2..2.3 --sheet sheet.html")]
+#[command(group = ArgGroup::new("solving").multiple(true).args(["solve", "minimal", "rate", "steps", "sheet"]))]
+#[command(group = ArgGroup::new("searching").multiple(true).args(["solve", "minimal", "rate", "steps", "sheet", "generate"]))]
 pub struct Flags {
     /// Files, folders, - for standard input, or a grid itself
     #[arg(value_name = "PATH")]
@@ -53,6 +58,11 @@ pub struct Flags {
     /// Solve, and append the rating on the scale of Sudoku Explainer 1.2.1, and the hardest technique
     #[arg(long)]
     rate: bool,
+    /// Rate, and append the steps of the solution that a person would find
+    #[arg(long)]
+    steps: bool,
+    #[arg(long, value_name = "FILE", conflicts_with = "fail_fast", help = SHEET.help)]
+    sheet: Option<PathBuf>,
     /// Count solutions up to N [default: 2]
     #[arg(long, requires = "solving", value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -110,20 +120,30 @@ const LAYOUTS: &[(&str, TextLayout)] = &[
 ];
 
 impl Flags {
-    pub fn run(self, session: &Session) -> Result<Exit> {
+    pub fn run(mut self, session: &Session) -> Result<Exit> {
+        let rates = self.rate || self.steps;
         let sizes = Sizes::new(self.size.as_deref(), self.box_shape.as_deref(), self.symbols).map_err(Error::msg)?;
         let Sizes { shape, six, is_mixed, .. } = sizes;
         if self.generating.is_used() {
             let is_checking = self.checking.is_used() || self.input_format != InputFormat::Auto || is_mixed;
             ensure!(!is_checking, "--generate reads no input, so it takes no flags for layouts, rows or reports");
-            return self.generating.run(session, six.or(shape).unwrap_or(Shape::NINE), self.rate, self.max_steps);
+            let usual = Generator::new(0).shape(six.or(shape).unwrap_or(Shape::NINE)).rate(self.rate).steps(self.steps);
+            return self.generating.run(
+                session,
+                Generator { max_steps: self.max_steps, ..usual },
+                self.sheet.as_deref(),
+            );
         }
+        self.checking
+            .reports
+            .0
+            .extend(self.sheet.clone().map(|path| ReportChoice { report: &SHEET, path: Some(path) }));
         let sameness = self.checking.comparing.same.unwrap_or(Sameness::Symmetric);
         let is_compared = self.checking.comparing.is_used();
         if shape.is_some_and(|shape| !Form::exists_for(shape)) {
             ensure!(!self.canonical && (!is_compared || sameness == Sameness::Exact), NoForm);
         }
-        for (flag, is_given) in [("--minimal", self.minimal), ("--rate", self.rate)] {
+        for (flag, is_given) in [("--minimal", self.minimal), ("--rate", self.rate), ("--steps", self.steps)] {
             ensure!(!is_given || self.limit != Some(1), "{flag} must prove a solution unique, which --limit 1 cannot");
         }
         ensure!(
@@ -134,15 +154,16 @@ impl Flags {
         let judge = Judge {
             simd: session.simd,
             needs_complete: self.complete,
-            solve: (self.solve || self.minimal || self.rate).then_some(limits),
+            solve: (self.solve || self.minimal || rates || self.sheet.is_some()).then_some(limits),
             needs_minimal: self.minimal,
             measures: self.metrics,
             finds_forms: self.canonical,
-            rates: self.rate,
+            rates,
+            keeps_steps: self.steps,
         };
         let settings = Arc::new(Settings {
             solves: judge.solve.is_some() || self.canonical || is_compared,
-            rates: self.rate,
+            rates,
             shared: self.checking.shared(
                 self.input_format.table(),
                 [self.puzzle_column, self.answer_column],

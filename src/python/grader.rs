@@ -44,6 +44,7 @@ fn sudoku(job: &str, keywords: &Keywords) -> PyResult<Job> {
             let (limit, guesses) =
                 (keywords.integer("limit", 1..=u64::MAX)?, keywords.integer("max_steps", 0..=u64::MAX)?);
             (judge.solve, judge.rates) = (Some(Limits::or_default(limit, guesses)), job == "rate");
+            judge.keeps_steps = keywords.flag("steps")?;
         }
     }
     Ok(Job::Sudoku(ItemReader::new(sizes(keywords)?, keywords.word("extract")?), judge))
@@ -115,7 +116,7 @@ impl Grader {
     ) -> PyResult<Bound<'py, PyDict>> {
         let (job, workers) = (self.0.clone(), &mut Workers::new(jobs.as_ref())?);
         let names: Vec<String> = job.columns().into_iter().map(|column| column.name).collect();
-        let (width, mut table) = (names.len(), Table::new(py, names, cells));
+        let (width, mut table) = (names.len(), Table::new(py, names, cells).without_places());
         let work = move |batch: &Batch, _| {
             let mut rows = Rows::with_capacity(width * batch.rows.len());
             job.write(batch, &mut rows);
@@ -147,7 +148,14 @@ impl Grader {
             Ok(())
         };
         self.with_pace(|pace| {
-            input::each_unit(py, &columns, workers, pace, move |batch, _| job.are_open(batch), take)
+            input::each_unit(
+                py,
+                &columns,
+                workers,
+                pace,
+                move |batch, _| job.of_levels(batch, |level| level.hole().is_some()),
+                take,
+            )
         })?;
         Ok(all)
     }

@@ -85,7 +85,7 @@ impl<'py> Keywords<'py> {
     ) -> PyResult<Option<RangeInclusive<T>>> {
         let Some(value) = self.take(name)? else { return Ok(None) };
         match value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
-            true if value.len()? != 2 => Err(bad_value(name, "expected one number, or the least and the most")),
+            true if value.len()? != 2 => Err(bad_value(name, "expected one number, or a pair")),
             true => Ok(Some(end(&value.get_item(0)?)?..=end(&value.get_item(1)?)?)),
             false => Ok(Some(end(&value)?..=end(&value)?)),
         }

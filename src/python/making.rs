@@ -1,4 +1,4 @@
-//! Making Sudoku puzzles, and disguising them.
+//! Making puzzles and levels, and disguising puzzles.
 
 use std::sync::Arc;
 
@@ -10,20 +10,24 @@ use super::input::{self, Columns, Pace};
 use super::keywords::{Keywords, bad_value, in_keywords, integer, real};
 use super::rows::{Rows, Table};
 use super::workers::Workers;
-use crate::api::sudoku::{Generator, Puzzles, Shape};
+use crate::api::making::{Making, random_seed};
+use crate::api::sokoban;
+use crate::api::sudoku::{Generator, Shape};
 use crate::layouts::sudoku::items::ItemReader;
+use crate::puzzles::sameness::{Fingerprint, Sameness};
 use crate::puzzles::sudoku::judge::BATCH;
-use crate::run::items::write_disguises;
-use crate::sinks::describe::sudoku::gave_up_generating;
+use crate::run::items::{Grader, write_disguises};
+use crate::run::sokoban::replayer::Setup;
+use crate::simd::Simd;
 use crate::sinks::fields::{Fields, Value};
-use crate::sinks::rows::puzzles::PuzzleRows;
+use crate::sinks::rows::made::MadeRows;
 use crate::source::table::items::Batch;
 
 /// So many puzzles are made between two turns with the GIL.
 const PART_LEN: usize = 1 << 14;
 
 fn seed(keywords: &Keywords) -> PyResult<u64> {
-    Ok(keywords.integer("seed", 0..=u64::MAX)?.unwrap_or_else(Generator::random_seed))
+    Ok(keywords.integer("seed", 0..=u64::MAX)?.unwrap_or_else(random_seed))
 }
 
 fn generator(keywords: Keywords) -> PyResult<Generator> {
@@ -37,10 +41,42 @@ fn generator(keywords: Keywords) -> PyResult<Generator> {
         clues: keywords.range("clues", |end| Ok(integer("clues", end, 0..=u32::MAX.into())? as usize))?,
         symmetry: keywords.word("symmetry")?,
         rates: keywords.flag("rate")?,
+        keeps_steps: keywords.flag("steps")?,
         rating: keywords.range("rating", |end| real("rating", end))?,
         max_steps: keywords.integer("max_steps", 1..=u64::MAX)?,
     };
     keywords.finish().map(|()| generator)
+}
+
+/// Makes `count` puzzles, or fails.
+fn made_table<'py, M: MadeRows>(
+    py: Python<'py>,
+    mut making: Making<M>,
+    count: u64,
+    workers: &mut Workers,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (mut table, mut made) = (Table::new(py, making.maker.columns().into_iter().map(|column| column.name), None), 0);
+    while made < count {
+        if making.has_ended() {
+            return Err(in_keywords(&format!(
+                "made {made} of {count} {}s, and {}",
+                M::NOUN,
+                making.maker.gave_up(&making.sieve)
+            )));
+        }
+        let rows;
+        (making, made, rows) = workers.run(py, usize::MAX, move || {
+            let mut rows = Rows::default();
+            for (index, puzzle) in (made + 1..=count).take(PART_LEN).zip(&mut making) {
+                rows.add(Value::Number(index));
+                M::with_values(&puzzle, |values| values.iter().for_each(|&value| rows.add(value)));
+                made = index;
+            }
+            (making, made, rows)
+        })?;
+        table.add(&rows)?;
+    }
+    table.finish()
 }
 
 #[pyfunction]
@@ -50,30 +86,45 @@ pub fn generate<'py>(
     jobs: Option<Bound<PyAny>>,
     keywords: Option<Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, count, mut workers) = (n.py(), integer("n", n, 0..=u64::MAX)?, Workers::new(jobs.as_ref())?);
-    let (mut puzzles, mut made) = (Puzzles::new(generator(Keywords(keywords))?.order()?, count), 0);
-    let mut table =
-        Table::new(py, PuzzleRows::columns(puzzles.order.rates).into_iter().map(|column| column.name), None);
-    while made < count {
-        if puzzles.has_ended() {
-            return Err(in_keywords(&format!(
-                "made {made} of {count} puzzles, and {}",
-                gave_up_generating(&puzzles.order, &puzzles.sieve)
-            )));
-        }
-        let rows;
-        (puzzles, made, rows) = workers.run(py, usize::MAX, move || {
-            let mut rows = Rows::default();
-            for (index, puzzle) in (made + 1..=count).take(PART_LEN).zip(std::iter::from_fn(|| puzzles.next_made())) {
-                rows.add(Value::Number(index));
-                PuzzleRows::with_values(&puzzle, |values| values.iter().for_each(|&value| rows.add(value)));
-                made = index;
-            }
-            (puzzles, made, rows)
-        })?;
-        table.add(&rows)?;
-    }
-    table.finish()
+    let (count, workers) = (integer("n", n, 0..=u64::MAX)?, &mut Workers::new(jobs.as_ref())?);
+    made_table(n.py(), Making::new(generator(Keywords(keywords))?.order()?, count, []), count, workers)
+}
+
+fn level_generator(keywords: Keywords) -> PyResult<sokoban::Generator> {
+    let small =
+        |name: &'static str| move |value: &Bound<PyAny>| Ok(integer(name, value, 0..=u32::MAX.into())? as usize);
+    let usual = sokoban::Generator::new(seed(&keywords)?);
+    let generator = sokoban::Generator {
+        size: keywords.range("size", small("size"))?.map_or(usual.size, |sides| sides.into_inner().into()),
+        boxes: keywords.integer("boxes", 0..=u32::MAX.into())?.map_or(usual.boxes, |boxes| boxes as usize),
+        length: keywords.range("length", small("length"))?,
+        max_steps: keywords.integer("max_steps", 1..=u64::MAX)?,
+        ..usual
+    };
+    keywords.finish().map(|()| generator)
+}
+
+#[pyfunction]
+#[pyo3(signature = (n, against, jobs, /, **keywords))]
+pub fn generate_levels<'py>(
+    n: &Bound<'py, PyAny>,
+    against: Columns<'py>,
+    jobs: Option<Bound<PyAny>>,
+    keywords: Option<Bound<PyDict>>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (count, workers) = (integer("n", n, 0..=u64::MAX)?, &mut Workers::new(jobs.as_ref())?);
+    let (order, mut known) = (level_generator(Keywords(keywords))?.order()?, Vec::new());
+    let reader = Arc::new(Grader::Sokoban(Setup::usual(Simd::best(), Default::default())));
+    let work = move |batch: &Batch, _| reader.of_levels(batch, |level| level.fingerprint(Sameness::Symmetric));
+    let take = |forms: Vec<Option<Fingerprint>>| {
+        forms.into_iter().try_for_each(|form| {
+            let unread =
+                || bad_value("against", format!("item {} is no level, and a leak could be in it", known.len()));
+            form.ok_or_else(unread).map(|form| known.push(form))
+        })
+    };
+    input::each_unit(n.py(), &against, workers, &Pace { batch_len: &|_| BATCH, searches: false }, work, take)?;
+    made_table(n.py(), Making::new(order, count, known), count, workers)
 }
 
 /// With `cells`, each grid is that many bytes.

@@ -36,7 +36,7 @@ mod native {
     #[pymodule_export]
     use super::grader::Grader;
     #[pymodule_export]
-    use super::making::{disguise, generate};
+    use super::making::{disguise, generate, generate_levels};
     #[pymodule_export]
     use super::queens::{Solutions, count};
     #[pymodule_export]

@@ -1,9 +1,11 @@
 //! From rows of values to a dictionary of lists.
 
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyByteArray, PyDict, PyList, PyString};
 
 use crate::puzzles::status::{PerStatus, Status};
+use crate::puzzles::sudoku::rate::Step;
 use crate::sinks::fields::{Fields, Value};
 use crate::text::lines;
 
@@ -18,6 +20,8 @@ enum Datum {
     Status(Status),
     /// Where it starts in the text, and its length.
     Text(usize, u32),
+    /// An index into the lists of steps.
+    Steps(usize),
 }
 
 /// Some rows, one after another, as a worker gathers them without the GIL.
@@ -25,11 +29,12 @@ enum Datum {
 pub struct Rows {
     values: Vec<Datum>,
     text: Vec<u8>,
+    steps: Vec<Vec<Step>>,
 }
 
 impl Rows {
     pub fn with_capacity(values: usize) -> Rows {
-        Rows { values: Vec::with_capacity(values), text: Vec::new() }
+        Rows { values: Vec::with_capacity(values), ..Rows::default() }
     }
 
     #[inline(always)]
@@ -52,6 +57,10 @@ impl Fields for Rows {
             Value::Text(text) => self.text(|out| out.extend_from_slice(text.as_bytes())),
             Value::Label(text) => self.text(|out| out.extend_from_slice(text)),
             Value::Spelled(write) => self.text(write),
+            Value::Steps(steps) => {
+                self.steps.push(steps.to_vec());
+                Datum::Steps(self.steps.len() - 1)
+            }
             Value::Count(_) | Value::Rate(_) | Value::Kept(_) => unreachable!("only scores and counts have these"),
         };
         self.values.push(datum);
@@ -78,12 +87,20 @@ impl<'py> Table<'py> {
     /// With `cells`, the columns of puzzles and solutions are for arrays, and each of their grids has so many.
     pub fn new(py: Python<'py>, names: impl IntoIterator<Item = String>, cells: Option<usize>) -> Self {
         let column = |name: &str| match cells {
-            _ if LEFT_OUT.contains(&name) => Column::LeftOut,
             Some(cells) if ["puzzle", "solution"].contains(&name) => Column::Digits(Vec::new(), cells),
             _ => Column::Values(PyList::empty(py)),
         };
         let columns = names.into_iter().map(|name| (name.clone(), column(&name))).collect();
         Table { columns, passed: PyList::empty(py), statuses: PerStatus::default(), empty: PyString::new(py, "") }
+    }
+
+    /// For the rows of a check, which has no file here.
+    pub fn without_places(mut self) -> Self {
+        self.columns
+            .iter_mut()
+            .filter(|(name, _)| LEFT_OUT.contains(&&**name))
+            .for_each(|(_, it)| *it = Column::LeftOut);
+        self
     }
 
     pub fn add(&mut self, rows: &Rows) -> PyResult<()> {
@@ -99,6 +116,9 @@ impl<'py> Table<'py> {
                     (Column::Values(list), Datum::Real(number)) => list.append(number)?,
                     (Column::Values(list), Datum::Text(_, 0)) => list.append(&self.empty)?,
                     (Column::Values(list), Datum::Text(..)) => list.append(&*lines::decode(text))?,
+                    (Column::Values(list), Datum::Steps(index)) => list.append(
+                        rows.steps[index].iter().map(|step| step_dict(py, step)).collect::<PyResult<Vec<_>>>()?,
+                    )?,
                     (Column::Values(list), Datum::Status(status)) => {
                         list.append(&*self.statuses[status].get_or_insert_with(|| PyString::new(py, status.name())))?;
                         self.passed.append(PyBool::new(py, status.passes()))?;
@@ -123,6 +143,15 @@ impl<'py> Table<'py> {
         }
         Ok(result)
     }
+}
+
+fn step_dict<'py>(py: Python<'py>, step: &Step) -> PyResult<Bound<'py, PyDict>> {
+    let dict = PyDict::new(py);
+    dict.set_item(intern!(py, "technique"), <&str>::from(step.technique()))?;
+    dict.set_item(intern!(py, "rating"), step.rating())?;
+    dict.set_item(intern!(py, "effects"), step.effects().map(|effect| effect.to_string()).collect::<Vec<_>>())?;
+    dict.set_item(intern!(py, "because"), step.because())?;
+    Ok(dict)
 }
 
 /// A grid is written as a word of digits, or as numbers between spaces. Any other text gives zeros.

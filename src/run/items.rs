@@ -106,11 +106,11 @@ impl Grader {
         });
     }
 
-    /// Whether each row's level has a hole in its outer wall, if it is sound.
-    pub fn are_open(&self, batch: &Batch) -> Vec<Option<bool>> {
+    /// Some fact of each row's level, if that is sound.
+    pub fn of_levels<T>(&self, batch: &Batch, fact: impl Fn(&Level) -> T) -> Vec<Option<T>> {
         let mut all = Vec::with_capacity(batch.rows.len());
         self.judge(batch, |facts| {
-            all.push(if let Facts::Sokoban(facts) = facts { facts.start.map(|it| it.hole().is_some()) } else { None })
+            all.push(if let Facts::Sokoban(facts) = facts { facts.start.map(&fact) } else { None })
         });
         all
     }

@@ -4,9 +4,10 @@ pub mod check;
 pub mod game;
 #[cfg(feature = "python")]
 pub mod items;
+pub mod making;
 mod pipeline;
 pub mod queens;
-mod same_file;
+pub mod same_file;
 pub mod session;
 pub mod sokoban;
 pub mod sudoku;

@@ -4,18 +4,20 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::same_file::STANDARD_OUTPUT;
 use crate::simd::Simd;
 use crate::sinks::console::Console;
+use crate::sinks::encoder::compressor;
 use crate::sinks::fields::Column;
 use crate::sinks::interrupt;
 use crate::sinks::output::Output;
 use crate::sinks::palette::Palette;
 use crate::sinks::rows::FORMATS;
 use crate::sinks::rows::format::{AnySyntax, Destination, Format, Table};
+use crate::source::walk::FileName;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -68,12 +70,26 @@ impl Session {
         ThreadPoolBuilder::new().num_threads(jobs).build().with_context(|| format!("cannot start {jobs} workers"))
     }
 
+    /// The one that was asked for, or else the one that the output's name calls for.
     pub fn row_format(&self) -> Result<&'static Format> {
-        match self.format {
-            FormatChoice::Unstated => Ok(&FORMATS[0]),
-            FormatChoice::Rows(format) => Ok(format),
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let name = FileName::of(path.and_then(Path::file_name).unwrap_or_default());
+        let format = match self.format {
+            FormatChoice::Unstated => {
+                FORMATS.iter().find(|it| name.has_extension(it.extensions)).unwrap_or(&FORMATS[0])
+            }
+            FormatChoice::Rows(format) => format,
             FormatChoice::LeetCode => bail!("--format leetcode is only for listing N-Queens solutions"),
+        };
+        if format.is_binary {
+            let path = path.with_context(|| format!("--format {} needs a file; name it with -o", format.name))?;
+            ensure!(
+                compressor(path)?.is_none(),
+                "{} is compressed already; drop the last part of the name of -o",
+                format.name
+            );
         }
+        Ok(format)
     }
 
     /// Where the rows go, and what messages call that.
@@ -82,16 +98,26 @@ impl Session {
     }
 
     pub fn open_output(&self) -> Result<Output> {
-        Ok(Output::open(self.output.as_deref())?)
+        self.compressed(Output::open(self.output.as_deref())?)
     }
 
-    pub fn syntax(&self, columns: Vec<Column>, output: &Output) -> Result<Arc<dyn AnySyntax>> {
+    /// The output of the rows, with the compression that its name calls for.
+    pub fn compressed(&self, mut output: Output) -> Result<Output> {
+        compressor(self.named_output().1)?.into_iter().for_each(|compressor| output.encode_with(compressor));
+        Ok(output)
+    }
+
+    pub fn syntax(&self, columns: Vec<Column>, output: &mut Output) -> Result<Arc<dyn AnySyntax>> {
         Ok(self.syntax_for(output)?(columns))
     }
 
     /// For rows whose columns are known only later.
-    pub fn syntax_for(&self, output: &Output) -> Result<impl FnOnce(Vec<Column>) -> Arc<dyn AnySyntax> + Send + use<>> {
-        let start = self.row_format()?.start;
+    pub fn syntax_for(
+        &self,
+        output: &mut Output,
+    ) -> Result<impl FnOnce(Vec<Column>) -> Arc<dyn AnySyntax> + Send + use<>> {
+        let &Format { start, encoder, .. } = self.row_format()?;
+        encoder.into_iter().for_each(|encoder| output.encode_with(encoder()));
         let destination = match (output.is_terminal(), output.is_standard()) {
             (true, _) => Destination::Terminal,
             (false, true) => Destination::Log,
@@ -101,14 +127,9 @@ impl Session {
         Ok(move |columns| start(Table { columns, destination, palette }))
     }
 
-    /// Names another format, where the user has named none and may have wanted it.
+    /// Names the format for people, where a person sees another and has not asked for it.
     pub fn format_hint(&self, output: &Output) -> Option<String> {
-        let FormatChoice::Unstated = self.format else { return None };
-        if output.is_terminal() {
-            return Some("--format pretty lays the rows out for reading".to_owned());
-        }
-        let extension = self.output.as_ref()?.extension()?.to_str()?.to_ascii_lowercase();
-        let suggested = FORMATS[1..].iter().find(|format| format.extensions.contains(&extension.as_str()))?;
-        Some(format!("the rows are CSV; --format {} writes what the file's name suggests", suggested.name))
+        let is_unasked = matches!(self.format, FormatChoice::Unstated) && output.is_terminal();
+        is_unasked.then(|| "--format pretty lays the rows out for reading".to_owned())
     }
 }

@@ -4,6 +4,7 @@ use super::picture::Picture;
 use super::scores::rates::Rate;
 use super::totals::Standing;
 use crate::puzzles::status::Status;
+use crate::puzzles::sudoku::rate::Step;
 use crate::source::table::Field;
 
 /// Where a format for people puts a column.
@@ -25,15 +26,34 @@ pub enum Place {
     Drawn,
 }
 
+/// What a column holds, for a format that must say so before the first row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Integer,
+    Real,
+    Text,
+    Steps,
+}
+
 #[derive(Clone)]
 pub struct Column {
     pub name: String,
     pub place: Place,
+    pub kind: Type,
 }
 
 impl Column {
+    /// It holds integers if it is aligned to the right, and else text.
     pub fn new(name: &str, place: Place) -> Column {
-        Column { name: name.to_owned(), place }
+        Column {
+            name: name.to_owned(),
+            place,
+            kind: if let Place::Right(_) = place { Type::Integer } else { Type::Text },
+        }
+    }
+
+    pub fn of_type(self, kind: Type) -> Column {
+        Column { kind, ..self }
     }
 
     /// A column of the input, under a name that none of the others has.
@@ -42,7 +62,7 @@ impl Column {
         while others.clone().any(|column| column.name == name) {
             name.insert_str(0, "input_");
         }
-        Column { name, place }
+        Column { name, place, kind: Type::Text }
     }
 }
 
@@ -66,6 +86,7 @@ pub enum Value<'a> {
     Kept(&'a Field<'a>),
     /// Writes a grid or a board, which needs no escapes.
     Spelled(&'a dyn Fn(&mut Vec<u8>)),
+    Steps(&'a [Step]),
 }
 
 impl Value<'_> {

@@ -3,6 +3,7 @@
 pub mod console;
 pub mod describe;
 mod drawing;
+pub mod encoder;
 mod escape;
 pub mod fields;
 pub mod interrupt;

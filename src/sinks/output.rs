@@ -1,5 +1,6 @@
 //! Where results go: standard output, a device, or a file that is replaced only once the new one is whole.
 
+use std::borrow::Cow;
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::encoder::Encoder;
 use super::interrupt;
 
 /// A write of at most this size to a pipe happens whole or not at all.
@@ -37,6 +39,8 @@ pub struct Output {
     replacement: Option<(TempPath, PathBuf)>,
     /// Where a part of the work goes.
     partial: PathBuf,
+    /// What is written goes through these, from the last to the first.
+    encoders: Vec<Box<dyn Encoder>>,
 }
 
 impl Output {
@@ -56,7 +60,20 @@ impl Output {
         let (file, replacement) = opened.map_err(|cause| WriteError { name: name.clone(), cause })?;
         let is_pipe = file.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_socket());
         let partial = path.map(partial_of).unwrap_or_default();
-        Ok(Output { name, file, is_pipe, is_standard: path.is_none_or(names_a_stream), replacement, partial })
+        Ok(Output {
+            name,
+            file,
+            is_pipe,
+            is_standard: path.is_none_or(names_a_stream),
+            replacement,
+            partial,
+            encoders: Vec::new(),
+        })
+    }
+
+    /// From now on, what is written goes through this encoder, and then through the earlier ones.
+    pub fn encode_with(&mut self, encoder: Box<dyn Encoder>) {
+        self.encoders.push(encoder);
     }
 
     /// Gives the name for a part of the work its suffix once more, for as long as it `is_taken`.
@@ -85,7 +102,10 @@ impl Output {
     }
 
     /// Writes whole rows, so that a signal leaves the reader with no half of one.
-    pub fn write(&mut self, mut rows: &[u8]) -> Result<(), WriteError> {
+    pub fn write(&mut self, rows: &[u8]) -> Result<(), WriteError> {
+        let encode = |rows: Cow<[u8]>, encoder: &mut Box<dyn Encoder>| encoder.encode(&rows).map(Cow::Owned);
+        let encoded = self.encoders.iter_mut().rev().try_fold(Cow::Borrowed(rows), encode);
+        let mut rows = &*encoded.map_err(|cause| self.error(cause))?;
         while !rows.is_empty() {
             let (piece, rest) = rows.split_at(if self.is_pipe { atomic_len(rows) } else { rows.len() });
             interrupt::shield(|| write_all(&mut self.file, piece)).map_err(|cause| self.error(cause))?;
@@ -94,8 +114,12 @@ impl Output {
         Ok(())
     }
 
-    /// Makes sure that what was written is on the disk, where a full one may show only now.
-    pub fn sync(&self) -> Result<(), WriteError> {
+    /// Ends the file, and makes sure that it is on the disk, where a full one may show only now.
+    pub fn sync(&mut self) -> Result<(), WriteError> {
+        while let Some(encoder) = self.encoders.pop() {
+            let rest = encoder.end().map_err(|cause| self.error(cause))?;
+            self.write(&rest)?;
+        }
         self.replacement.as_ref().map_or(Ok(()), |_| self.file.sync_data()).map_err(|cause| self.error(cause))
     }
 
@@ -109,11 +133,16 @@ impl Output {
         self.finish().map(|()| Some(message))
     }
 
+    /// The same, unless there is no old file to keep.
+    pub fn finish_beside_old(self) -> Result<Option<String>, WriteError> {
+        if self.replaces_a_file() { self.finish_partial() } else { self.finish().map(|()| None) }
+    }
+
     /// Puts the file in place. Dropping an output instead leaves the old file as it was.
     pub fn finish(mut self) -> Result<(), WriteError> {
+        self.sync()?;
         let Some((written, path)) = self.replacement.take() else { return Ok(()) };
-        let outcome = self.file.sync_data().and_then(|()| interrupt::shield(|| Ok(written.persist(path)?)));
-        outcome.map_err(|cause| self.error(cause))
+        interrupt::shield(|| written.persist(path)).map_err(|failure| self.error(failure.into()))
     }
 
     fn error(&self, cause: io::Error) -> WriteError {

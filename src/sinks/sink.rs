@@ -70,6 +70,13 @@ impl Part for () {
     }
 }
 
+/// A file beside the rows of `--generate`, which gets each puzzle with its number.
+pub trait SecondFile<Made>: Send {
+    fn add(&mut self, index: u64, made: &Made) -> Result<(), WriteError>;
+
+    fn finish(self: Box<Self>) -> Result<Output, WriteError>;
+}
+
 /// Makes the blank parts of one sink.
 pub type Blanks = Box<dyn Fn() -> Box<dyn Part> + Send + Sync>;
 

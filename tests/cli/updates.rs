@@ -225,7 +225,10 @@ fn ctrl_c_writes_what_was_found_even_behind_a_level_that_is_still_searched() {
     };
     eventually("two long searches", || match fs::read_dir(format!("/proc/{}/task", running.0.id())) {
         Ok(tasks) => (tasks.flatten().filter_map(ticks).filter(|&it| it > 10).count() >= 2).then_some(()),
-        Err(_) => Some(std::thread::sleep(std::time::Duration::from_secs(2))),
+        Err(_) => {
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            Some(())
+        }
     });
     running.signal(Signal::INT);
     assert_eq!(running.code(), 130);

@@ -15,12 +15,14 @@
 //! ```
 
 mod game;
+mod generator;
 mod level;
 mod replay;
 mod script;
 mod solver;
 
 pub use game::Game;
+pub use generator::{Generated, Generator, Levels};
 pub use level::Level;
 pub use replay::{Replay, Verdict, replay_all};
 pub use script::Script;

@@ -35,6 +35,11 @@ impl Script {
             .map_err(ParseError::new)
     }
 
+    /// What a search has found.
+    pub(super) fn of_letters(letters: Vec<u8>) -> Script {
+        Script(letters.into_iter().filter_map(Move::of_letter).collect())
+    }
+
     /// Parses moves that are written as words or numbers.
     pub fn parse_with(text: &str, actions: Actions) -> Result<Script, ParseError> {
         Script::read(text.as_bytes(), actions)

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::level::Level;
 use super::script::Script;
-use crate::puzzles::sokoban::moves::Move;
 use crate::puzzles::sokoban::replay::{Rules, carried_out};
 use crate::puzzles::sokoban::solve::{
     self, DEFAULT_MEBIBYTES, DEFAULT_STEPS, Finding, Limit, Limits, Objective, Proof, Search,
@@ -89,7 +88,7 @@ impl Solver {
     /// Searches one level, on this thread.
     pub fn solve(&self, level: &Level) -> Outcome {
         match solve::solve(&level.0, self.search()) {
-            Finding::Solution(letters) => Outcome::Solvable(script_of(letters)),
+            Finding::Solution(letters) => Outcome::Solvable(Script::of_letters(letters)),
             Finding::Unsolvable(proof) => Outcome::Unsolvable(proof),
             Finding::GaveUp(limit) => Outcome::GaveUp(limit),
         }
@@ -111,7 +110,7 @@ impl Solver {
     pub fn shorten(&self, level: &Level, script: &Script, objective: Objective) -> Option<Script> {
         let letters =
             level.replay(script).is_solved().then(|| carried_out(&level.0, script.0.borrowed(), &Rules::new()))?;
-        Some(script_of(solve::shorten(&level.0, &letters, objective, self.search().limits)))
+        Some(Script::of_letters(solve::shorten(&level.0, &letters, objective, self.search().limits)))
     }
 
     /// Searches many levels, each on one thread.
@@ -130,10 +129,6 @@ impl Level {
     pub fn shorten(&self, script: &Script, objective: Objective) -> Option<Script> {
         Solver::new().shorten(self, script, objective)
     }
-}
-
-fn script_of(letters: Vec<u8>) -> Script {
-    Script(letters.into_iter().filter_map(Move::of_letter).collect())
 }
 
 /// [`Level::solve`] for many levels.

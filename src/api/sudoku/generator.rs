@@ -1,21 +1,16 @@
 //! Making puzzles.
 
-use std::collections::VecDeque;
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::iter::FusedIterator;
-use std::ops::{Range, RangeInclusive};
-
-use rayon::prelude::*;
+use std::ops::RangeInclusive;
 
 use super::grid::Grid;
 use crate::api::error::ArgumentError;
-use crate::api::waves::Waves;
+use crate::api::making::Making;
 use crate::puzzles::sudoku::generate::{Impossible, Recipe, Symmetry};
-use crate::puzzles::sudoku::order::{Made, Order, Sieve};
-use crate::puzzles::sudoku::rate::{Difficulty, is_on_scale};
+use crate::puzzles::sudoku::order::{Made, Order};
+use crate::puzzles::sudoku::rate::{Difficulty, Step, is_on_scale};
 use crate::puzzles::sudoku::shape::Shape;
-use crate::simd::Simd;
 
 /// What puzzles to make. The same seed and options give the same puzzles as `batch sudoku --generate`, in every release.
 ///
@@ -36,6 +31,7 @@ pub struct Generator {
     pub(crate) clues: Option<RangeInclusive<usize>>,
     pub(crate) symmetry: Option<Symmetry>,
     pub(crate) rates: bool,
+    pub(crate) keeps_steps: bool,
     pub(crate) rating: Option<RangeInclusive<f64>>,
     pub(crate) max_steps: Option<u64>,
 }
@@ -43,12 +39,16 @@ pub struct Generator {
 impl Generator {
     /// For minimal 9x9 puzzles, with no symmetry.
     pub fn new(seed: u64) -> Generator {
-        Generator { seed, shape: Shape::NINE, clues: None, symmetry: None, rates: false, rating: None, max_steps: None }
-    }
-
-    /// It is small enough to survive a spreadsheet or JSON.
-    pub(crate) fn random_seed() -> u64 {
-        RandomState::new().hash_one((std::process::id(), std::time::SystemTime::now())) >> 16
+        Generator {
+            seed,
+            shape: Shape::NINE,
+            clues: None,
+            symmetry: None,
+            rates: false,
+            keeps_steps: false,
+            rating: None,
+            max_steps: None,
+        }
     }
 
     /// The shape of the grids, up to 9x9.
@@ -71,6 +71,11 @@ impl Generator {
         Generator { rates, ..self }
     }
 
+    /// Rates the puzzles, which must be 9x9, and gives the steps of each solution.
+    pub fn steps(self, keeps_steps: bool) -> Generator {
+        Generator { keeps_steps, ..self }
+    }
+
     /// Rates the puzzles, which must be 9x9, and keeps those in this range.
     pub fn rating(self, rating: RangeInclusive<f64>) -> Generator {
         Generator { rating: Some(rating), ..self }
@@ -85,11 +90,11 @@ impl Generator {
     ///
     /// If such puzzles are rare or few, the iterator may give up and end, so check how many you got.
     pub fn puzzles(&self) -> Result<Puzzles, ArgumentError> {
-        Ok(Puzzles::new(self.order()?, u64::MAX))
+        Ok(Puzzles(Making::new(self.order()?, u64::MAX, [])))
     }
 
     pub(crate) fn order(&self) -> Result<Order, ArgumentError> {
-        let (shape, rates) = (self.shape, self.rates || self.rating.is_some());
+        let (shape, rates) = (self.shape, self.rates || self.keeps_steps || self.rating.is_some());
         // The margin keeps a decimal that binary cannot hold exactly from missing its own tenth.
         let in_tenths =
             |it: &RangeInclusive<f64>| (it.start() * 10.0 - 1e-6).ceil() as u8..=(it.end() * 10.0 + 1e-6).floor() as u8;
@@ -98,7 +103,16 @@ impl Generator {
         if shape.size() > 9 {
             return refuse("shape", "only puzzles of size 4, 6 or 9 are made");
         } else if rates && shape != Shape::NINE {
-            return refuse(if tenths.is_some() { "rating" } else { "rate" }, "only puzzles of size 9 are rated");
+            return refuse(
+                if tenths.is_some() {
+                    "rating"
+                } else if self.keeps_steps {
+                    "steps"
+                } else {
+                    "rate"
+                },
+                "only puzzles of size 9 are rated",
+            );
         } else if tenths.as_ref().is_some_and(|tenths| !is_on_scale(tenths)) {
             return refuse("rating", "no technique from the last cell, 1.0, to dynamic chains, about 9.5, is rated so");
         } else if self.clues.as_ref().is_some_and(RangeInclusive::is_empty) {
@@ -107,7 +121,9 @@ impl Generator {
             return refuse("max_steps", "it must be at least 1");
         }
         match Recipe::new(shape, self.seed, self.symmetry, self.clues.clone()) {
-            Ok(recipe) => Ok(Order { recipe, rates, tenths, max_fruitless: self.max_steps }),
+            Ok(recipe) => {
+                Ok(Order { recipe, rates, keeps_steps: self.keeps_steps, tenths, max_fruitless: self.max_steps })
+            }
             Err(Impossible::TooFew { least }) => {
                 refuse("clues", &format!("a {shape} puzzle with one solution has at least {least}"))
             }
@@ -129,47 +145,20 @@ pub struct Generated {
     pub solution: Grid,
     /// `None` unless the generator [rates](Generator::rate).
     pub difficulty: Option<Difficulty>,
+    /// `None` unless the generator gives [`steps`](Generator::steps).
+    pub steps: Option<Vec<Step>>,
 }
 
 /// Puzzles that all differ, made ahead on rayon's current pool. It ends only past [`Generator::max_steps`].
 #[must_use]
-pub struct Puzzles {
-    pub(crate) order: Order,
-    pub(crate) sieve: Sieve,
-    tries: Waves<Range<u64>>,
-    ready: VecDeque<Made>,
-}
-
-impl Puzzles {
-    /// No more tries are made than `count` puzzles can need.
-    pub(crate) fn new(order: Order, count: u64) -> Puzzles {
-        Puzzles { sieve: order.sieve(), tries: Waves::new(order.units(count)), order, ready: VecDeque::new() }
-    }
-
-    pub(crate) fn has_ended(&self) -> bool {
-        self.ready.is_empty() && self.sieve.has_given_up()
-    }
-
-    pub(crate) fn next_made(&mut self) -> Option<Made> {
-        while self.ready.is_empty() && !self.has_ended() {
-            let make = |tries| self.order.make(Simd::best(), tries);
-            for made in self.tries.next()?.into_par_iter().flat_map_iter(make).collect::<Vec<_>>() {
-                let key = made.as_ref().map_or(&[][..], |(puzzle, _)| puzzle.clues.cells());
-                if !self.sieve.has_given_up() && self.sieve.admits(key) {
-                    self.ready.extend(made);
-                }
-            }
-        }
-        self.ready.pop_front()
-    }
-}
+pub struct Puzzles(Making<Order>);
 
 impl Iterator for Puzzles {
     type Item = Generated;
 
     fn next(&mut self) -> Option<Generated> {
-        let (made, difficulty) = self.next_made()?;
-        Some(Generated { puzzle: Grid::of(&made.clues), solution: Grid::of(&made.solution), difficulty })
+        let Made { puzzle, difficulty, steps } = self.0.next()?;
+        Some(Generated { puzzle: Grid::of(&puzzle.clues), solution: Grid::of(&puzzle.solution), difficulty, steps })
     }
 }
 

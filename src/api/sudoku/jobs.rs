@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::grid::Grid;
 use crate::puzzles::sudoku::grid;
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
-use crate::puzzles::sudoku::rate::Difficulty;
+use crate::puzzles::sudoku::rate::{Difficulty, Step};
 use crate::puzzles::sudoku::rules::{self, Clash, Mistake};
 use crate::puzzles::sudoku::solve::Limits;
 use crate::puzzles::sudoku::verdict::{Judgement, Verdict};
@@ -59,6 +59,13 @@ fn rating() -> Job<Option<Difficulty>> {
     Job { judge, result: |_, judgement| judgement.difficulty }
 }
 
+fn finding_steps() -> Job<Option<Vec<Step>>> {
+    Job {
+        judge: Judge { keeps_steps: true, ..rating().judge },
+        result: |_, judgement| judgement.steps.map(<[Step]>::to_vec),
+    }
+}
+
 fn finding_forms() -> Job<Option<Grid>> {
     Job {
         judge: Judge { finds_forms: true, ..Judge::plain(Simd::best()) },
@@ -87,6 +94,21 @@ impl Grid {
     /// How hard it is for a person. `None` unless it is 9x9 and has exactly one solution.
     pub fn rate(&self) -> Option<Difficulty> {
         rating().one(self)
+    }
+
+    /// The deductions that solve it as a person would, the easiest first. For a puzzle that is
+    /// [beyond the scale](Difficulty::BeyondScale), they stop short. `None` unless it is 9x9 and has exactly one solution.
+    ///
+    /// ```
+    /// # use puzzle_batch::sudoku::Grid;
+    /// let puzzle: Grid = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+    /// let hint = &puzzle.steps().unwrap()[0];
+    /// assert_eq!(hint.to_string(), "hidden_single_in_box r1c6=8");
+    /// assert_eq!(hint.because(), "r1c6 is the only place for 8 in box 2.");
+    /// # Ok::<(), puzzle_batch::ParseError>(())
+    /// ```
+    pub fn steps(&self) -> Option<Vec<Step>> {
+        finding_steps().one(self)
     }
 
     /// The minlex form, which two grids share exactly if one is the other [in disguise](Grid::disguised).
@@ -136,6 +158,11 @@ pub fn check_answers<'a>(pairs: impl IntoIterator<Item = (&'a Grid, &'a Grid)>) 
 /// [`Grid::rate`] for many puzzles.
 pub fn rate_all<'a>(puzzles: impl IntoIterator<Item = &'a Grid>) -> Vec<Option<Difficulty>> {
     rating().all(puzzles)
+}
+
+/// [`Grid::steps`] for many puzzles.
+pub fn steps_all<'a>(puzzles: impl IntoIterator<Item = &'a Grid>) -> Vec<Option<Vec<Step>>> {
+    finding_steps().all(puzzles)
 }
 
 /// [`Grid::canonical`] for many grids.

@@ -21,10 +21,10 @@ mod solver;
 
 pub use generator::{Generated, Generator, Puzzles};
 pub use grid::Grid;
-pub use jobs::{canonical_all, check_all, check_answers, rate_all};
+pub use jobs::{canonical_all, check_all, check_answers, rate_all, steps_all};
 pub use solver::{Outcome, Solver, solve_all};
 
 pub use crate::puzzles::sudoku::generate::Symmetry;
-pub use crate::puzzles::sudoku::rate::{Difficulty, Technique};
+pub use crate::puzzles::sudoku::rate::{Difficulty, Effect, Step, Technique};
 pub use crate::puzzles::sudoku::rules::{Clash, Mistake};
 pub use crate::puzzles::sudoku::shape::{Shape, Unit};

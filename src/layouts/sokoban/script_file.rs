@@ -71,9 +71,10 @@ impl Waiting {
 
     /// Notes go to the last level or script if they hang from that, and else to the next.
     fn add_notes(&mut self, line: u64, text: &[u8], hangs: bool) -> Result<(), InputError> {
+        let is_header = self.count == 0;
         let added = match self.last_written().filter(|_| hangs) {
             Some(last) => last.add_notes(line, text),
-            None if self.count == 0 => self.header.add_notes(line, text),
+            None if is_header => self.header.add_notes(line, text),
             None => self.notes.add_notes(line, text),
         };
         added.map_err(|fault| InputError::at(line, fault))

@@ -1,6 +1,8 @@
 //! Sokoban: levels, positions on them, scripts, the replay that judges a script, and the solver.
 
+mod bits;
 mod form;
+pub mod generate;
 pub mod hole;
 pub mod level;
 pub mod moves;

@@ -1,8 +1,8 @@
 //! A random one of a grid's symmetries, which changes how it looks and nothing else.
 
 use super::cell;
-use super::generate::random::Random;
 use super::grid::Grid;
+use crate::puzzles::random::Random;
 
 /// An order of the lines that keeps each `group` of them together.
 fn lines(random: &mut Random, size: usize, group: usize) -> Vec<usize> {

@@ -4,7 +4,7 @@ use super::canonical::Form;
 use super::cell::{self, Grid9};
 use super::check::{GROUP, check};
 use super::grid::Grid;
-use super::rate::{Difficulty, rate};
+use super::rate::{Difficulty, Step, rate, rate_with_steps};
 use super::rules::{self, Difference};
 use super::solve::{Count, DEFAULT_GUESSES, Limits, Solved, first_solutions, solve_all};
 use super::thinning::{Minimality, minimalities};
@@ -59,6 +59,8 @@ pub struct Judge {
     pub measures: bool,
     pub finds_forms: bool,
     pub rates: bool,
+    /// A rating comes with its steps.
+    pub keeps_steps: bool,
 }
 
 /// What the kernels found out about some attempts. A list that was not asked for is empty.
@@ -69,9 +71,16 @@ pub struct Findings {
     solved: Option<Solved>,
     /// Of the puzzles with one solution.
     minimalities: Vec<Minimality>,
-    difficulties: Vec<Option<Difficulty>>,
+    ratings: Vec<Option<(Difficulty, Vec<Step>)>>,
     credits: Vec<Option<usize>>,
     forms: Vec<Option<Form>>,
+}
+
+impl Findings {
+    /// The memory of the steps, which is far more than that of all else.
+    pub fn steps_bytes(&self) -> usize {
+        self.ratings.iter().flatten().map(|(_, steps)| steps.capacity() * size_of::<Step>()).sum()
+    }
 }
 
 impl Judge {
@@ -85,6 +94,7 @@ impl Judge {
             measures: false,
             finds_forms: false,
             rates: false,
+            keeps_steps: false,
         }
     }
 
@@ -114,7 +124,8 @@ impl Judge {
             searched.filter(|(_, (count, _))| count.is_one()).map(|(puzzle, _)| puzzle)
         };
         let minimalities = self.needs_minimal.then(|| minimalities(self.simd, &unique().collect::<Vec<_>>(), guesses));
-        let difficulties = self.rates.then(|| unique().map(|puzzle| Some(rate(puzzle.nine()?, u8::MAX))).collect());
+        let rating = |cells| if self.keeps_steps { rate_with_steps(cells) } else { (rate(cells, u8::MAX), Vec::new()) };
+        let ratings = self.rates.then(|| unique().map(|puzzle| puzzle.nine().map(rating)).collect());
         let credits = self.measures.then(|| {
             let sound = puzzle_clues.iter().zip(&answer_clues).map(|(&puzzle, &answer)| SoundClues { puzzle, answer });
             self.blanks_right(attempts.zip(sound).collect(), guesses)
@@ -125,7 +136,7 @@ impl Judge {
             answer_clues,
             solved,
             minimalities: minimalities.unwrap_or_default(),
-            difficulties: difficulties.unwrap_or_default(),
+            ratings: ratings.unwrap_or_default(),
             credits: credits.unwrap_or_default(),
             forms,
         }
@@ -141,7 +152,7 @@ impl Judge {
     ) {
         let mut solved = findings.solved.iter().flat_map(|solved| solved.iter());
         let mut minimalities = findings.minimalities.iter();
-        let mut difficulties = findings.difficulties.iter();
+        let mut ratings = findings.ratings.iter();
         for (index, attempt) in attempts.enumerate() {
             let sound = SoundClues { puzzle: findings.puzzle_clues[index], answer: findings.answer_clues[index] };
             let (count, solution) = sound.puzzle.and_then(|_| solved.next()).unzip();
@@ -149,7 +160,9 @@ impl Judge {
             judgement.blanks_right = findings.credits.get(index).copied().flatten();
             judgement.form = findings.forms.get(index).and_then(Option::as_ref);
             if count.is_some_and(Count::is_one) {
-                judgement.difficulty = difficulties.next().copied().flatten();
+                let rating = ratings.next().and_then(Option::as_ref);
+                (judgement.difficulty, judgement.steps) =
+                    rating.map(|(difficulty, steps)| (*difficulty, &steps[..])).unzip();
                 let guesses = self.solve.map_or(0, |limits| limits.guesses);
                 match (minimalities.next(), &mut judgement.verdict) {
                     (Some(&Minimality::Spare(square)), it @ Verdict::Unique) => *it = Verdict::Redundant(square),

@@ -2,7 +2,7 @@
 
 use super::canonical::Form;
 use super::grid::Grid;
-use super::rate::Difficulty;
+use super::rate::{Difficulty, Step};
 use super::rules::{Clash, Difference, Mistake};
 use super::solve::Count;
 use crate::puzzles::square::Square;
@@ -76,6 +76,7 @@ pub struct Judgement<'a, Flaw> {
     pub count: Option<Count>,
     pub solution: Option<Grid<'a>>,
     pub difficulty: Option<Difficulty>,
+    pub steps: Option<&'a [Step]>,
     pub blanks_right: Option<usize>,
     pub form: Option<&'a Form>,
 }
@@ -84,6 +85,15 @@ impl<'a, Flaw> Judgement<'a, Flaw> {
     /// With nothing measured but the clues.
     #[inline(always)]
     pub fn plain(verdict: Verdict<&'a Flaw>, clues: Option<usize>) -> Self {
-        Judgement { verdict, clues, count: None, solution: None, difficulty: None, blanks_right: None, form: None }
+        Judgement {
+            verdict,
+            clues,
+            count: None,
+            solution: None,
+            difficulty: None,
+            steps: None,
+            blanks_right: None,
+            form: None,
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::Result;
+use rayon::ThreadPool;
 
 use super::collector::{Collector, Tally};
 use super::job::{Description, Job};
@@ -15,6 +16,7 @@ use super::pass::Pass;
 use super::seen::Seen;
 use super::settler::Settler;
 use super::sources::Sources;
+use crate::puzzles::sameness::Fingerprint;
 use crate::run::session::{Exit, Session};
 use crate::sinks::console::Console;
 use crate::sinks::output::{Output, WriteError};
@@ -57,7 +59,7 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let outputs = Outputs::new(session, options, &files)?;
     let inputs = job.inputs(sources.clone())?;
 
-    let output = outputs.open(session.output.as_deref())?;
+    let output = session.compressed(outputs.open(session.output.as_deref())?)?;
     let format_hint = session.format_hint(&output).filter(|_| options.shown != Shown::None);
     let mut reports = job.sinks(console);
     reports.extend(open_reports(console, options, |path| outputs.open(path))?);
@@ -97,8 +99,8 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let unmet = options.expected.filter(|&expected| expected != counts.total() && !tally.is_stopped_early);
     let found = counted(counts.total(), "record");
     totals.error = unmet.map(|expected| format!("found {found} but --expect is {expected}"));
-    totals.error.iter().for_each(|error| console.error(error));
     sinks.iter_mut().for_each(|sink| sink.conclude(&mut totals));
+    totals.error.iter().for_each(|error| console.error(error));
     outputs.finish(sinks, &totals, console)?;
     format_hint.iter().for_each(|hint| console.note(hint));
     Ok(match counts.failed {
@@ -106,6 +108,27 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
         0 => Exit::Passed,
         _ => Exit::Failed,
     })
+}
+
+/// For a run that reads nothing but the files of `--against`: the forms of their records. It refuses outputs among them.
+pub fn read_references(
+    session: &Session,
+    options: &Options,
+    job: &impl Job,
+    pool: &ThreadPool,
+) -> Result<Vec<Fingerprint>> {
+    let (job, meter) = (job.for_references(), &Arc::new(Meter::default()));
+    let description = &job.description();
+    let paths = options.comparison.as_ref().map(|it| it.references.clone()).unwrap_or_default();
+    let filter = Filter { extensions: description.extensions, takes_parquet_too: true, ..Filter::default() };
+    let reading = description.pace.reading(session.simd, pool.current_num_threads());
+    let references = Sources::new(paths, filter, reading, meter.done.clone());
+    Outputs::new(session, options, &|_| job.files(references.uncounted()))?;
+    if references.paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let pass = Pass { session, options, description, pool, meter, start: Instant::now() };
+    Ok(pass.read_references(job.inputs(references)?, Seen::new(false))?.0.into_forms())
 }
 
 /// The reports, and last the summary.
@@ -127,14 +150,15 @@ fn open_rows(
     session: &Session,
     options: &Options,
     description: &Description,
-    output: Output,
+    mut output: Output,
 ) -> Result<Box<dyn AnySink>> {
     let console = session.console.clone();
     Ok(if let Some(grouping) = &options.grouping {
-        let start_syntax = Some(Box::new(session.syntax_for(&output)?) as _).filter(|_| options.shown != Shown::None);
+        let start_syntax =
+            Some(Box::new(session.syntax_for(&mut output)?) as _).filter(|_| options.shown != Shown::None);
         boxed(ScoreRows::new(grouping.clone(), start_syntax, session.row_format()?.is_for_people, output, console))
     } else {
-        let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &output)?;
+        let syntax = session.syntax(records::columns(description.columns.clone(), &options.keep), &mut output)?;
         boxed(RecordRows::open(syntax, options.shown, options.keep.len(), output, console)?)
     })
 }

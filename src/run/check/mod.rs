@@ -16,7 +16,7 @@ mod settler;
 mod sources;
 mod units;
 
-pub use command::run;
+pub use command::{read_references, run};
 pub use job::{Description, Input, Inputs, Job, Pace, Task, judged_by};
 pub use options::{Comparison, Options, ReportChoice};
 #[cfg(feature = "internals")]

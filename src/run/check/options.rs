@@ -22,6 +22,7 @@ pub struct Comparison {
 }
 
 /// The settings that the checking commands share.
+#[derive(Default)]
 pub struct Options {
     pub paths: Vec<PathBuf>,
     pub excluded: Vec<glob::Pattern>,

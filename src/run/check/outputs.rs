@@ -65,15 +65,15 @@ impl<'a, Inputs: Iterator<Item = Entry>> Outputs<'a, Inputs> {
     pub fn finish(&self, sinks: Vec<Box<dyn AnySink>>, totals: &Totals, console: &Console) -> Result<(), WriteError> {
         let (mut results, mut error) = (Vec::new(), None);
         for sink in sinks {
-            match sink.finish(totals).and_then(|it| it.map(|output| output.sync().map(|()| output)).transpose()) {
+            match sink.finish(totals).and_then(|it| it.map(|mut output| output.sync().map(|()| output)).transpose()) {
                 Ok(output) => results.extend(output),
                 Err(failure) => error = error.or(Some(failure)),
             }
         }
         for output in results {
-            let placed = match (totals.is_whole() && error.is_none()) || !output.replaces_a_file() {
+            let placed = match totals.is_whole() && error.is_none() {
                 true => output.finish(),
-                false => output.finish_partial().map(|it| it.iter().for_each(|it| console.error(it))),
+                false => output.finish_beside_old().map(|it| it.iter().for_each(|it| console.error(it))),
             };
             error = error.or(placed.err());
         }

@@ -46,6 +46,10 @@ impl Seen {
         self.first_places.iter().map(|table| table.len() as u64).sum()
     }
 
+    pub fn into_forms(self) -> Vec<Fingerprint> {
+        self.first_places.into_iter().flat_map(HashMap::into_keys).collect()
+    }
+
     pub fn end_input(&mut self) {
         self.open = None;
     }

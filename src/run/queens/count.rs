@@ -17,7 +17,7 @@ use crate::puzzles::queens::problem::Problem;
 use crate::puzzles::queens::symmetry;
 use crate::run::same_file;
 use crate::run::session::Session;
-use crate::sinks::fields::{Column, Place, Value};
+use crate::sinks::fields::{Column, Place, Type, Value};
 use crate::sinks::interrupt;
 use crate::sinks::output::Output;
 use crate::sinks::progress::Meter;
@@ -57,10 +57,10 @@ impl<'a> CountRows<'a> {
         let mut columns = vec![right(&"n", 2)];
         columns.extend(numbers.iter().map(|name| right(name, 0)));
         // A count and its commas take fewer characters than its board has rows.
-        columns.extend(counts.iter().map(|name| right(name, largest as usize - 1)));
-        columns.extend(has_timings.then(|| right(&"seconds", 10)));
+        columns.extend(counts.iter().map(|name| right(name, largest as usize - 1).of_type(Type::Text)));
+        columns.extend(has_timings.then(|| right(&"seconds", 10).of_type(Type::Real)));
         let mut output = session.open_output()?;
-        let syntax = session.syntax(columns, &output)?;
+        let syntax = session.syntax(columns, &mut output)?;
         output.write(&syntax.header())?;
         Ok(CountRows { session, output, syntax })
     }

@@ -96,10 +96,10 @@ struct Writer {
 }
 
 impl Writer {
-    fn open(session: &Session, output: Output, has_boards: bool) -> Result<(Writer, Arc<Style>)> {
+    fn open(session: &Session, mut output: Output, has_boards: bool) -> Result<(Writer, Arc<Style>)> {
         let style = match session.format {
             FormatChoice::LeetCode => Style::LeetCode,
-            _ => Style::Rows { syntax: session.syntax(columns(has_boards), &output)?, has_boards },
+            _ => Style::Rows { syntax: session.syntax(columns(has_boards), &mut output)?, has_boards },
         };
         let mut writer =
             Writer { output, console: session.console.clone(), meter: Arc::default(), start: Instant::now() };

@@ -109,7 +109,9 @@ impl Judging<'_, '_> {
         let forms = judge.fingerprints(records.iter().map(|record| &record.attempt), &findings, sameness);
         let records: Vec<Record> = records.iter().map(Record::to_static).collect();
         let kept = records.iter().flat_map(|record| &*record.kept).map(|field| field.text.len());
-        let weight = records.len() * (size_of::<Record>() + 4 * notation.shape.cells()) + kept.sum::<usize>();
+        let weight = records.len() * (size_of::<Record>() + 4 * notation.shape.cells())
+            + kept.sum::<usize>()
+            + findings.steps_bytes();
         let record = move |seen: &mut Seen, recorder: &mut Recorder| {
             let mut judging = Judging { judge, appended, needs_answers, file, recorder, refusal: None };
             judge.conclude(records.iter().map(|record| &record.attempt), &findings, |index, judgement| {

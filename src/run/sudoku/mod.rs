@@ -1,6 +1,5 @@
-//! `batch sudoku`, as a checking job and as a maker of puzzles.
+//! `batch sudoku` as a checking job.
 
-pub mod generate;
 mod job;
 mod judging;
 

@@ -12,7 +12,7 @@ use crate::puzzles::sokoban::solve::{Finding, Limit, Objective, Search};
 use crate::puzzles::sokoban::verdict::{STATUSES, Score, Verdict};
 use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
-use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
+use crate::sinks::fields::{Column, Fields, LastWord, Place, Type, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Standing, Subject};
 use crate::text::lines;
@@ -40,12 +40,15 @@ pub fn columns(has_metrics: bool, search: Option<&Searching>) -> Vec<Column> {
         ("pushes", Place::Right(9)),
         ("detail", Place::Rest),
     ];
-    let metrics = METRICS.into_iter().filter(|_| has_metrics).map(|name| (name, Place::Below));
+    let metrics = METRICS.into_iter().filter(|_| has_metrics);
     let shortened = |name| search.and_then(|it| it.shortens).map(|_| name);
     let best = search.and_then(|it| it.search.optimal).map(|_| "best");
     let searched = [search.map(|_| "solution"), shortened("solution_moves"), shortened("solution_pushes"), best];
-    let searched = searched.into_iter().flatten().map(|name| (name, Place::Below));
-    own.into_iter().chain(metrics).chain(searched).map(|(name, place)| Column::new(name, place)).collect()
+    let searched = searched.into_iter().flatten();
+    let appended = metrics.chain(searched).map(|name| {
+        Column::new(name, Place::Below).of_type(if name == "solution" { Type::Text } else { Type::Integer })
+    });
+    own.into_iter().map(|(name, place)| Column::new(name, place)).chain(appended).collect()
 }
 
 pub fn advice(counts: &Counts) -> Option<&'static str> {
@@ -284,7 +287,7 @@ fn drawn(tile: Option<Tile>) -> (String, Look) {
     tile.map_or((" ".to_owned(), Look::Empty), |tile| (tile.xsb().to_string(), Look::Tile(tile)))
 }
 
-fn draw(position: &Position, marks: &[Square]) -> Picture {
+pub fn draw(position: &Position, marks: &[Square]) -> Picture {
     let focus = marks.first().copied().unwrap_or(position.player());
     Picture::new(Frame::Map, position.size(), focus, |square| drawn(position.tile(square))).marking(marks)
 }

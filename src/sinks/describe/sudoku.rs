@@ -4,16 +4,15 @@ use crate::puzzles::square::Square;
 use crate::puzzles::status::Status;
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::judge::{Attempt, Judge};
-use crate::puzzles::sudoku::order::{Order, Sieve};
 use crate::puzzles::sudoku::rate::Difficulty;
 use crate::puzzles::sudoku::rules::{Difference, Mistake, fits_other_boxes};
 use crate::puzzles::sudoku::verdict::{Judgement, STATUSES, Verdict};
-use crate::sinks::fields::{Column, Fields, LastWord, Place, Value};
+use crate::sinks::fields::{Column, Fields, LastWord, Place, Type, Value};
 use crate::sinks::picture::{Frame, Look, Picture};
 use crate::sinks::totals::{Counts, Subject};
 use crate::text::NoAnswer;
 use crate::text::sudoku::{Flaw, Notation, words};
-use crate::text::wording::{counted, sentence};
+use crate::text::wording::sentence;
 
 pub const SUBJECT: Subject = Subject { command: "batch sudoku", noun: "grid", statuses: STATUSES };
 
@@ -27,6 +26,7 @@ pub const BEYOND_THE_SCALE: &str = "beyond_dynamic_chains";
 pub struct Appended {
     pub solution: bool,
     pub rating: bool,
+    pub steps: bool,
     pub canonical: bool,
     pub metrics: bool,
     pub grid: bool,
@@ -37,6 +37,7 @@ impl Appended {
         Appended {
             solution: judge.solve.is_some(),
             rating: judge.rates,
+            steps: judge.keeps_steps,
             canonical: judge.finds_forms,
             metrics: judge.measures,
             grid: echoes,
@@ -50,22 +51,28 @@ pub const OWN_COLUMNS: [(&str, Place); 3] =
 
 /// The columns after `file` and `line`.
 pub fn columns(appended: Appended) -> Vec<Column> {
-    let mut columns = OWN_COLUMNS.to_vec();
-    if appended.solution {
-        columns.extend([("solutions", Place::Right(9)), ("solution", Place::Drawn)]);
-    }
-    if appended.rating {
-        columns.extend(DIFFICULTY_COLUMNS);
-    }
-    columns.extend(appended.canonical.then_some(("canonical", Place::Below)));
-    if appended.metrics {
-        columns.extend([("blanks", Place::Right(6)), (BLANKS_RIGHT, Place::Right(12))]);
-    }
-    columns.extend(appended.grid.then_some(("grid", Place::Drawn)));
-    columns.into_iter().map(|(name, place)| Column::new(name, place)).collect()
+    let named = |is_wanted: bool, columns: &[(&str, Place)]| -> Vec<Column> {
+        columns.iter().filter(|_| is_wanted).map(|&(name, place)| Column::new(name, place)).collect()
+    };
+    [
+        named(true, &OWN_COLUMNS),
+        named(appended.solution, &[("solutions", Place::Right(9)), ("solution", Place::Drawn)]),
+        difficulty_columns(appended.rating, appended.steps),
+        named(appended.canonical, &[("canonical", Place::Below)]),
+        named(appended.metrics, &[("blanks", Place::Right(6)), (BLANKS_RIGHT, Place::Right(12))]),
+        named(appended.grid, &[("grid", Place::Drawn)]),
+    ]
+    .concat()
 }
 
-pub const DIFFICULTY_COLUMNS: [(&str, Place); 2] = [("rating", Place::Right(6)), ("technique", Place::Below)];
+pub const DIFFICULTY_NAMES: [&str; 2] = ["rating", "technique"];
+
+pub fn difficulty_columns(is_rated: bool, has_steps: bool) -> Vec<Column> {
+    let [rating, technique] = DIFFICULTY_NAMES;
+    let rated = [Column::new(rating, Place::Right(6)).of_type(Type::Real), Column::new(technique, Place::Below)];
+    let steps = has_steps.then(|| Column::new("steps", Place::Below).of_type(Type::Steps));
+    rated.into_iter().filter(|_| is_rated).chain(steps).collect()
+}
 
 pub fn difficulty_values(difficulty: Option<Difficulty>) -> [Value<'static>; 2] {
     let Some(difficulty) = difficulty else { return [Value::Nothing; 2] };
@@ -92,19 +99,6 @@ pub fn advice(counts: &Counts) -> Option<&'static str> {
         .then_some("valid grids break no rule; --solve would test whether each has one solution")
 }
 
-/// Why fewer puzzles were made than were ordered, and what would make more.
-pub fn gave_up_generating(order: &Order, sieve: &Sieve) -> String {
-    let remedy = match (order.recipe.never_fails(), &order.tenths) {
-        (true, None) => "ask for fewer puzzles",
-        (true, Some(_)) => "widen --rating",
-        (false, None) => "widen --clues",
-        (false, Some(_)) => "widen --clues or --rating",
-    };
-    let tries = counted(sieve.fruitless, "fruitless attempt");
-    let cause = if sieve.has_repeated { ", which found no new puzzle" } else { "" };
-    format!("gave up after {tries} in a row{cause}; {remedy}, or raise --max-steps")
-}
-
 pub struct Facts<'a> {
     pub notation: &'a Notation,
     pub attempt: &'a Attempt<'a, Flaw>,
@@ -115,7 +109,7 @@ pub struct Facts<'a> {
 impl Facts<'_> {
     #[inline(always)]
     pub fn write(&self, word: LastWord<impl Fn() -> String>, row: &mut impl Fields) {
-        let Judgement { verdict, clues, count, solution, difficulty, blanks_right, form } = self.judgement;
+        let Judgement { verdict, clues, count, solution, difficulty, steps, blanks_right, form } = self.judgement;
         let puzzle = self.attempt.puzzle.as_ref().ok();
         word.add_status(row);
         row.add(Value::measured(clues.map(|clues| clues as u64)));
@@ -126,6 +120,9 @@ impl Facts<'_> {
         }
         if self.appended.rating {
             difficulty_values(*difficulty).into_iter().for_each(|value| row.add(value));
+        }
+        if self.appended.steps {
+            row.add(steps.map_or(Value::Nothing, Value::Steps));
         }
         if self.appended.canonical {
             match form {

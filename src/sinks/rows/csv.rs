@@ -1,4 +1,4 @@
-//! `--format csv`.
+//! `--format csv` and `--format tsv`, which quotes a field as CSV does.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -10,13 +10,22 @@ use crate::puzzles::status::Status;
 use crate::sinks::escape;
 use crate::sinks::fields::{Fields, Value};
 use crate::text::lines;
+use crate::text::sudoku::steps;
 
-pub const FORMAT: Format =
-    Format { name: "csv", extensions: &["csv"], is_for_people: false, start: |table| Arc::new(Csv(table)) };
+pub const CSV: Format = Format {
+    name: "csv",
+    extensions: &["csv"],
+    is_for_people: false,
+    start: |table| Arc::new(Csv::<b','>(table)),
+    encoder: None,
+    is_binary: false,
+};
+pub const TSV: Format =
+    Format { name: "tsv", extensions: &["tsv"], start: |table| Arc::new(Csv::<b'\t'>(table)), ..CSV };
 
-struct Csv(Table);
+struct Csv<const SEPARATOR: u8>(Table);
 
-impl Syntax for Csv {
+impl<const SEPARATOR: u8> Syntax for Csv<SEPARATOR> {
     const HAS_BARE_NUMBERS: bool = true;
 
     fn header(&self, out: &mut Vec<u8>) {
@@ -27,29 +36,32 @@ impl Syntax for Csv {
 
     #[inline(always)]
     fn fields<'a>(&'a self, first: usize, out: &'a mut Vec<u8>) -> impl Row + 'a {
-        CsvRow { out, is_first: first == 0, destination: self.0.destination }
+        CsvRow::<SEPARATOR> { out, is_first: first == 0, destination: self.0.destination }
     }
 }
 
-struct CsvRow<'a> {
+struct CsvRow<'a, const SEPARATOR: u8> {
     out: &'a mut Vec<u8>,
     is_first: bool,
     destination: Destination,
 }
 
-impl Fields for CsvRow<'_> {
+impl<const SEPARATOR: u8> Fields for CsvRow<'_, SEPARATOR> {
     #[inline(always)]
     fn add(&mut self, value: Value) {
-        // The commonest values go out with their commas, in one write.
-        let place = (self.destination, std::mem::take(&mut self.is_first));
-        match (place.1, value) {
+        // The commonest values go out with their separators, in one write.
+        let place =
+            Place { destination: self.destination, is_first: std::mem::take(&mut self.is_first), separator: SEPARATOR };
+        match (place.is_first, value) {
             (true, _) => {}
-            (_, Value::Number(number @ ..10)) => return self.out.extend_from_slice(&[b',', b'0' + number as u8]),
+            (_, Value::Number(number @ ..10)) => return self.out.extend_from_slice(&[SEPARATOR, b'0' + number as u8]),
             (_, Value::Number(number @ ..100)) => {
-                return self.out.extend_from_slice(&[b',', b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
+                return self.out.extend_from_slice(&[SEPARATOR, b'0' + number as u8 / 10, b'0' + number as u8 % 10]);
             }
-            (_, Value::Status(Status::Solved, _)) => return self.out.extend_from_slice(b",solved"),
-            _ => self.out.push(b','),
+            (_, Value::Status(Status::Solved, _)) => {
+                return self.out.extend_from_slice(if SEPARATOR == b',' { b",solved" } else { b"\tsolved" });
+            }
+            _ => self.out.push(SEPARATOR),
         }
         match value {
             Value::Nothing | Value::Text("") | Value::Label([]) => {}
@@ -62,19 +74,25 @@ impl Fields for CsvRow<'_> {
             Value::Label(text) => write_label(text, place, self.out),
             Value::Kept(field) => write_label(&field.on_one_line(), place, self.out),
             Value::Spelled(write) => write(self.out),
+            Value::Steps(list) => self.out.extend_from_slice(steps::listed(list).as_bytes()),
         }
     }
 }
 
-impl Row for CsvRow<'_> {
+impl<const SEPARATOR: u8> Row for CsvRow<'_, SEPARATOR> {
     #[inline(always)]
     fn end(self) {
         self.out.push(b'\n');
     }
 }
 
-/// Where a field goes, and whether it is the first of its row.
-type Place = (Destination, bool);
+/// Where a field goes.
+#[derive(Clone, Copy)]
+struct Place {
+    destination: Destination,
+    is_first: bool,
+    separator: u8,
+}
 
 #[inline]
 fn write_label(bytes: &[u8], place: Place, out: &mut Vec<u8>) {
@@ -86,7 +104,7 @@ fn write_label(bytes: &[u8], place: Place, out: &mut Vec<u8>) {
     write_text(&text, place, out);
 }
 
-fn write_text(text: &str, (destination, is_first): Place, out: &mut Vec<u8>) {
+fn write_text(text: &str, Place { destination, is_first, separator }: Place, out: &mut Vec<u8>) {
     let text = match destination {
         Destination::File => Cow::Borrowed(text),
         Destination::Log => escape::for_log(text, is_first),
@@ -96,10 +114,10 @@ fn write_text(text: &str, (destination, is_first): Place, out: &mut Vec<u8>) {
         return out.extend_from_slice(text.as_bytes());
     }
     // Setting up a writer costs far more than a row, and most such text only has a comma.
-    if !lines::has_any(text.as_bytes(), [b'"', b'\\']) && lines::has_any(text.as_bytes(), [b',']) {
+    if !lines::has_any(text.as_bytes(), [b'"', b'\\']) && lines::has_any(text.as_bytes(), [separator]) {
         return [b"\"", text.as_bytes(), b"\""].iter().for_each(|part| out.extend_from_slice(part));
     }
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(&mut *out);
+    let mut writer = csv::WriterBuilder::new().delimiter(separator).buffer_capacity(256).from_writer(&mut *out);
     writer.write_record([text.as_bytes()]).and_then(|()| Ok(writer.flush()?)).expect("memory takes any bytes");
     drop(writer);
     out.pop();

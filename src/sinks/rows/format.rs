@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::sinks::describe::sokoban;
+use crate::sinks::encoder::Encoder;
 use crate::sinks::fields::{Column, Fields, Value};
 use crate::sinks::outcome::{Outcome, Solved};
 use crate::sinks::palette::Palette;
@@ -11,11 +12,15 @@ use crate::source::table::Field;
 
 pub struct Format {
     pub name: &'static str,
-    /// The extensions that suggest it.
+    /// The extensions of `--output` that choose it.
     pub extensions: &'static [&'static str],
     /// Its columns and their order are no promise to programs.
     pub is_for_people: bool,
     pub start: fn(Table) -> Arc<dyn AnySyntax>,
+    /// For a format whose file is more than its rows, one after another.
+    pub encoder: Option<fn() -> Box<dyn Encoder>>,
+    /// It needs a file of its own, which it compresses itself.
+    pub is_binary: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

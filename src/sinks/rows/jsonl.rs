@@ -8,16 +8,20 @@ use serde_json::value::RawValue;
 
 use super::format::{Destination, Format, Row, Syntax, Table, has_special_byte};
 use super::number::push_number;
+use crate::puzzles::sudoku::rate::Step;
 use crate::sinks::escape;
 use crate::sinks::fields::{Column, Fields, Value};
 use crate::source::table::{Field, Kind};
 use crate::text::lines;
+use crate::text::wording::Phrase;
 
 pub const FORMAT: Format = Format {
     name: "jsonl",
-    extensions: &["jsonl", "ndjson", "json"],
+    extensions: &["jsonl", "ndjson"],
     is_for_people: false,
     start: |table| Arc::new(JsonLines::new(table)),
+    encoder: None,
+    is_binary: false,
 };
 
 struct JsonLines {
@@ -72,6 +76,7 @@ impl Fields for Object<'_> {
             Value::Label(text) => self.text(&lines::decode(text)),
             Value::Kept(field) => self.kept(field),
             Value::Spelled(write) => self.quoted(write),
+            Value::Steps(steps) => self.out.extend_from_slice(steps_in_json(steps).as_bytes()),
         }
     }
 }
@@ -128,4 +133,27 @@ impl Object<'_> {
             Kind::Json | Kind::Text => self.text(&lines::decode(&text)),
         }
     }
+}
+
+/// A step's words need no escapes.
+#[inline(never)]
+fn steps_in_json(steps: &[Step]) -> String {
+    let mut json = String::with_capacity(160 * steps.len());
+    for step in steps {
+        json.extend([
+            if json.is_empty() { "[" } else { "," },
+            r#"{"technique":""#,
+            step.technique.into(),
+            r#"","rating":"#,
+        ]);
+        json.extend([char::from(b'0' + step.tenths / 10), '.', char::from(b'0' + step.tenths % 10)]);
+        for (index, effect) in step.effects().enumerate() {
+            json.push_str(if index == 0 { r#","effects":[""# } else { r#"",""# });
+            effect.add_to(&mut json);
+        }
+        json.push_str(r#""],"because":""#);
+        step.add_reason(&mut json);
+        json.push_str(r#""}"#);
+    }
+    json + if steps.is_empty() { "[]" } else { "]" }
 }

@@ -2,14 +2,17 @@
 
 mod csv;
 pub mod format;
+mod json;
 mod jsonl;
+pub mod made;
 pub mod number;
+mod parquet;
+mod parquet_columns;
 mod pretty;
-pub mod puzzles;
 pub mod records;
 pub mod solutions;
 
 use format::Format;
 
 /// The first is the default.
-pub const FORMATS: &[Format] = &[csv::FORMAT, jsonl::FORMAT, pretty::FORMAT];
+pub const FORMATS: &[Format] = &[csv::CSV, csv::TSV, jsonl::FORMAT, json::FORMAT, parquet::FORMAT, pretty::FORMAT];

@@ -13,8 +13,14 @@ use crate::sinks::{drawing, escape};
 use crate::text::lines;
 use crate::text::wording::grouped;
 
-pub const FORMAT: Format =
-    Format { name: "pretty", extensions: &[], is_for_people: true, start: |table| Arc::new(Pretty(table)) };
+pub const FORMAT: Format = Format {
+    name: "pretty",
+    extensions: &[],
+    is_for_people: true,
+    start: |table| Arc::new(Pretty(table)),
+    encoder: None,
+    is_binary: false,
+};
 
 const WIDTH: usize = 80;
 const GAP: &str = "  ";
@@ -22,6 +28,7 @@ const GAP: &str = "  ";
 const LEAST_REST: usize = 20;
 
 const RATE_WIDTH: usize = 6;
+const STEP_INDENT: usize = 5;
 
 struct Pretty(Table);
 
@@ -80,6 +87,7 @@ impl Syntax for Pretty {
             bar: String::new(),
             below: Vec::new(),
             picture: None,
+            steps: Vec::new(),
         }
     }
 }
@@ -127,13 +135,14 @@ struct PrettyRow<'a> {
     bar: String,
     below: Vec<String>,
     picture: Option<Picture>,
+    steps: Vec<String>,
 }
 
 impl PrettyRow<'_> {
     fn text(&self, value: Value) -> String {
         let safe = |bytes: &[u8]| escape::for_terminal(&lines::decode(bytes)).into_owned();
         match value {
-            Value::Nothing => String::new(),
+            Value::Nothing | Value::Steps(_) => String::new(),
             Value::Number(number) => grouped(number.into()),
             Value::Count(count) => grouped(count),
             Value::Decimal(number, decimals) => format!("{number:.decimals$}"),
@@ -174,10 +183,16 @@ impl PrettyRow<'_> {
 
 impl Fields for PrettyRow<'_> {
     fn add(&mut self, value: Value) {
-        let Column { name, place } = &self.syntax.0.columns[self.column];
+        let Column { name, place, .. } = &self.syntax.0.columns[self.column];
         self.column += 1;
         if matches!(place, Place::Heading | Place::Drawn) {
             return;
+        }
+        if let Value::Steps(steps) = value {
+            self.steps = steps
+                .iter()
+                .map(|step| format!("{} ({:.1}): {}", step.technique(), step.rating(), step.because()))
+                .collect();
         }
         let mut text = self.text(value);
         let named = |text: &str| format!("{}: {text}", escape::for_terminal(name));
@@ -220,5 +235,12 @@ impl Row for PrettyRow<'_> {
         if let Some(picture) = &self.picture {
             self.out.extend(drawing::within(picture, self.syntax.0.palette, indent, WIDTH).bytes().chain([b'\n']));
         }
+        for (number, step) in (1..).zip(&self.steps) {
+            for (index, line) in wrapped(step, WIDTH - STEP_INDENT).iter().enumerate() {
+                let number = if index == 0 { format!("{number}. ") } else { String::new() };
+                self.out.extend(format!("{number:>STEP_INDENT$}{line}\n").bytes());
+            }
+        }
+        self.out.extend((!self.steps.is_empty()).then_some(b'\n'));
     }
 }

@@ -16,8 +16,9 @@ use crate::sinks::totals::{Standing, Totals};
 /// Smaller parts are gathered, so that many small files take one write.
 const GATHERED_BYTES: usize = 16 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shown {
+    #[default]
     All,
     Failed,
     /// Every row that did not fail.

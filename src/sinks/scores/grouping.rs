@@ -7,11 +7,12 @@ use indexmap::IndexMap;
 use super::attempts::Attempted;
 use super::rates::Count;
 use crate::puzzles::status::Status;
-use crate::sinks::fields::{Fields, Value};
+use crate::sinks::fields::{Fields, Type, Value};
 use crate::sinks::outcome::{Outcome, Streak, grid_id};
 use crate::sinks::sink::Part;
 use crate::sinks::totals::Standing;
 use crate::source::table::{Field, Kind};
+use crate::text::sudoku::steps;
 
 /// Where a column to group by comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub enum Key {
 
 pub struct Grouping {
     pub columns: Vec<(String, Key)>,
+    /// For each of the columns.
+    pub types: Vec<Type>,
     pub pass_at: Vec<u64>,
     pub has_cell_rate: bool,
 }
@@ -92,6 +95,7 @@ impl KeyWriter {
                 write(&mut text);
                 self.push(&text, Kind::Text);
             }
+            Value::Steps(list) => self.push(steps::listed(list).as_bytes(), Kind::Text),
             Value::Nothing | Value::Rate(_) => self.push(b"", Kind::Null),
         }
     }

@@ -3,7 +3,7 @@
 use super::chart::Profile;
 use super::grouping::{Grouping, Groups, Key, values_of};
 use crate::puzzles::sudoku::rate::rung;
-use crate::sinks::describe::sudoku::{BEYOND_THE_SCALE, DIFFICULTY_COLUMNS};
+use crate::sinks::describe::sudoku::{BEYOND_THE_SCALE, DIFFICULTY_NAMES};
 use crate::sinks::fields::{Column, Place, Value};
 use crate::sinks::rows::format::AnySyntax;
 use crate::text::lines;
@@ -22,9 +22,8 @@ fn rank(name: &str) -> (bool, Option<usize>, String) {
 impl Profile {
     /// It stands in for pass rates where the groups are by difficulty alone, and every rated puzzle passed.
     pub fn of(grouping: &Grouping, groups: &Groups) -> Option<Profile> {
-        let is_difficulty = |(name, key): &(String, Key)| {
-            matches!(key, Key::Own(_)) && DIFFICULTY_COLUMNS.iter().any(|(own, _)| own == name)
-        };
+        let is_difficulty =
+            |(name, key): &(String, Key)| matches!(key, Key::Own(_)) && DIFFICULTY_NAMES.contains(&name.as_str());
         if !grouping.columns.iter().all(is_difficulty) || !grouping.pass_at.is_empty() || grouping.has_cell_rate {
             return None;
         }

@@ -10,7 +10,7 @@ use super::grouping::{Group, Grouped, Grouping, Groups, values_of};
 use super::rates::{Count, Puzzles, Rate};
 use crate::sinks::console::Console;
 use crate::sinks::escape;
-use crate::sinks::fields::{Column, Place, Value};
+use crate::sinks::fields::{Column, Place, Type, Value};
 use crate::sinks::output::{Output, WriteError};
 use crate::sinks::rows::format::AnySyntax;
 use crate::sinks::sink::{Finished, Sink};
@@ -98,7 +98,8 @@ impl ScoreRows {
             ("high", Place::Right(6)),
         ];
         let mut rates: Vec<Column> = own.into_iter().map(|(name, place)| Column::new(name, place)).collect();
-        rates.extend(self.other_names().into_iter().map(|name| Column { name, place: Place::Below }));
+        rates.extend(self.other_names().iter().map(|name| Column::new(name, Place::Below)));
+        rates[2..].iter_mut().for_each(|column| column.kind = Type::Real);
         let width =
             |text: &[u8]| measure_text_width(&escape::for_terminal(&lines::decode(&text[..text.len().min(100)])));
         let mut widths: Vec<usize> = self.grouping.columns.iter().map(|(name, _)| width(name.as_bytes())).collect();
@@ -111,9 +112,9 @@ impl ScoreRows {
         let do_fit =
             widths.iter().map(|width| width + 2).sum::<usize>() + 2 * most.saturating_sub(6) <= NAMES_WIDTH + 2;
         let mut columns = Vec::new();
-        for ((name, _), width) in self.grouping.columns.iter().zip(widths) {
+        for (((name, _), width), &kind) in self.grouping.columns.iter().zip(widths).zip(&self.grouping.types) {
             let place = if do_fit { Place::Left(width) } else { Place::Above };
-            columns.push(Column::kept(name, place, rates.iter().chain(&columns)));
+            columns.push(Column::kept(name, place, rates.iter().chain(&columns)).of_type(kind));
         }
         columns.extend(rates);
         columns

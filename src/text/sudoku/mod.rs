@@ -9,6 +9,7 @@ mod prose;
 mod prose_line;
 pub mod scan;
 pub mod sizes;
+pub mod steps;
 pub mod words;
 
 pub use flaw::Flaw;

@@ -3,9 +3,9 @@
 //! It follows one box at a time. When a box is lifted, Dijkstra's search finds what it costs the others to leave it each
 //! target. That prices every square for the box, and is the Hungarian method's one step for putting it down.
 
-use super::bits::Bits;
 use super::maze::Way;
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 
 pub struct Assignment<const N: usize> {
     /// For each square, its distance to each target.

@@ -2,7 +2,6 @@
 //!
 //! Many moves of one box are much alike. Only the best few are kept, with each advisor's best and every single push.
 
-use super::bits::Bits;
 use super::corral::Areas;
 use super::deadlock::Leeway;
 use super::freeze;
@@ -10,6 +9,7 @@ use super::guide::{Advisors, Aim, Guide};
 use super::maze::{State, Way};
 use super::score::Score;
 use super::terrain::{Haul, Terrain};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 const BEST_KEPT: usize = 6;

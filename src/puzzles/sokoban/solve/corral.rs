@@ -4,8 +4,8 @@
 //! make each such push now. Then that push may as well come next, and no other box needs trying. This keeps the fewest
 //! pushes, but not the fewest moves.
 
-use super::bits::Bits;
 use super::maze::Maze;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// A position's floor, by who can get there.

@@ -3,8 +3,8 @@
 //! A depth-first walk numbers the squares. A square cuts off each branch under it from which no step leads back to an
 //! earlier square, and a branch is a range of numbers (Hopcroft and Tarjan).
 
-use super::bits::Bits;
 use super::maze::Maze;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// A bit for each direction.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
-use super::bits::Bits;
 use super::budget::table_bytes;
 use super::corral::Areas;
 use super::finding::Proof;
@@ -14,6 +13,7 @@ use super::maze::{Maze, State, Way};
 use super::prospects::Prospects;
 use super::siege::{Fence, Sieges};
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 
 /// What may be moved in a position that is not known to be lost, and where to.
 pub struct Leeway<const N: usize> {

@@ -6,12 +6,12 @@
 
 use hashbrown::HashTable;
 
-use super::bits::Bits;
 use super::budget::{Budget, table_bytes};
 use super::cuts::each_side;
 use super::finding::{Ending, Objective};
 use super::freeze;
 use super::maze::{Maze, Push, State, Way};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// Where the player has been among one set of boxes, on each side.

@@ -3,8 +3,8 @@
 //! A box can move along a line only if both squares beside it on that line can be free, and it can live on one of them.
 //! Take away every box that can move, again and again: the rest are frozen.
 
-use super::bits::Bits;
 use super::maze::Maze;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction::{Down, Left, Right, Up};
 
 pub fn frozen<const N: usize>(maze: &Maze<N>, live: Bits<N>, mut boxes: Bits<N>) -> Bits<N> {

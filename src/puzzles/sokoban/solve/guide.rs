@@ -4,7 +4,6 @@
 //! leading box's lane, bring a box nearer, and open a corral. None undoes any packing.
 
 use super::assignment::Assignment;
-use super::bits::Bits;
 use super::budget::Budget;
 use super::hotspots::Hotspots;
 use super::maze::Maze;
@@ -12,6 +11,7 @@ use super::plan::Plan;
 use super::rooms::Links;
 use super::score::{Features, Order, Score};
 use super::terrain::FAR;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// A bit for each advisor that would take a move.

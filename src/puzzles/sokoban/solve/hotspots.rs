@@ -1,8 +1,8 @@
 //! Hotspots: boxes that, as walls, would keep another box from some of its goals.
 
-use super::bits::Bits;
 use super::maze::Way;
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 
 /// The work grows with the square of the floor, so a larger one has no hotspots.
 const MOST_SQUARES: usize = 500;

@@ -7,7 +7,6 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::assignment::Assignment;
-use super::bits::Bits;
 use super::budget::table_bytes;
 use super::corral::Areas;
 use super::deadlock::Deadlocks;
@@ -15,6 +14,7 @@ use super::finding::Ending;
 use super::freeze;
 use super::maze::{Maze, Push, State, Way};
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// A push from a position that has been expanded.

@@ -1,6 +1,6 @@
 //! Giving each target a box of its own, by augmenting paths.
 
-use super::bits::Bits;
+use crate::puzzles::sokoban::bits::Bits;
 
 #[derive(Default)]
 pub struct Matching {

@@ -1,6 +1,6 @@
 //! The floor that the player can ever reach, with its squares numbered so that a step is a shift of bits.
 
-use super::bits::Bits;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 use crate::puzzles::square::Square;
 
@@ -60,12 +60,7 @@ impl<const N: usize> Maze<N> {
 
     #[inline(always)]
     pub fn moved(&self, squares: Bits<N>, direction: Direction) -> Bits<N> {
-        match direction {
-            Direction::Left => squares.lowered(1),
-            Direction::Up => squares.lowered(self.stride),
-            Direction::Right => squares.raised(1),
-            Direction::Down => squares.raised(self.stride),
-        }
+        squares.stepped(direction, self.stride)
     }
 
     /// The squares whose neighbour in a direction is one of these.
@@ -77,7 +72,7 @@ impl<const N: usize> Maze<N> {
     /// Walls among them.
     #[inline(always)]
     pub fn around(&self, squares: Bits<N>) -> Bits<N> {
-        squares.lowered(1) | squares.raised(1) | squares.lowered(self.stride) | squares.raised(self.stride)
+        squares.around(self.stride)
     }
 
     #[inline]

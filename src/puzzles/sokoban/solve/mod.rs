@@ -1,7 +1,6 @@
 //! Searching a level for a solution or for a proof that it has none, and for a shorter solution.
 
 mod assignment;
-mod bits;
 mod budget;
 mod choices;
 mod corral;

@@ -1,9 +1,9 @@
 //! From a level to its maze.
 
-use super::bits::Bits;
 use super::budget::Limit;
 use super::finding::{Finding, Proof};
 use super::maze::{Maze, State};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::level::{BOX, GOAL, Level, OUTSIDE, WALL};
 use crate::puzzles::square::Square;
 

@@ -2,9 +2,9 @@
 //!
 //! It comes from pulling the boxes off the goals, where a box that reaches an unused start square vanishes.
 
-use super::bits::Bits;
 use super::maze::Way;
 use super::terrain::{FAR, Haul, Terrain};
+use crate::puzzles::sokoban::bits::Bits;
 
 /// A box is astray unless it could be one of so many last ones to arrive.
 const LAST_BOXES: usize = 3;

@@ -1,9 +1,9 @@
 //! Which boxes can still reach which targets, once the frozen boxes count as walls. Each target needs its own box.
 
-use super::bits::Bits;
 use super::cuts::{Cuts, Neighbours, each_side};
 use super::maze::{Maze, State, Way};
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 pub struct Prospects<const N: usize> {

@@ -3,9 +3,9 @@
 //! A room is a cluster of at least two open two by two blocks. Two rooms are linked if a way leads from one to the
 //! other through no third, and a square breaks the link if it lies on every such way.
 
-use super::bits::Bits;
 use super::maze::Maze;
 use super::terrain::Terrain;
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction::{Down, Right};
 
 /// A bit for each link. Any after the first 64 are left out.

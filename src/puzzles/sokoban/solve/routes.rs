@@ -1,8 +1,8 @@
 //! Everywhere that one box can go while the others stay: a breadth-first search over its square and the player's side.
 
-use super::bits::Bits;
 use super::cuts::{Cuts, Neighbours, Sides, each_side};
 use super::maze::{Push, Way};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 #[derive(Clone, Copy)]

@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use foldhash::fast::FixedState;
 
-use super::bits::Bits;
 use super::budget::{Budget, table_bytes};
 use super::freeze;
 use super::maze::{Maze, State, Way};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
 
 /// More prove a little more, but cost more than they save.

@@ -1,10 +1,10 @@
 //! A maze with the tools for moving one box at a time over it.
 
-use super::bits::Bits;
 use super::budget::Budget;
 use super::cuts::{Cuts, Neighbours};
 use super::maze::{Maze, Push, State, Way};
 use super::routes::{Ground, Routes, Stop};
+use crate::puzzles::sokoban::bits::Bits;
 
 /// No way leads there.
 pub const FAR: u16 = 9999;

@@ -11,7 +11,6 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::bits::Bits;
 use super::budget::table_bytes;
 use super::choices::{Choice, Examined, Lister};
 use super::corral::Areas;
@@ -20,6 +19,7 @@ use super::guide::{Advisors, Aim, Guide};
 use super::maze::{Maze, State, Way};
 use super::score::{Cell, Score};
 use super::terrain::{Haul, Terrain};
+use crate::puzzles::sokoban::bits::Bits;
 
 /// A turn ends after so many moves that give nothing new.
 const MOST_PLAYS: usize = 30;

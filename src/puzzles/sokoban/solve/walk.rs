@@ -1,7 +1,7 @@
 //! From pushes to a script: the player takes a shortest way to each.
 
-use super::bits::Bits;
 use super::maze::{Maze, Push, State};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::{Direction, Move};
 
 pub fn script<const N: usize>(maze: &Maze<N>, pushes: &[Push]) -> Vec<u8> {

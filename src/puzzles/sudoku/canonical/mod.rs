@@ -51,8 +51,9 @@ impl Form {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::puzzles::random::Random;
     use crate::puzzles::sudoku::cell::BLANK;
-    use crate::puzzles::sudoku::generate::{grid::random_grid, random::Random};
+    use crate::puzzles::sudoku::generate::grid::random_grid;
     use crate::puzzles::sudoku::thinning::Units;
 
     #[test]

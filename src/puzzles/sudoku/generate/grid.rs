@@ -4,7 +4,7 @@
 //! lines are shuffled, so that no place is favoured. This shares nothing with the solver, which is free to change
 //! while a seed's puzzles are not.
 
-use super::random::Random;
+use crate::puzzles::random::Random;
 use crate::puzzles::sudoku::cell;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::puzzles::sudoku::thinning::Units;

@@ -4,18 +4,17 @@
 //! and take it away if one solution remains. What a try gives depends on the recipe and on its number alone.
 
 pub mod grid;
-pub mod random;
 mod symmetry;
 
 use std::ops::{Range, RangeInclusive};
 
-use random::Random;
 pub use symmetry::Symmetry;
 
 use super::grid::Grid;
 use super::shape::Shape;
 use super::solve::Barred;
 use super::thinning::{Clues, Trials, Units, run_trials};
+use crate::puzzles::random::Random;
 use crate::simd::Simd;
 
 pub struct Recipe {
@@ -77,10 +76,6 @@ impl Recipe {
 
     pub fn shape(&self) -> Shape {
         self.shape
-    }
-
-    pub fn seed(&self) -> u64 {
-        self.seed
     }
 
     /// Whether every try gives a puzzle.

@@ -122,7 +122,7 @@ pub fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> + Clone {
 
 /// What a step does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum Change {
     Place {
         cell: usize,
         digit: usize,
@@ -188,22 +188,22 @@ impl Board {
 
     /// Takes each set of digits from its cells, unless they have none of them.
     #[inline]
-    pub fn removal(&self, losses: impl IntoIterator<Item = (Nine, Cells)>) -> Option<Effect> {
+    pub fn removal(&self, losses: impl IntoIterator<Item = (Nine, Cells)>) -> Option<Change> {
         let mut removed = [0; 9];
         for (digits, cells) in losses {
             members(digits & 0o777).for_each(|digit| removed[digit] |= self.holders[digit] & cells);
         }
-        (removed != [0; 9]).then_some(Effect::Remove(removed))
+        (removed != [0; 9]).then_some(Change::Remove(removed))
     }
 
-    pub fn apply(&mut self, effect: &Effect) {
+    pub fn apply(&mut self, effect: &Change) {
         match *effect {
-            Effect::Place { cell, digit } => {
+            Change::Place { cell, digit } => {
                 members(self.digits[cell]).for_each(|digit| self.flip(cell, digit));
                 each_cell(self.holders[digit] & peers(cell)).for_each(|peer| self.flip(peer, digit));
                 GEOMETRY.homes[cell].iter().for_each(|&(unit, place)| self.open[usize::from(unit)] &= !place);
             }
-            Effect::Remove(removed) => {
+            Change::Remove(removed) => {
                 (0..9).for_each(|digit| each_cell(removed[digit]).for_each(|cell| self.flip(cell, digit)));
             }
         }

@@ -9,8 +9,8 @@
 //! The step with the fewest nodes in all its branches wins, then the first of [`Proof`], then the first found.
 
 use super::consequences::{Consequences, Node, Remaining, Rules, node, remaining};
+use super::deduction::{Deduction, Reason, length_surcharge};
 use super::links::Links;
-use super::step::{Step, length_surcharge};
 
 pub const NISHIO: Rules = Rules { is_dynamic: true, has_one_digit: true };
 pub const MULTIPLE: Rules = Rules { is_dynamic: false, has_one_digit: false };
@@ -33,39 +33,49 @@ pub struct Branches {
     if_off: Consequences,
 }
 
-struct Best(Option<(usize, Proof, Node)>);
+struct Best(Option<(usize, Proof, Node, Reason)>);
 
 impl Best {
     /// A proof of this kind wins only with fewer nodes than this.
     fn bound(&self, proof: Proof) -> usize {
-        self.0.map_or(usize::MAX, |(nodes, best, _)| nodes + usize::from(proof < best))
+        self.0.map_or(usize::MAX, |(nodes, best, ..)| nodes + usize::from(proof < best))
     }
 
-    fn offer(&mut self, nodes: usize, proof: Proof, conclusion: Node) {
+    fn offer(&mut self, nodes: usize, proof: Proof, conclusion: Node, reason: Reason) {
         if nodes < self.bound(proof) {
-            self.0 = Some((nodes, proof, conclusion));
+            self.0 = Some((nodes, proof, conclusion, reason));
         }
     }
 
     fn try_contradiction(&mut self, links: &Links, assumed: Node, consequences: &Consequences) {
         if let Some(nodes) = consequences.size_of_contradiction(links, self.bound(Proof::Contradiction)) {
-            self.offer(nodes, Proof::Contradiction, assumed ^ 1);
+            self.offer(nodes, Proof::Contradiction, assumed ^ 1, Reason::Contradiction { assumed });
         }
     }
 
-    fn try_cases<'a>(&mut self, links: &Links, proof: Proof, cases: impl Iterator<Item = &'a Consequences> + Clone) {
+    /// The `source` of the cases is a candidate, or else a group.
+    fn try_cases<'a>(
+        &mut self,
+        links: &Links,
+        (source, proof): (u16, Proof),
+        cases: impl Iterator<Item = &'a Consequences> + Clone,
+    ) {
         let Some(first) = cases.clone().next() else { return };
         for &conclusion in first.on.iter().chain(&first.off) {
             let least: Option<usize> = cases.clone().map(|case| case.depth(conclusion)).sum();
             if least.is_some_and(|least| least < self.bound(proof)) {
-                self.offer(cases.clone().map(|case| case.size(links, conclusion)).sum(), proof, conclusion);
+                let reason = match proof {
+                    Proof::OnAndOff => Reason::BothWays { candidate: source, conclusion },
+                    _ => Reason::EveryCase { group: source, conclusion },
+                };
+                self.offer(cases.clone().map(|case| case.size(links, conclusion)).sum(), proof, conclusion, reason);
             }
         }
     }
 }
 
 impl Branches {
-    pub fn find(&mut self, links: &Links, rules: Rules) -> Option<Step> {
+    pub fn find(&mut self, links: &Links, rules: Rules) -> Option<Deduction> {
         let count = links.candidates.len();
         self.if_on.resize_with(self.if_on.len().max(count), Consequences::default);
         self.is_followed.clear();
@@ -87,8 +97,12 @@ impl Branches {
                 self.try_group(links, &left, rules, (cell, Proof::Cell), &mut best);
             }
         }
-        let (nodes, _, conclusion) = best.0?;
-        Some(Step { effect: links.conclusion(conclusion / 2, conclusion % 2 == 1), surcharge: length_surcharge(nodes) })
+        let (nodes, _, conclusion, reason) = best.0?;
+        Some(Deduction {
+            effect: links.conclusion(conclusion / 2, conclusion % 2 == 1),
+            surcharge: length_surcharge(nodes),
+            reason,
+        })
     }
 
     fn follow_on(&mut self, links: &Links, left: &Remaining, rules: Rules, candidate: u16, best: &Best) {
@@ -110,7 +124,7 @@ impl Branches {
         self.if_off.follow(links, *left, rules, node(candidate, false), best.bound(Proof::OnAndOff));
         best.try_contradiction(links, node(candidate, false), &self.if_off);
         if !rules.has_one_digit && links.group(links.candidate(candidate).groups[0]).len >= 3 {
-            best.try_cases(links, Proof::OnAndOff, [if_on, &self.if_off].into_iter());
+            best.try_cases(links, (candidate, Proof::OnAndOff), [if_on, &self.if_off].into_iter());
         }
     }
 
@@ -124,7 +138,7 @@ impl Branches {
     ) {
         let members = links.group(group).members();
         members.iter().for_each(|&member| self.follow_on(links, left, rules, member, best));
-        best.try_cases(links, proof, members.iter().map(|&member| &self.if_on[usize::from(member)]));
+        best.try_cases(links, (group, proof), members.iter().map(|&member| &self.if_on[usize::from(member)]));
     }
 }
 
@@ -136,7 +150,7 @@ mod tests {
     fn steps(cells: &str) -> [String; 3] {
         let mut links = Links::default();
         links.rebuild(&among_blanks(cells));
-        [NISHIO, MULTIPLE, DYNAMIC].map(|rules| words(Branches::default().find(&links, rules).map(|step| step.effect)))
+        [NISHIO, MULTIPLE, DYNAMIC].map(|rules| words(Branches::default().find(&links, rules)))
     }
 
     #[test]

@@ -3,11 +3,12 @@
 //! Chains of one digit are tried, then cycles in which only cells make strong links, then mixed ones. Of all their
 //! steps the lowest rating wins, then the fewest nodes, then that order of kinds, then the first start.
 
-use super::board::{Board, Effect};
+use super::board::Board;
+use super::consequences::node;
 use super::cycles::Cycles;
+use super::deduction::{Deduction, Reason, length_surcharge};
 use super::links::Links;
 use super::reach::{self, Kind, Reach};
-use super::step::{Step, length_surcharge};
 
 /// Lower is better.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -46,10 +47,10 @@ struct Search<'a> {
     board: &'a Board,
     links: &'a Links,
     cycles: Cycles,
-    best: Option<(Rank, Effect)>,
+    best: Option<(Rank, Deduction)>,
 }
 
-pub fn chain(board: &Board, links: &Links) -> Option<Step> {
+pub fn chain(board: &Board, links: &Links) -> Option<Deduction> {
     let mut search = Search { board, links, cycles: Cycles::default(), best: None };
     for kind in [Kind::X, Kind::Y, Kind::Mixed] {
         if search.would_take(Rank::of(kind, Shape::Cycle, 4, 0)) {
@@ -57,7 +58,7 @@ pub fn chain(board: &Board, links: &Links) -> Option<Step> {
             if ends.len() <= 128 { search.try_kind::<2>(kind, &ends) } else { search.try_kind::<12>(kind, &ends) }
         }
     }
-    search.best.map(|(rank, effect)| Step { effect, surcharge: ((rank.rating - LEAST) * 10.0).round() as u8 })
+    search.best.map(|(rank, it)| Deduction { surcharge: ((rank.rating - LEAST) * 10.0).round() as u8, ..it })
 }
 
 impl Search<'_> {
@@ -65,9 +66,9 @@ impl Search<'_> {
         self.best.as_ref().is_none_or(|(best, _)| rank < *best)
     }
 
-    fn offer(&mut self, rank: Rank, effect: Effect) {
+    fn offer(&mut self, rank: Rank, deduction: Deduction) {
         if self.would_take(rank) {
-            self.best = Some((rank, effect));
+            self.best = Some((rank, deduction));
         }
     }
 
@@ -83,7 +84,9 @@ impl Search<'_> {
                 {
                     self.offer(
                         Rank::of(kind, shape, nodes, start),
-                        self.links.conclusion(start, shape == Shape::Forcing),
+                        self.links
+                            .conclusion(start, shape == Shape::Forcing)
+                            .because(Reason::Refutation { kind, assumed: node(start, shape == Shape::Refuting) }),
                     );
                 }
             }
@@ -94,7 +97,10 @@ impl Search<'_> {
         let Search { board, links, .. } = *self;
         for start in reach.ends_on_cycles() {
             if let Some((nodes, effect)) = self.cycles.first(board, links, kind, start, most_nodes) {
-                self.offer(Rank::of(kind, Shape::Cycle, nodes, start), effect);
+                self.offer(
+                    Rank::of(kind, Shape::Cycle, nodes, start),
+                    effect.because(Reason::Cycle { kind, start, nodes }),
+                );
                 most_nodes = nodes - 2;
             }
         }
@@ -109,7 +115,7 @@ mod tests {
     fn step(board: Board) -> Option<(String, u8)> {
         let mut links = Links::default();
         links.rebuild(&board);
-        chain(&board, &links).map(|step| (words(Some(step.effect)), step.surcharge))
+        chain(&board, &links).map(|step| (step.surcharge, words(Some(step)))).map(|(tenths, words)| (words, tenths))
     }
 
     #[test]

@@ -124,6 +124,33 @@ impl Consequences {
         (least < bound).then(|| self.count(links, node, reason, &mut [0; NODE_WORDS]) + self.size(links, node ^ 1))
     }
 
+    /// The nodes that lead to a `conclusion`, or else to both sides of the contradiction, each after those that it rests
+    /// on. With each comes the node that turned it off, or the group that turned it on.
+    pub fn derivation(&self, links: &Links, conclusion: Option<Node>) -> Vec<(Node, u16)> {
+        let with_reason = |node: Node| (node, self.reasons[usize::from(node)]);
+        let sides = self.contradiction.map(|side @ (node, _)| [with_reason(node ^ 1), side]);
+        let ends =
+            conclusion.map(with_reason).into_iter().chain(sides.filter(|_| conclusion.is_none()).into_iter().flatten());
+        let mut all = Vec::new();
+        ends.for_each(|(node, reason)| self.derive(links, node, reason, &mut all));
+        all
+    }
+
+    fn derive(&self, links: &Links, node: Node, reason: Reason, all: &mut Vec<(Node, u16)>) {
+        if all.iter().any(|&(known, _)| known == node) {
+            return;
+        }
+        let mut derive = |parent: Node| self.derive(links, parent, self.reasons[usize::from(parent)], all);
+        match (reason.depth, node % 2) {
+            (1, _) => {}
+            (_, 0) => derive(reason.cause),
+            _ => {
+                links.group(reason.cause).members().iter().filter(|&&it| it != node / 2).for_each(|&it| derive(2 * it))
+            }
+        }
+        all.push((node, reason.cause));
+    }
+
     fn count(&self, links: &Links, node: Node, reason: Reason, counted: &mut [u64; NODE_WORDS]) -> usize {
         let mut count_once = |parent: Node| {
             let (word, bit) = (&mut counted[usize::from(parent / 64)], 1 << (parent % 64));

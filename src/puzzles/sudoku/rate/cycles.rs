@@ -3,7 +3,7 @@
 //! Either the cycle's on-nodes are all true or its off-nodes are, so a cell outside it that sees a digit both on and
 //! off loses that digit. The search is breadth-first, and a candidate that is turned on keeps its first chain.
 
-use super::board::{Board, Cells, Effect, peers};
+use super::board::{Board, Cells, Change, peers};
 use super::links::Links;
 use super::reach::Kind;
 
@@ -31,7 +31,7 @@ impl Cycles {
         kind: Kind,
         start: u16,
         most_nodes: usize,
-    ) -> Option<(usize, Effect)> {
+    ) -> Option<(usize, Change)> {
         self.is_on.clear();
         self.is_on.resize(links.candidates.len(), false);
         self.is_on[usize::from(start)] = true;
@@ -51,6 +51,7 @@ impl Cycles {
                         && self.chain(node).all(|earlier| earlier.off != off)
                         && let Some(effect) = self.effect(board, links, next)
                     {
+                        self.nodes.push(next);
                         return Some((2 * next.strong_links, effect));
                     }
                 }
@@ -60,12 +61,21 @@ impl Cycles {
         None
     }
 
+    /// The candidates of the cycle that was last found, from its start around to that again. They are on and off in turn.
+    pub fn last_found(&self) -> Vec<u16> {
+        let backward =
+            self.nodes.last().into_iter().flat_map(|&last| self.chain(last)).flat_map(|node| [node.on, node.off]);
+        let mut candidates: Vec<u16> = backward.chain([self.nodes[0].on]).collect();
+        candidates.reverse();
+        candidates
+    }
+
     /// From a node back to the start, which is left out.
     fn chain(&self, last: Node) -> impl Iterator<Item = Node> {
         std::iter::successors(Some(last), |node| Some(self.nodes[node.parent])).take(last.strong_links)
     }
 
-    fn effect(&self, board: &Board, links: &Links, last: Node) -> Option<Effect> {
+    fn effect(&self, board: &Board, links: &Links, last: Node) -> Option<Change> {
         let mut inside: Cells = 0;
         let mut seeing = [[0; 2]; 9];
         for (side, index) in self.chain(last).flat_map(|node| [(0, node.on), (1, node.off)]) {

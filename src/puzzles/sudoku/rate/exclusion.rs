@@ -4,7 +4,8 @@
 //! bases and has no more candidates than there are bases. There must be two excluders, and a third base must be an
 //! excluder of one of the others.
 
-use super::board::{Board, Cells, Effect, Nine, count, each_cell, members, peers};
+use super::board::{Board, Cells, Nine, count, each_cell, members, peers};
+use super::deduction::{Deduction, Reason};
 
 fn are_several(cells: Cells) -> bool {
     cells & cells.wrapping_sub(1) != 0
@@ -15,8 +16,8 @@ fn are_several(cells: Cells) -> bool {
 fn find_pairs(
     board: &Board,
     small: Cells,
-    mut take: impl FnMut([usize; 2], Cells) -> Option<Effect>,
-) -> Option<Effect> {
+    mut take: impl FnMut([usize; 2], Cells) -> Option<Deduction>,
+) -> Option<Deduction> {
     let mut bases = [(0, 0); 81];
     let mut len = 0;
     for cell in 0..81 {
@@ -41,7 +42,7 @@ fn within(board: &Board, excluders: Cells, digits: Nine) -> Cells {
     members(0o777 & !digits).fold(excluders, |cells, digit| cells & !board.holders[digit])
 }
 
-pub fn pair(board: &Board) -> Option<Effect> {
+pub fn pair(board: &Board) -> Option<Deduction> {
     let [pairs, _] = board.pairs_and_triples();
     find_pairs(board, pairs, |[first, second], excluders| {
         let own = [first, second].map(|cell| board.digits[cell]);
@@ -56,11 +57,13 @@ pub fn pair(board: &Board) -> Option<Effect> {
             let left = left_for_last(board, excluders, digit, own[1] & !repeat);
             used = [used[0] | if left == 0 { 0 } else { digit }, used[1] | left];
         }
-        (used != own).then(|| board.removal([(!used[0], 1 << first), (!used[1], 1 << second)]))?
+        let effect = (used != own).then(|| board.removal([(!used[0], 1 << first), (!used[1], 1 << second)]))??;
+        let excluders = within(board, excluders, own[0] | own[1]);
+        Some(effect.because(Reason::Exclusion { bases: 1 << first | 1 << second, excluders }))
     })
 }
 
-pub fn triple(board: &Board) -> Option<Effect> {
+pub fn triple(board: &Board) -> Option<Deduction> {
     let [pairs, triples] = board.pairs_and_triples();
     let small = pairs | triples;
     find_pairs(board, small, |[first, second], excluders| {
@@ -72,7 +75,7 @@ pub fn triple(board: &Board) -> Option<Effect> {
 }
 
 #[inline(always)]
-fn of_three(board: &Board, bases: [usize; 3], excluders: Cells) -> Option<Effect> {
+fn of_three(board: &Board, bases: [usize; 3], excluders: Cells) -> Option<Deduction> {
     let own = bases.map(|cell| board.digits[cell]);
     let excluders = within(board, excluders, own[0] | own[1] | own[2]);
     if excluders == 0 {
@@ -89,7 +92,9 @@ fn of_three(board: &Board, bases: [usize; 3], excluders: Cells) -> Option<Effect
             used = [used[0] | first & keeps, used[1] | second & keeps, used[2] | left];
         }
     }
-    (used != own).then(|| board.removal(bases.into_iter().zip(used).map(|(cell, used)| (!used, 1 << cell))))?
+    let effect =
+        (used != own).then(|| board.removal(bases.into_iter().zip(used).map(|(cell, used)| (!used, 1 << cell))))??;
+    Some(effect.because(Reason::Exclusion { bases: bases.into_iter().map(|cell| 1 << cell).sum(), excluders }))
 }
 
 /// The choices that the last base has once the others have taken some digits.

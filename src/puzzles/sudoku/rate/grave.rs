@@ -9,10 +9,10 @@
 //! - In one unit, they act as one cell in a naked set. A box comes before a line, even if its set is larger.
 
 use super::board::{
-    Board, Cells, Effect, GEOMETRY, Nine, cells_at, common_peers, common_units, count, each_cell, places_in,
+    Board, Cells, Change, GEOMETRY, Nine, cells_at, common_peers, common_units, count, each_cell, first, places_in,
 };
+use super::deduction::{Deduction, Escape, Reason, Set};
 use super::sets::{find_sets, undecided};
-use super::step::Step;
 
 /// For each digit, the cells in which it is extra.
 fn extras(board: &Board) -> Option<[Cells; 9]> {
@@ -28,36 +28,44 @@ fn extras(board: &Board) -> Option<[Cells; 9]> {
         }
     }
     let mut grave = board.clone();
-    grave.apply(&Effect::Remove(extras));
+    grave.apply(&Change::Remove(extras));
     let are_all_pairs = board.digits.iter().zip(grave.digits).all(|(&before, after)| before == 0 || count(after) == 2);
     (are_all_pairs && grave.places.as_flattened().iter().all(|&places| count(places) & !2 == 0)).then_some(extras)
 }
 
-pub fn grave(board: &Board) -> Option<Step> {
+pub fn grave(board: &Board) -> Option<Deduction> {
     let extras = extras(board)?;
     let extras_of =
         |cells: Cells| (0..9).filter(|&digit| extras[digit] & cells != 0).map(|digit| 1 << digit).sum::<Nine>();
     let cells = extras.iter().copied().reduce(|all, cells| all | cells).filter(|&cells| cells != 0)?;
     let digits = extras_of(cells);
+    let deduction = |effect: Option<Change>, surcharge: usize, escape: Escape| {
+        let reason = Reason::Grave { extras: digits, holders: cells, escape };
+        Some(Deduction { effect: effect?, surcharge: surcharge as u8, reason })
+    };
     if cells.is_power_of_two() {
-        return board.removal([(!digits, cells)]).map(Step::from);
+        return deduction(board.removal([(!digits, cells)]), 0, Escape::OneCell);
     }
-    let one_digit = || board.removal([(digits, common_peers(cells))]).filter(|_| count(digits) == 1);
+    let one_digit = || {
+        let effect = board.removal([(digits, common_peers(cells))]).filter(|_| count(digits) == 1);
+        deduction(effect, 1, Escape::OneDigit(first(digits)))
+    };
     let two_cells = || {
         let shared = each_cell(cells).fold(!digits, |shared, cell| shared & board.digits[cell]);
-        let applies = cells.count_ones() == 2 && count(shared) == 1 && common_units(cells).next().is_some();
-        board.removal(each_cell(cells).map(|cell| (!shared & !extras_of(1 << cell), 1 << cell))).filter(|_| applies)
+        let unit = common_units(cells).next().filter(|_| cells.count_ones() == 2 && count(shared) == 1)?;
+        let effect = board.removal(each_cell(cells).map(|cell| (!shared & !extras_of(1 << cell), 1 << cell)));
+        deduction(effect, 1, Escape::Confined { digit: first(shared), unit })
     };
     let in_a_set = |unit: usize, size: usize| {
         let things = board.digits_in(unit);
         let others = undecided(&things, size) & !places_in(unit, cells);
-        let effect = find_sets(&things, others, size - 1, (0, 0), size, &mut |places, set| {
+        find_sets(&things, others, size - 1, (0, 0), size, &mut |places, set| {
             let losers = GEOMETRY.units[unit] & !cells & !cells_at(unit, places);
-            (digits & !set == 0).then(|| board.removal([(set, losers)]))?
-        });
-        Some(Step { effect: effect?, surcharge: size as u8 })
+            let effect = (digits & !set == 0).then(|| board.removal([(set, losers)]))?;
+            deduction(effect, size, Escape::NakedSet(Set { unit, cells: cells_at(unit, places), digits: set }))
+        })
     };
-    let simple = one_digit().or_else(two_cells).map(|effect| Step { effect, surcharge: 1 });
+    let simple = one_digit().or_else(two_cells);
     let mut units = common_units(cells).filter(|_| count(digits) > 1);
     simple.or_else(|| units.find_map(|unit| (2..=6).find_map(|size| in_a_set(unit, size))))
 }
@@ -73,6 +81,6 @@ mod tests {
         assert!(grave(&only(&format!("{pairs} r2c4=123"))).is_none());
         let pairs = "r1c1=12 r2c1=12 r1c4=12 r2c5=34 r2c7=34 r3c5=34 r3c7=34 r7c4=35 r7c1=35 r8c4=35 r8c1=35";
         let step = grave(&only(&format!("{pairs} r2c4=123"))).unwrap();
-        assert_eq!((words(Some(step.effect)), step.surcharge), ("r2c4-1 r2c4-2".into(), 0));
+        assert_eq!((step.surcharge, words(Some(step))), (0, "r2c4-1 r2c4-2".into()));
     }
 }

@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use strum::{Display, IntoStaticStr};
 
-use super::board::{Board, Effect};
+use super::board::Board;
 use super::branches::{Branches, DYNAMIC, MULTIPLE, NISHIO};
 use super::consequences::Rules;
+use super::deduction::{Deduction, Reason};
+use super::inferences::{self, Case};
 use super::links::Links;
-use super::step::Step;
 use super::{chains, exclusion, grave, locked, loops, sets, singles, wings};
 
 /// A way to fill a cell or to rule out a digit. It is displayed as in the column `technique`, such as `x_wing`.
@@ -79,8 +80,8 @@ pub enum Technique {
 #[derive(Clone, Copy)]
 pub enum Finder {
     /// Its steps all have one rating.
-    Fixed(fn(&Board) -> Option<Effect>),
-    Sized(fn(&Board) -> Option<Step>),
+    Fixed(fn(&Board) -> Option<Deduction>),
+    Sized(fn(&Board) -> Option<Deduction>),
     Chain,
     /// It comes after `Chain`, whose links it uses.
     Branching(Rules),
@@ -151,11 +152,16 @@ impl Finder {
         }
     }
 
+    /// The links behind what it has just found.
+    pub fn cases(self, board: &Board, workspace: &Workspace, reason: Reason) -> Vec<Case> {
+        let rules = if let Finder::Branching(rules) = self { Some(rules) } else { None };
+        inferences::cases(board, &workspace.links, reason, rules)
+    }
+
     #[inline]
-    pub fn find(self, board: &Board, Workspace { links, branches }: &mut Workspace) -> Option<Step> {
+    pub fn find(self, board: &Board, Workspace { links, branches }: &mut Workspace) -> Option<Deduction> {
         match self {
-            Finder::Fixed(find) => find(board).map(Step::from),
-            Finder::Sized(find) => find(board),
+            Finder::Fixed(find) | Finder::Sized(find) => find(board),
             Finder::Chain => {
                 links.rebuild(board);
                 chains::chain(board, links)

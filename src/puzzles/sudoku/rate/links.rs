@@ -4,7 +4,7 @@
 //! places in its box, row and column. If it is on, the rest of each group is off: those are its *weak* links. If all
 //! but one of a group are off, that one is on. A group of two is a *strong* link.
 
-use super::board::{Board, Effect, members, units_of};
+use super::board::{Board, Change, members, units_of};
 
 /// The groups of cells come first.
 pub const GROUPS: usize = 81 + 27 * 9;
@@ -75,10 +75,10 @@ impl Links {
     }
 
     /// What follows once a candidate is known to be on, or off.
-    pub fn conclusion(&self, index: u16, is_on: bool) -> Effect {
+    pub fn conclusion(&self, index: u16, is_on: bool) -> Change {
         let Candidate { cell, digit, .. } = *self.candidate(index);
         let mut removed = [0; 9];
         removed[usize::from(digit)] = 1 << cell;
-        if is_on { Effect::Place { cell: cell.into(), digit: digit.into() } } else { Effect::Remove(removed) }
+        if is_on { Change::Place { cell: cell.into(), digit: digit.into() } } else { Change::Remove(removed) }
     }
 }

@@ -3,7 +3,8 @@
 //! It is *pointing* from a box along a line, and *claiming* from a line into a box. The *direct* form only places the
 //! hidden single that this leaves in a third unit, of the first one's kind.
 
-use super::board::{BOXES, Board, COLUMNS, Effect, GEOMETRY, Nine, ROWS, cell_at, count, first, units_of};
+use super::board::{BOXES, Board, COLUMNS, Change, GEOMETRY, Nine, ROWS, cell_at, count, first, units_of};
+use super::deduction::{Deduction, Reason, Set};
 
 /// The kinds of the two units, and the first unit's places in its first crossing and how far apart the three lie.
 type Crossing = (usize, usize, Nine, usize);
@@ -16,8 +17,8 @@ const CLAIMING: [Crossing; 2] = [(COLUMNS, BOXES, 0o007, 3), (ROWS, BOXES, 0o007
 fn find(
     board: &Board,
     crossings: [Crossing; 2],
-    take: impl Fn(usize, usize, usize) -> Option<Effect>,
-) -> Option<Effect> {
+    take: impl Fn(usize, usize, usize) -> Option<Deduction>,
+) -> Option<Deduction> {
     crossings.into_iter().find_map(|(kind, other_kind, crossing, step)| {
         (kind..kind + 9).flat_map(|unit| (0..3).map(move |index| (unit, crossing << (step * index)))).find_map(
             |(unit, inside)| {
@@ -32,34 +33,44 @@ fn find(
     })
 }
 
-fn removal(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Effect> {
-    let losers = board.holders[digit] & GEOMETRY.units[other] & !GEOMETRY.units[unit];
-    if losers == 0 { None } else { board.removal([(1 << digit, losers)]) }
+fn reason(board: &Board, digit: usize, unit: usize, other: usize, single_in: Option<usize>) -> Reason {
+    let set = Set { unit, cells: board.holders[digit] & GEOMETRY.units[unit], digits: 1 << digit };
+    Reason::Locked { set, other, single_in }
 }
 
-fn single_left(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Effect> {
+fn removal(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Deduction> {
+    let losers = board.holders[digit] & GEOMETRY.units[other] & !GEOMETRY.units[unit];
+    if losers == 0 {
+        None
+    } else {
+        Some(board.removal([(1 << digit, losers)])?.because(reason(board, digit, unit, other, None)))
+    }
+}
+
+fn single_left(board: &Board, digit: usize, unit: usize, other: usize) -> Option<Deduction> {
     let losers = board.holders[digit] & GEOMETRY.units[other] & !GEOMETRY.units[unit];
     let kind = unit / 9 * 9;
     (kind..kind + 9).take_while(|_| losers != 0).find_map(|third| {
         let left = board.holders[digit] & GEOMETRY.units[third] & !losers;
         let is_new = left.is_power_of_two() && count(board.places[third][digit]) > 1;
-        is_new.then_some(Effect::Place { cell: left.trailing_zeros() as usize, digit })
+        let single = Change::Place { cell: left.trailing_zeros() as usize, digit };
+        is_new.then(|| single.because(reason(board, digit, unit, other, Some(third))))
     })
 }
 
-pub fn pointing(board: &Board) -> Option<Effect> {
+pub fn pointing(board: &Board) -> Option<Deduction> {
     find(board, POINTING, |digit, unit, other| removal(board, digit, unit, other))
 }
 
-pub fn claiming(board: &Board) -> Option<Effect> {
+pub fn claiming(board: &Board) -> Option<Deduction> {
     find(board, CLAIMING, |digit, unit, other| removal(board, digit, unit, other))
 }
 
-pub fn direct_pointing(board: &Board) -> Option<Effect> {
+pub fn direct_pointing(board: &Board) -> Option<Deduction> {
     find(board, POINTING, |digit, unit, other| single_left(board, digit, unit, other))
 }
 
-pub fn direct_claiming(board: &Board) -> Option<Effect> {
+pub fn direct_claiming(board: &Board) -> Option<Deduction> {
     find(board, CLAIMING, |digit, unit, other| single_left(board, digit, unit, other))
 }
 

@@ -10,13 +10,13 @@
 //! The step with the lowest rating wins, and then the lowest of these types.
 
 use super::board::{
-    Board, Cells, Effect, GEOMETRY, Nine, cells_at, common_peers, common_units, count, each_cell, members, places_in,
-    units_of,
+    Board, Cells, Change, GEOMETRY, Nine, cells_at, common_peers, common_units, count, each_cell, first, members,
+    places_in, units_of,
 };
+use super::deduction::{Deduction, Escape, Reason, Set};
 use super::sets::{find_sets, undecided};
-use super::step::Step;
 
-pub fn unique_loop(board: &Board) -> Option<Step> {
+pub fn unique_loop(board: &Board) -> Option<Deduction> {
     let [pairs, _] = board.pairs_and_triples();
     let mut best = None;
     for start in each_cell(pairs) {
@@ -57,7 +57,7 @@ struct Search<'a> {
     holders: Cells,
     pairs: Cells,
     /// With its type.
-    best: &'a mut Option<(u8, Step)>,
+    best: &'a mut Option<(u8, Deduction)>,
 }
 
 impl Search<'_> {
@@ -96,19 +96,20 @@ impl Search<'_> {
         let cells = path.cells & !self.pairs;
         let extras = each_cell(cells).fold(0, |extras, cell| extras | board.digits[cell]) & !digits;
         let for_length = [0, 1, 2, 5][(path.len / 2 - 2).min(3)];
-        let mut offer = |kind: u8, for_size: usize, effect: Option<Effect>| {
+        let mut offer = |kind: u8, for_size: usize, found: Option<(Change, Escape)>| {
             let surcharge = for_length + for_size as u8;
             let is_better =
                 self.best.as_ref().is_none_or(|(best_kind, best)| (surcharge, kind) < (best.surcharge, *best_kind));
-            if let Some(effect) = effect.filter(|_| is_better) {
-                *self.best = Some((kind, Step { effect, surcharge }));
+            if let Some((effect, escape)) = found.filter(|_| is_better) {
+                let reason = Reason::Loop { cells: path.cells, digits, holders: cells, escape };
+                *self.best = Some((kind, Deduction { effect, surcharge, reason }));
             }
         };
         if path.cells_with_extras == 1 {
-            return offer(1, 0, board.removal([(digits, cells)]));
+            return offer(1, 0, board.removal([(digits, cells)]).zip(Some(Escape::OneCell)));
         }
         if count(extras) == 1 {
-            offer(2, 0, board.removal([(extras, common_peers(cells))]));
+            offer(2, 0, board.removal([(extras, common_peers(cells))]).zip(Some(Escape::OneDigit(first(extras)))));
         }
         if path.cells_with_extras != 2 {
             return;
@@ -119,15 +120,16 @@ impl Search<'_> {
                 offer(3, size - 2, hidden_set(board, unit, cells, [digits, extras], size));
             }
         }
-        let is_confined =
-            |&digit: &usize| common_units(cells).any(|unit| board.holders[digit] & GEOMETRY.units[unit] == cells);
-        if let Some(confined) = members(digits).find(is_confined) {
-            offer(4, 0, board.removal([(digits ^ 1 << confined, cells)]));
+        let confining = |digit: usize| {
+            Some((digit, common_units(cells).find(|&unit| board.holders[digit] & GEOMETRY.units[unit] == cells)?))
+        };
+        if let Some((digit, unit)) = members(digits).find_map(confining) {
+            offer(4, 0, board.removal([(digits ^ 1 << digit, cells)]).zip(Some(Escape::Confined { digit, unit })));
         }
     }
 }
 
-fn naked_set(board: &Board, unit: usize, cells: Cells, extras: Nine, size: usize) -> Option<Effect> {
+fn naked_set(board: &Board, unit: usize, cells: Cells, extras: Nine, size: usize) -> Option<(Change, Escape)> {
     if count(board.open[unit]) < 2 * size {
         return None;
     }
@@ -136,12 +138,19 @@ fn naked_set(board: &Board, unit: usize, cells: Cells, extras: Nine, size: usize
     let others = undecided(&things, size) & !places_in(unit, cells);
     find_sets(&things, others, size - 1, (0, shared), size, &mut |places, digits| {
         let losers = GEOMETRY.units[unit] & !cells & !cells_at(unit, places);
-        (extras & !digits == 0).then(|| board.removal([(digits, losers)]))?
+        let effect = (extras & !digits == 0).then(|| board.removal([(digits, losers)]))??;
+        Some((effect, Escape::NakedSet(Set { unit, cells: cells_at(unit, places), digits })))
     })
 }
 
 /// The two cells count as one place, which only holds if the set's other digits are in neither.
-fn hidden_set(board: &Board, unit: usize, cells: Cells, [digits, extras]: [Nine; 2], size: usize) -> Option<Effect> {
+fn hidden_set(
+    board: &Board,
+    unit: usize,
+    cells: Cells,
+    [digits, extras]: [Nine; 2],
+    size: usize,
+) -> Option<(Change, Escape)> {
     if count(board.open[unit]) <= 2 * size {
         return None;
     }
@@ -150,7 +159,8 @@ fn hidden_set(board: &Board, unit: usize, cells: Cells, [digits, extras]: [Nine;
     let start = members(digits).fold(0, |places, digit| places | things[digit]);
     let others = (0..9).filter(|&digit| things[digit] != 0).map(|digit| 1 << digit).sum::<Nine>() & !digits & !extras;
     find_sets(&things, others, size - 2, (digits, start), size, &mut |digits, places| {
-        board.removal([(!digits, cells_at(unit, places & !both))])
+        let cells = cells_at(unit, places & !both);
+        board.removal([(!digits, cells)]).zip(Some(Escape::HiddenSet(Set { unit, cells, digits })))
     })
 }
 
@@ -160,7 +170,9 @@ mod tests {
     use crate::puzzles::sudoku::rate::sketch::*;
 
     fn step(cells: &str) -> (String, u8) {
-        unique_loop(&only(cells)).map_or((String::new(), 0), |step| (words(Some(step.effect)), step.surcharge))
+        let step = unique_loop(&only(cells));
+        let surcharge = step.as_ref().map_or(0, |step| step.surcharge);
+        (words(step), surcharge)
     }
 
     #[test]

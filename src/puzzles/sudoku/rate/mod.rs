@@ -3,13 +3,15 @@
 //! In plain terms: take one step of the first technique that has any, and start again from the easiest, until the grid
 //! is full. The rating is that of the hardest step.
 
-mod board;
+pub mod board;
 mod branches;
 mod chains;
 mod consequences;
 mod cycles;
+pub mod deduction;
 mod exclusion;
 mod grave;
+pub mod inferences;
 mod ladder;
 mod links;
 mod locked;
@@ -24,9 +26,11 @@ mod wings;
 
 use std::cell::RefCell;
 
-use board::{Board, Effect};
+use board::Board;
+use deduction::Deduction;
 use ladder::{LADDER, Workspace};
 pub use ladder::{Technique, is_on_scale, rung};
+pub use step::{Effect, Step};
 
 use super::cell::Grid9;
 
@@ -74,61 +78,35 @@ thread_local! {
 
 /// It stops with [`Difficulty::BeyondScale`] as soon as a step would be rated above `most_tenths`.
 pub fn rate(puzzle: &Grid9, most_tenths: u8) -> Difficulty {
-    WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, |_, _| {}))
+    WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, most_tenths, workspace, None))
 }
 
-fn climb(
-    puzzle: &Grid9,
-    most_tenths: u8,
-    workspace: &mut Workspace,
-    mut watch: impl FnMut(Technique, &Effect),
-) -> Difficulty {
+/// The same with the steps, as far as they go.
+pub fn rate_with_steps(puzzle: &Grid9) -> (Difficulty, Vec<Step>) {
+    let mut steps = Vec::with_capacity(64);
+    (WORKSPACE.with_borrow_mut(|workspace| climb(puzzle, u8::MAX, workspace, Some(&mut steps))), steps)
+}
+
+fn climb(puzzle: &Grid9, most_tenths: u8, workspace: &mut Workspace, mut steps: Option<&mut Vec<Step>>) -> Difficulty {
     let mut board = Board::new(puzzle);
     let mut difficulty = Difficulty::Full;
     while !board.is_full() {
         let mut allowed = LADDER.iter().take_while(|&&(_, least, _)| least <= most_tenths);
-        let found = allowed.find_map(|&(technique, least, finder)| {
-            finder.find(&board, workspace).map(|step| (technique, least + step.surcharge, step.effect))
-        });
-        let Some((hardest, tenths, effect)) = found.filter(|&(_, tenths, _)| tenths <= most_tenths) else {
+        let found = allowed.find_map(|rung @ (_, _, finder)| Some((rung, finder.find(&board, workspace)?)));
+        let Some((&(technique, least, finder), Deduction { ref effect, surcharge, ref reason })) = found else {
             return Difficulty::BeyondScale;
         };
-        if difficulty.tenths() < Some(tenths) {
-            difficulty = Difficulty::Rated { tenths, technique: hardest };
+        let tenths = least + surcharge;
+        if tenths > most_tenths {
+            return Difficulty::BeyondScale;
+        } else if difficulty.tenths() < Some(tenths) {
+            difficulty = Difficulty::Rated { tenths, technique };
         }
-        watch(hardest, &effect);
-        board.apply(&effect);
+        if let Some(steps) = &mut steps {
+            let cases = finder.cases(&board, workspace, *reason);
+            steps.push(Step { technique, tenths, change: effect.clone(), reason: *reason, cases });
+        }
+        board.apply(effect);
     }
     difficulty
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-    use crate::puzzles::sudoku::generate::Recipe;
-    use crate::puzzles::sudoku::shape::Shape;
-    use crate::simd::Simd;
-
-    #[test]
-    fn no_step_removes_a_digit_of_the_solution() {
-        let mut hardest_steps = BTreeSet::new();
-        let mut workspace = Workspace::default();
-        for puzzle in Recipe::new(Shape::NINE, 1, None, None).unwrap().make(Simd::best(), 0..3000).into_iter().flatten()
-        {
-            let solution: Vec<usize> = puzzle.solution.digits().map(|digit| usize::from(digit) - 1).collect();
-            let is_sound = |effect: &Effect| match effect {
-                Effect::Place { cell, digit } => solution[*cell] == *digit,
-                Effect::Remove(removed) => (0..81).all(|cell| removed[solution[cell]] >> cell & 1 == 0),
-            };
-            let watch = |technique, effect: &Effect| assert!(is_sound(effect), "{technique:?} in {:?}", puzzle.clues);
-            if let Difficulty::Rated { technique: hardest, .. } =
-                climb(puzzle.clues.nine().unwrap(), u8::MAX, &mut workspace, watch)
-            {
-                hardest_steps.insert(hardest as usize);
-            }
-        }
-        assert!(hardest_steps.len() >= 20 && hardest_steps.contains(&(Technique::DynamicChains as usize)));
-    }
 }

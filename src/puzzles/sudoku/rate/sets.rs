@@ -5,8 +5,9 @@
 //! leaves in its unit.
 
 use super::board::{
-    Board, COLUMNS, Effect, GEOMETRY, Nine, ROWS, boxes_columns_rows, cell_at, cells_at, count, first, members,
+    Board, COLUMNS, Change, GEOMETRY, Nine, ROWS, boxes_columns_rows, cell_at, cells_at, count, first, members,
 };
+use super::deduction::{Deduction, Reason, Set};
 
 /// Gives `take` each `size` of the `allowed` things that, with `choices`, have `total` choices together, and those
 /// choices. Sets come in the order of their bits as numbers.
@@ -40,7 +41,7 @@ pub fn undecided(things: &[Nine; 9], most: usize) -> Nine {
 }
 
 #[inline(always)]
-fn find(things: &[Nine; 9], size: usize, mut take: impl FnMut(Nine, Nine) -> Option<Effect>) -> Option<Effect> {
+fn find(things: &[Nine; 9], size: usize, mut take: impl FnMut(Nine, Nine) -> Option<Deduction>) -> Option<Deduction> {
     let allowed = undecided(things, size);
     if count(allowed) < size { None } else { find_sets(things, allowed, size, (0, 0), size, &mut take) }
 }
@@ -54,35 +55,38 @@ fn units_with_open(board: &Board, least: usize) -> impl Iterator<Item = usize> {
     boxes_columns_rows().filter(move |&unit| count(board.open[unit]) >= least)
 }
 
-pub fn naked<const SIZE: usize>(board: &Board) -> Option<Effect> {
+pub fn naked<const SIZE: usize>(board: &Board) -> Option<Deduction> {
     units_with_open(board, 2 * SIZE).find_map(|unit| {
         let cells = board.digits_in(unit);
         find(&cells, SIZE, |places, digits| {
-            is_of_use(&cells, places, digits).then(|| board.removal([(digits, cells_at(unit, 0o777 & !places))]))?
+            let effect = is_of_use(&cells, places, digits)
+                .then(|| board.removal([(digits, cells_at(unit, 0o777 & !places))]))??;
+            Some(effect.because(Reason::NakedSet(Set { unit, cells: cells_at(unit, places), digits })))
         })
     })
 }
 
-pub fn hidden<const SIZE: usize>(board: &Board) -> Option<Effect> {
+pub fn hidden<const SIZE: usize>(board: &Board) -> Option<Deduction> {
     units_with_open(board, 2 * SIZE + 1).find_map(|unit| {
         find(&board.places[unit], SIZE, |digits, places| {
-            is_of_use(&board.places[unit], digits, places)
-                .then(|| board.removal([(!digits, cells_at(unit, places))]))?
+            let cells = is_of_use(&board.places[unit], digits, places).then(|| cells_at(unit, places))?;
+            Some(board.removal([(!digits, cells)])?.because(Reason::HiddenSet(Set { unit, cells, digits })))
         })
     })
 }
 
-pub fn direct_hidden<const SIZE: usize>(board: &Board) -> Option<Effect> {
+pub fn direct_hidden<const SIZE: usize>(board: &Board) -> Option<Deduction> {
     units_with_open(board, SIZE + 1).find_map(|unit| {
         let places = &board.places[unit];
-        find(places, SIZE, |_, taken| {
+        find(places, SIZE, |digits, taken| {
             let digit = places.iter().position(|&places| count(places) > 1 && count(places & !taken) == 1)?;
-            Some(Effect::Place { cell: cell_at(unit, first(places[digit] & !taken)), digit })
+            let single = Change::Place { cell: cell_at(unit, first(places[digit] & !taken)), digit };
+            Some(single.because(Reason::HiddenSet(Set { unit, cells: cells_at(unit, taken), digits })))
         })
     })
 }
 
-pub fn fish<const SIZE: usize>(board: &Board) -> Option<Effect> {
+pub fn fish<const SIZE: usize>(board: &Board) -> Option<Deduction> {
     let kinds = [(COLUMNS, ROWS), (ROWS, COLUMNS)].into_iter();
     kinds.flat_map(|kinds| (0..9).map(move |digit| (kinds, digit))).find_map(|((base, cover), digit)| {
         let lines: [Nine; 9] = std::array::from_fn(|line| board.places[base + line][digit]);
@@ -93,7 +97,9 @@ pub fn fish<const SIZE: usize>(board: &Board) -> Option<Effect> {
         }
         find(&lines, SIZE, |bases, covers| {
             let losers = || cells_of(cover, covers) & !cells_of(base, bases);
-            is_of_use(&lines, bases, covers).then(|| board.removal([(1 << digit, losers())]))?
+            let effect = is_of_use(&lines, bases, covers).then(|| board.removal([(1 << digit, losers())]))??;
+            let cells = board.holders[digit] & cells_of(base, bases);
+            Some(effect.because(Reason::Fish { digit, has_rows_as_bases: base == ROWS, bases, covers, cells }))
         })
     })
 }

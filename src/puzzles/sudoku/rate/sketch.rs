@@ -1,6 +1,7 @@
 //! Small positions for the techniques' tests.
 
-use super::board::{Board, Effect, each_cell};
+use super::board::{Board, Change, each_cell};
+use super::deduction::Deduction;
 use crate::puzzles::square::at;
 use crate::puzzles::sudoku::shape::Shape;
 
@@ -21,12 +22,12 @@ pub fn among_blanks(cells: &str) -> Board {
 }
 
 /// Such as `r1c1=5`, or `r1c1-5 r2c1-5`.
-pub fn words(effect: Option<Effect>) -> String {
+pub fn words(deduction: Option<Deduction>) -> String {
     let word = |cell: usize, sign: char, digit: usize| format!("{}{sign}{}", Shape::NINE.square(cell), digit + 1);
-    match effect {
+    match deduction.map(|it| it.effect) {
         None => String::new(),
-        Some(Effect::Place { cell, digit }) => word(cell, '=', digit),
-        Some(Effect::Remove(removed)) => {
+        Some(Change::Place { cell, digit }) => word(cell, '=', digit),
+        Some(Change::Remove(removed)) => {
             let words = (0..9).flat_map(|digit| each_cell(removed[digit]).map(move |cell| word(cell, '-', digit)));
             words.collect::<Vec<_>>().join(" ")
         }

@@ -2,19 +2,20 @@
 //!
 //! Cells that see both lose z. In an XYZ-wing the pivot has z too, and they must see it as well.
 
-use super::board::{Board, Cells, Effect, count, each_cell, peers};
+use super::board::{Board, Cells, count, each_cell, first, peers};
+use super::deduction::{Deduction, Reason};
 
-pub fn xy(board: &Board) -> Option<Effect> {
+pub fn xy(board: &Board) -> Option<Deduction> {
     let [pairs, _] = board.pairs_and_triples();
     find(board, pairs, pairs)
 }
 
-pub fn xyz(board: &Board) -> Option<Effect> {
+pub fn xyz(board: &Board) -> Option<Deduction> {
     let [pairs, triples] = board.pairs_and_triples();
     find(board, triples, pairs)
 }
 
-fn find(board: &Board, pivots: Cells, pairs: Cells) -> Option<Effect> {
+fn find(board: &Board, pivots: Cells, pairs: Cells) -> Option<Deduction> {
     each_cell(pivots).find_map(|pivot| {
         let wings = peers(pivot) & pairs;
         let own = board.digits[pivot];
@@ -26,7 +27,13 @@ fn find(board: &Board, pivots: Cells, pairs: Cells) -> Option<Effect> {
                 return None;
             }
             let seeing_pivot = if own & z == 0 { Cells::MAX } else { peers(pivot) };
-            board.removal([(z, peers(one) & peers(other) & seeing_pivot)])
+            let effect = board.removal([(z, peers(one) & peers(other) & seeing_pivot)])?;
+            Some(
+                effect.because(Reason::Wing {
+                    cells: [pivot, one, other].map(|it| (it, board.digits[it])),
+                    digit: first(z),
+                }),
+            )
         })
     })
 }

@@ -1,7 +1,7 @@
 //! A solution as its pushes, with the position and the cost after each. The player walks the shortest way between them.
 
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Move;
-use crate::puzzles::sokoban::solve::bits::Bits;
 use crate::puzzles::sokoban::solve::budget::Budget;
 use crate::puzzles::sokoban::solve::finding::Objective;
 use crate::puzzles::sokoban::solve::maze::{Maze, Push, State};
@@ -89,7 +89,10 @@ impl<const N: usize> Route<N> {
 
     /// The squares on which a box stands while another is pushed.
     pub fn stops(&self, maze: &Maze<N>) -> Bits<N> {
-        self.boxes.iter().zip(&self.pushes).fold(maze.goals, |all, (&boxes, push)| all | boxes - Bits::only(push.from))
+        self.boxes
+            .iter()
+            .zip(&self.pushes)
+            .fold(maze.goals, |all, (&boxes, push)| all | (boxes - Bits::only(push.from)))
     }
 
     /// What the route has cost after so many pushes.

@@ -11,8 +11,8 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::route::{Cost, Prices, Route, cost};
+use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
-use crate::puzzles::sokoban::solve::bits::Bits;
 use crate::puzzles::sokoban::solve::budget::{Budget, table_bytes};
 use crate::puzzles::sokoban::solve::freeze;
 use crate::puzzles::sokoban::solve::maze::{Maze, Push, State, Way};

@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXor, Sub, SubAssign};
 
+use super::moves::Direction;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits<const N: usize>([u64; N]);
 
@@ -99,6 +101,23 @@ impl<const N: usize> Bits<N> {
             Bits(std::array::from_fn(|word| words[word] >> by | carry(word)))
         };
         if N > 64 && by >= 64 { lower(lower(self, 32), by - 32) } else { lower(self, by) }
+    }
+
+    /// Each square's neighbour in a direction, on a board whose rows start `stride` apart.
+    #[inline(always)]
+    pub fn stepped(self, direction: Direction, stride: usize) -> Self {
+        match direction {
+            Direction::Left => self.lowered(1),
+            Direction::Up => self.lowered(stride),
+            Direction::Right => self.raised(1),
+            Direction::Down => self.raised(stride),
+        }
+    }
+
+    /// All their neighbours.
+    #[inline(always)]
+    pub fn around(self, stride: usize) -> Self {
+        self.lowered(1) | self.raised(1) | self.lowered(stride) | self.raised(stride)
     }
 
     #[inline(always)]

@@ -1,0 +1,190 @@
+//! The values of one column of a Parquet row group, as they are gathered and then written.
+
+use bytes::Bytes;
+use parquet::basic::{LogicalType, Repetition, Type as Physical};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::errors::{ParquetError, Result};
+use parquet::file::writer::{SerializedColumnWriter, SerializedRowGroupWriter};
+use parquet::schema::parser::parse_message_type;
+use parquet::schema::types::Type as Schema;
+
+use crate::sinks::fields::Type;
+use crate::text::lines;
+
+type RowGroup<'a> = SerializedRowGroupWriter<'a, Vec<u8>>;
+
+const STEPS: &str = "message row { optional group steps (LIST) { repeated group list { required group element {
+    required binary technique (STRING);
+    required double rating;
+    required group effects (LIST) { repeated group list { required binary element (STRING); } }
+    required binary because (STRING);
+} } } }";
+/// The writer takes text as values that each own a share of it, so they are made for so many rows at a time.
+const BATCH: usize = 1024;
+
+pub fn schema(name: &str, kind: Type) -> Result<Schema> {
+    let (physical, logical) = match kind {
+        Type::Integer => (Physical::INT64, None),
+        Type::Real => (Physical::DOUBLE, None),
+        Type::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+        Type::Steps => return Ok(Schema::clone(&parse_message_type(STEPS)?.get_fields()[0])),
+    };
+    Schema::primitive_type_builder(name, physical)
+        .with_repetition(Repetition::OPTIONAL)
+        .with_logical_type(logical)
+        .build()
+}
+
+pub struct Gathered {
+    kind: Type,
+    /// For each row, 0 for null and else 1.
+    levels: Vec<i16>,
+    integers: Vec<i64>,
+    /// Any other value is text. Those that follow an equal one are only counted.
+    text: Vec<u8>,
+    /// The length of each text, and how many times it comes.
+    runs: Vec<(u32, u32)>,
+}
+
+impl Gathered {
+    pub fn new(kind: Type) -> Gathered {
+        Gathered { kind, levels: Vec::new(), integers: Vec::new(), text: Vec::new(), runs: Vec::new() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.levels[..]) + size_of_val(&self.integers[..]) + self.text.len() + size_of_val(&self.runs[..])
+    }
+
+    pub fn add_null(&mut self) {
+        self.levels.push(0);
+    }
+
+    /// `None` if the column is of another type.
+    #[inline(always)]
+    pub fn add_integer(&mut self, number: i64) -> Option<()> {
+        self.levels.push(1);
+        (self.kind == Type::Integer).then(|| self.integers.push(number))
+    }
+
+    #[inline(always)]
+    pub fn add_text(&mut self, text: &[u8]) -> Option<()> {
+        self.levels.push(1);
+        match self.runs.last_mut() {
+            Some((len, times)) if *len as usize == text.len() && (text.is_empty() || self.text.ends_with(text)) => {
+                *times += 1
+            }
+            _ => {
+                self.text.extend_from_slice(text);
+                self.runs.push((text.len() as u32, 1));
+            }
+        }
+        (self.kind != Type::Integer).then_some(())
+    }
+
+    /// It is empty afterwards.
+    pub fn write(&mut self, group: &mut RowGroup) -> Result<()> {
+        let mut text = Bytes::from(std::mem::take(&mut self.text));
+        let runs = self.runs.drain(..).map(move |(len, times)| (text.split_to(len as usize), times as usize));
+        match self.kind {
+            Type::Integer => write_whole::<Int64Type>(group, &self.integers, &self.levels, None)?,
+            Type::Real => {
+                let number = |text: &[u8]| lines::decode(text).parse().unwrap_or(f64::NAN);
+                let numbers: Vec<f64> =
+                    runs.flat_map(|(text, times)| std::iter::repeat_n(number(&text), times)).collect();
+                write_whole::<DoubleType>(group, &numbers, &self.levels, None)?;
+            }
+            Type::Text => write_text(group, runs, &self.levels)?,
+            Type::Steps => {
+                write_steps(group, runs.flat_map(|(text, times)| std::iter::repeat_n(text, times)), &self.levels)?
+            }
+        }
+        self.levels.clear();
+        self.integers.clear();
+        Ok(())
+    }
+}
+
+fn next_column<'a>(group: &'a mut RowGroup) -> Result<SerializedColumnWriter<'a>> {
+    group.next_column()?.ok_or_else(|| ParquetError::General("the schema lacks a column".to_owned()))
+}
+
+fn write_whole<T: DataType>(
+    group: &mut RowGroup,
+    values: &[T::T],
+    levels: &[i16],
+    repeats: Option<&[i16]>,
+) -> Result<()> {
+    let mut column = next_column(group)?;
+    column.typed::<T>().write_batch(values, Some(levels), repeats)?;
+    column.close()
+}
+
+fn write_text(group: &mut RowGroup, mut runs: impl Iterator<Item = (Bytes, usize)>, levels: &[i16]) -> Result<()> {
+    let (mut column, mut values) = (next_column(group)?, Vec::<ByteArray>::new());
+    let (mut text, mut left, mut is_all_alike) = (Bytes::new(), 0, false);
+    for levels in levels.chunks(BATCH) {
+        let len = levels.iter().filter(|&&level| level == 1).count();
+        // Most columns repeat themselves, and then the last batch serves again.
+        if is_all_alike && left >= len && values.len() >= len {
+            left -= len;
+        } else {
+            values.clear();
+            while values.len() < len {
+                if left == 0 {
+                    (text, left) = runs.next().unwrap_or((Bytes::new(), len));
+                }
+                let times = left.min(len - values.len());
+                values.extend(std::iter::repeat_n(ByteArray::from(text.clone()), times));
+                (left, is_all_alike) = (left - times, times == len);
+            }
+        }
+        column.typed::<ByteArrayType>().write_batch(&values[..len], Some(levels), None)?;
+    }
+    column.close()
+}
+
+/// The levels of a column in a list, which say where it has a value, and where a list goes on.
+#[derive(Default)]
+struct Nesting {
+    definitions: Vec<i16>,
+    repeats: Vec<i16>,
+}
+
+impl Nesting {
+    fn add(&mut self, definition: i16, repeat: i16) {
+        self.definitions.push(definition);
+        self.repeats.push(repeat);
+    }
+
+    fn write<T: DataType>(&self, group: &mut RowGroup, values: &[T::T]) -> Result<()> {
+        write_whole::<T>(group, values, &self.definitions, Some(&self.repeats))
+    }
+}
+
+/// Each list is a line for each step, with tabs between its technique, its rating in tenths, its sentence and its effects.
+fn write_steps(group: &mut RowGroup, mut lists: impl Iterator<Item = Bytes>, levels: &[i16]) -> Result<()> {
+    let ([mut of_steps, mut of_effects], mut ratings) = (<[Nesting; 2]>::default(), Vec::new());
+    let [mut techniques, mut sentences, mut effects] = <[Vec<ByteArray>; 3]>::default();
+    for &level in levels {
+        let list = (level == 1).then(|| lists.next()).flatten().unwrap_or_default();
+        if list.is_empty() {
+            [&mut of_steps, &mut of_effects].into_iter().for_each(|nesting| nesting.add(level, 0));
+        }
+        for (index, step) in lines::split(&list).enumerate() {
+            let (mut fields, repeat) = (step.split(|&byte| byte == b'\t'), i16::from(index > 0));
+            let shared = |field: &[u8]| ByteArray::from(list.slice_ref(field));
+            of_steps.add(2, repeat);
+            techniques.extend(fields.next().map(shared));
+            ratings.extend(fields.next().and_then(lines::number).map(|tenths| tenths as f64 / 10.0));
+            sentences.extend(fields.next().map(shared));
+            for (index, effect) in fields.enumerate() {
+                of_effects.add(3, if index > 0 { 2 } else { repeat });
+                effects.push(shared(effect));
+            }
+        }
+    }
+    of_steps.write::<ByteArrayType>(group, &techniques)?;
+    of_steps.write::<DoubleType>(group, &ratings)?;
+    of_effects.write::<ByteArrayType>(group, &effects)?;
+    of_steps.write::<ByteArrayType>(group, &sentences)
+}
