@@ -12,6 +12,7 @@ from pathlib import Path
 import curating
 import grading
 import levels
+import making
 import packs
 import publish
 from contests import Setup, checking, searching_and_replaying
@@ -53,6 +54,7 @@ def main() -> None:
         "collections": list(curating.contests(setup)),
         "solver": list(levels.contests(setup)),
         "packs": list(packs.contests(setup)),
+        "making": list(making.contests(setup)),
     }
     all_results: dict[str, Result] = {}
     for group, contests in groups.items():

@@ -1,7 +1,17 @@
 from collections.abc import Sequence
 from typing import Any, Self, TypeAlias, final
 
-__all__ = ["VERSION", "Grader", "Solutions", "count", "disguise", "generate", "generate_levels", "main", "names_reference"]
+__all__ = [
+    "VERSION",
+    "Grader",
+    "Solutions",
+    "count",
+    "disguise",
+    "generate",
+    "generate_levels",
+    "main",
+    "names_reference",
+]
 
 _Columns: TypeAlias = Sequence[tuple[str, object]]
 

@@ -153,4 +153,6 @@ def generate(
     [20, 20]
     """
     known = [_columns.sequence("against", against)]
-    return _native.generate_levels(n, known, jobs, seed=seed, size=size, boxes=boxes, length=length, max_steps=max_steps)
+    return _native.generate_levels(
+        n, known, jobs, seed=seed, size=size, boxes=boxes, length=length, max_steps=max_steps
+    )

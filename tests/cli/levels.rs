@@ -53,7 +53,10 @@ fn a_seed_gives_the_same_levels_everywhere_and_for_good() {
     let flags =
         ["40", "9 --length 50..70", "200 --size 7x5 --boxes 2", "2 --size 16 --boxes 6", "9 --size 13 --boxes 3"];
     let rows = flags.map(|flags| dir.run(&format!("sokoban --seed 1 --generate {flags}")).exits(0).out);
-    assert_eq!(rows.map(|rows| crc32fast::hash(rows.as_bytes())), [0; 5]);
+    assert_eq!(
+        rows.map(|rows| crc32fast::hash(rows.as_bytes())),
+        [3670157386, 158489910, 3131252872, 4234965056, 532241126]
+    );
 }
 
 #[test]

@@ -136,11 +136,18 @@ fn add_escape(escape: Escape, holders: Cells, text: &mut String) {
             say!(text, " uses up ", numbers(digits, AND), " in ", Unit(unit), ". ");
         }
         Escape::HiddenSet(Set { unit, cells: others, digits }) => {
-            say!(text, "So at most one of ", cells(holders, AND), " takes either, and in ", Unit(unit), ", ");
+            say!(
+                text,
+                "So at most one of ",
+                cells(holders, AND),
+                " takes either, and in ",
+                Unit(unit),
+                ", the digits "
+            );
             say!(text, numbers(digits, AND), " need that one and ", cells(others, AND), ". ");
         }
         Escape::Confined { digit, unit } => {
-            say!(text, "In ", Unit(unit), ", ", digit + 1, " must go in ", cells(holders, OR));
+            say!(text, "In ", Unit(unit), ", the ", digit + 1, " must go in ", cells(holders, OR));
             text.push_str(", and the other must take an extra digit. ");
         }
     }
@@ -167,7 +174,7 @@ impl Step {
             Reason::HiddenSingle { unit } => return single(unit, text),
             Reason::NakedSingle => return say!(text, cell, " has no candidate left but ", digit, "."),
             Reason::Locked { set: Set { unit, cells: own, digits }, other, single_in } => {
-                say!(text, "In ", Unit(unit), ", ", numbers(digits, AND), " can only go in ", cells(own, OR));
+                say!(text, "In ", Unit(unit), ", the ", numbers(digits, AND), " can only go in ", cells(own, OR));
                 say!(text, ", so it leaves the rest of ", Unit(other), ". ");
                 if let Some(third) = single_in {
                     text.push_str("Then ");
@@ -183,7 +190,7 @@ impl Step {
                     text,
                     "In ",
                     Unit(unit),
-                    ", ",
+                    ", the digits ",
                     numbers(digits, AND),
                     " can only go in ",
                     cells(own, AND),
@@ -197,7 +204,7 @@ impl Step {
             Reason::Fish { digit, has_rows_as_bases, bases, covers, cells: own } => {
                 let [base, cover] = if has_rows_as_bases { [ROWS, COLUMNS] } else { [COLUMNS, ROWS] }
                     .map(|kind| if kind == ROWS { "rows " } else { "columns " });
-                say!(text, "In ", base, numbers(bases, AND), ", ", digit + 1, " can only go in ", cells(own, OR));
+                say!(text, "In ", base, numbers(bases, AND), ", the ", digit + 1, " can only go in ", cells(own, OR));
                 say!(text, ", which uses it up in ", cover, numbers(covers, AND), ". ");
             }
             Reason::Wing { cells: [(pivot, own), (one, of_one), (other, of_other)], digit } => {
