@@ -83,6 +83,8 @@ impl Gathered {
 
     /// It is empty afterwards.
     pub fn write(&mut self, group: &mut RowGroup) -> Result<()> {
+        // With this byte an empty text has a real address. `memcmp` is far slower at a dangling one.
+        self.text.push(0);
         let mut text = Bytes::from(std::mem::take(&mut self.text));
         let runs = self.runs.drain(..).map(move |(len, times)| (text.split_to(len as usize), times as usize));
         match self.kind {
