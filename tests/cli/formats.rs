@@ -57,7 +57,7 @@ fn json_and_tsv_have_the_values_of_their_kin() {
 #[test]
 fn parquet_is_the_same_however_it_was_cut_and_has_bounded_groups() {
     let dir = Dir::new();
-    dir.file("a.txt", lines([PUZZLE; 600_000]));
+    dir.file("a.txt", lines([PUZZLE]).repeat(600_000));
     dir.run("sudoku a.txt -j 1 -o a.parquet").exits(0);
     dir.run("sudoku a.txt -j 3 -o b.parquet").exits(0);
     assert!(fs::read(dir.path("a.parquet")).unwrap() == fs::read(dir.path("b.parquet")).unwrap());
@@ -71,6 +71,7 @@ fn a_format_that_does_not_fit_its_file_is_refused_and_a_signal_leaves_none() {
     let dir = Dir::new();
     dir.run("nqueens 4 --format parquet").exits(2).says("-o");
     dir.run("nqueens 4 -o a.parquet.gz").exits(2).says("compressed");
+    dir.run("sudoku --summary-only -o a.parquet").exits(2).says("--summary-only");
     for name in ["a.parquet", "a.json"] {
         let mut running = dir.start(&format!("sudoku --generate 999999999 -o {name}"));
         eventually("the hidden file", || dir.names().pop());

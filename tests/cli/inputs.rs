@@ -85,7 +85,8 @@ fn tables_typed_in_other_ways() {
 #[test]
 fn latin_1_is_read_as_such() {
     batch("sokoban", [b"Caf\xe9\n", CORRIDOR.as_bytes()].concat()).has("title", "Café");
-    batch("sokoban", b"<a><Level Id='Caf\xe9 &amp; co'><L>#@$.#</L></Level></a>").has("title", "Café & co");
+    batch("sokoban", b"<a><Level Id='Caf\xe9 &amp; co'><L>#####</L><L>#@$.#</L><L>#####</L></Level></a>")
+        .has("title", "Café & co");
     batch("sudoku --keep by", [b"{\"by\":\"Ren\xe9\",\"grid\":\"", PUZZLE.as_bytes(), b"\"}"].concat())
         .has("by", "René");
 }

@@ -22,8 +22,8 @@ fn a_saved_pack_has_every_note_and_script_and_saves_to_itself() {
     dir.file("b.slc", slc).file("b.sol", "; found by Ed\nr\n");
     dir.in_pieces("sokoban a.sok b.slc --save all.sok").statuses("saved solved illegal bad_level solved");
     let comments = ":: Solution\n:: uuu\n\n:: ; Broken\n:: #@$$.#\n:: Author: Bob\n\n:: R\n\n\
-        :: Title: Fly\n:: Description: Two\n:: lines\n:: Email: a@example.org\n:: Copyright: Cy\n";
-    let second = format!("; x\n{CORRIDOR}Title: x\nCopyright: Di\n\nSolution 1/1\nR\n:: ; found by Ed\n");
+        :: Title: Fly\n:: Description: Two\n:: lines\n:: Email: a@example.org\n:: Copyright: Cy\n:: ; found by Ed\n";
+    let second = format!("; x\n{CORRIDOR}Title: x\nCopyright: Di\n\nSolution 1/1\nR\n");
     assert_eq!(dir.read("all.sok"), format!("{head}{CORNER}Title: One\n{kept}\n{comments}\n{second}"));
     dir.run("sokoban all.sok --save again.sok").statuses("saved solved solved").has("title", "One One x");
     assert_eq!(dir.read("again.sok"), dir.read("all.sok"));

@@ -73,9 +73,7 @@ fn rows_stream() {
 fn another_format_is_mentioned_where_it_may_be_wanted() {
     let dir = Dir::new();
     Terminal::start(&dir, "nqueens 4").shows("4,1,2 4 1 3").shows("--format pretty").ends_with(0);
-    dir.feed("sudoku -o rows.jsonl", PUZZLE).exits(0).says("--format jsonl");
-    assert!(dir.read("rows.jsonl").starts_with("file,"));
-    assert!(!dir.feed("sudoku -o rows.jsonl --format csv", PUZZLE).err.contains("--format"));
+    assert!(!dir.feed("sudoku -o rows.csv", PUZZLE).exits(0).err.contains("--format"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::ThreadPool;
 
 use super::collector::{Collector, Tally};
@@ -59,6 +59,12 @@ pub fn run(session: &Session, options: &Options, job: &impl Job) -> Result<Exit>
     let outputs = Outputs::new(session, options, &files)?;
     let inputs = job.inputs(sources.clone())?;
 
+    let format = session.row_format()?;
+    ensure!(
+        options.shown != Shown::None || !format.is_binary,
+        "--summary-only writes no table, so there is no {} file to make; drop -o",
+        format.name
+    );
     let output = session.compressed(outputs.open(session.output.as_deref())?)?;
     let format_hint = session.format_hint(&output).filter(|_| options.shown != Shown::None);
     let mut reports = job.sinks(console);

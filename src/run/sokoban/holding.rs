@@ -63,10 +63,14 @@ struct Holding<'a> {
 }
 
 impl Holding<'_> {
-    fn add_level(&mut self, level: &LevelRecord) -> Option<Fingerprint> {
+    /// One task may meet a level in several pieces, of which only the first adds it.
+    fn add_level(&mut self, level: &LevelRecord, is_continued: bool) -> Option<Fingerprint> {
         let (file, number) = (self.packed.index_of(level.file), level.number);
         if self.last.is_none_or(|(last, _)| last != (file, number)) {
             self.packed.pack.add_level(file, number, level.to_found());
+            if is_continued {
+                self.packed.pack.continue_level();
+            }
             let form = self
                 .replayer
                 .judge(self.setup, Some(level), None, None, |it| Some(it.start?.fingerprint(self.sameness)));
@@ -78,15 +82,12 @@ impl Holding<'_> {
 
 impl Receiver for Holding<'_> {
     fn begin(&mut self, level: &LevelRecord, scripts: LevelScripts, is_continued: bool) {
-        self.add_level(level);
-        if is_continued {
-            self.packed.pack.continue_level();
-        }
+        self.add_level(level, is_continued);
         self.reviewer.begin(self.setup, self.replayer, level, scripts);
     }
 
     fn attempt(&mut self, level: Option<&LevelRecord>, script: Option<&ScriptRecord>) {
-        let form = level.and_then(|level| self.add_level(level));
+        let form = level.and_then(|level| self.add_level(level, false));
         self.packed.attempts.push((form, self.reviewer.next(self.setup, self.replayer, level, script)));
         let Some(script) = script else { return self.packed.pack.add_missing() };
         let file = self.packed.index_of(script.file);

@@ -33,6 +33,15 @@ impl Phrase for Unit {
     }
 }
 
+/// Some of a cell's candidates.
+struct Extra(Nine, Cell);
+
+impl Phrase for Extra {
+    fn add_to(self, text: &mut String) {
+        say!(text, numbers(self.0, AND), " in ", self.1);
+    }
+}
+
 /// Some phrases between commas, and a word such as ` and ` before the last.
 struct List<I>(I, &'static str);
 
@@ -238,7 +247,8 @@ impl Step {
                 add_escape(escape, holders, text);
             }
             Reason::Grave { extras, holders, escape } => {
-                say!(text, "Without the extra ", numbers(extras, AND), " in ", cells(holders, AND));
+                let extras = each_cell(holders).zip(extras.into_iter().cycle());
+                say!(text, "Without the extra ", List(extras.map(|(cell, digits)| Extra(digits, Cell(cell))), AND));
                 text.push_str(", every blank would have two candidates, and every digit two places in a unit. ");
                 text.push_str("That leaves no solution, or several. ");
                 add_escape(escape, holders, text);

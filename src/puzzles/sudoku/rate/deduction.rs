@@ -63,9 +63,10 @@ pub enum Reason {
         holders: Cells,
         escape: Escape,
     },
-    /// All blanks would make a grave, but for the `extras` in the `holders`.
+    /// All blanks would make a grave, but for the `extras` of each of the `holders` in turn. More than nine holders share
+    /// no unit, so they all have the same one.
     Grave {
-        extras: Nine,
+        extras: [Nine; 9],
         holders: Cells,
         escape: Escape,
     },

@@ -40,7 +40,9 @@ pub fn grave(board: &Board) -> Option<Deduction> {
     let cells = extras.iter().copied().reduce(|all, cells| all | cells).filter(|&cells| cells != 0)?;
     let digits = extras_of(cells);
     let deduction = |effect: Option<Change>, surcharge: usize, escape: Escape| {
-        let reason = Reason::Grave { extras: digits, holders: cells, escape };
+        let mut holders = each_cell(cells);
+        let extras = std::array::from_fn(|_| holders.next().map_or(0, |cell| extras_of(1 << cell)));
+        let reason = Reason::Grave { extras, holders: cells, escape };
         Some(Deduction { effect: effect?, surcharge: surcharge as u8, reason })
     };
     if cells.is_power_of_two() {

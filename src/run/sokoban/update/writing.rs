@@ -18,6 +18,7 @@ use crate::sinks::output::{Output, resolved};
 use crate::sinks::totals::FileError;
 use crate::source::InputError;
 use crate::sync::lock;
+use crate::text::lines;
 
 /// `done` is called together with the renames, so that no signal comes between.
 pub fn write(files: &PackFiles, changes: &LevelChanges, setup: &Arc<Setup>, done: impl Fn()) -> Result<()> {
@@ -74,8 +75,8 @@ fn read(files: &PackFiles, texts: &[Vec<u8>], setup: &Arc<Setup>) -> Result<Read
 
 /// What a script says: whether it is a saved game, the counts in its title, and its moves or its fault.
 type ScriptContent = (bool, Option<[u64; 2]>, Result<Vec<u8>, String>);
-/// A level's title, board and scripts.
-type LevelContent<'a> = (&'a str, Option<&'a Vec<u8>>, Vec<ScriptContent>);
+/// A level's title, rows and scripts.
+type LevelContent<'a> = (&'a str, Vec<&'a [u8]>, Vec<ScriptContent>);
 
 /// What a pack says, once some changes have been made to it.
 fn contents<'a>(pack: &'a Stored, changes: &LevelChanges) -> (Vec<LevelContent<'a>>, Vec<ScriptContent>) {
@@ -91,7 +92,9 @@ fn contents<'a>(pack: &'a Stored, changes: &LevelChanges) -> (Vec<LevelContent<'
         let added = added.map(|letters| (false, Some(Objective::Moves.counts(letters)), Ok(letters.clone())));
         let mut scripts: Vec<ScriptContent> = kept.map(|(_, it)| script(it)).chain(added).collect();
         scripts.sort();
-        (&*level.title, level.board.as_ref().ok(), scripts)
+        // A board at the very end of a file gains a line end, so line ends are not compared.
+        let rows = lines::split(level.board.as_deref().unwrap_or_default()).filter(|row| !row.starts_with(b"::"));
+        (&*level.title, rows.map(lines::trim_end).collect(), scripts)
     };
     (pack.levels.iter().map(level).collect(), pack.strays.iter().map(script).collect())
 }
