@@ -55,7 +55,14 @@ def contests(setup: Setup) -> Iterator[tuple[str, Maker]]:
 
     def levels() -> Contest:
         peer = Entrant("gym-sokoban, 3 levels", python("gym_sokoban", GYM_SOKOBAN), says="made 3 levels")
-        return Contest("levels", "Make default levels", [generating("3,000 levels", 3000), peer], [], rounds=1)
+        ours = generating("3,000 levels", 3000)
+        return Contest(
+            "levels",
+            "Make default levels, a thousand for each of the peer's",
+            [ours, peer],
+            [(ours.name, peer.name)],
+            rounds=1,
+        )
 
     def large() -> Contest:
         ours = generating("10 levels", 10, "--size", "16", "--boxes", "6")

@@ -1,5 +1,7 @@
 //! The values of one column of a Parquet row group, as they are gathered and then written.
 
+use std::ops::Range;
+
 use bytes::Bytes;
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
@@ -85,20 +87,25 @@ impl Gathered {
     pub fn write(&mut self, group: &mut RowGroup) -> Result<()> {
         // With this byte an empty text has a real address. `memcmp` is far slower at a dangling one.
         self.text.push(0);
-        let mut text = Bytes::from(std::mem::take(&mut self.text));
-        let runs = self.runs.drain(..).map(move |(len, times)| (text.split_to(len as usize), times as usize));
+        let (text, mut end) = (Bytes::from(std::mem::take(&mut self.text)), 0);
+        let runs = self.runs.drain(..).map(|(len, times)| {
+            end += len as usize;
+            (end - len as usize..end, times as usize)
+        });
         match self.kind {
             Type::Integer => write_whole::<Int64Type>(group, &self.integers, &self.levels, None)?,
             Type::Real => {
                 let number = |text: &[u8]| lines::decode(text).parse().unwrap_or(f64::NAN);
                 let numbers: Vec<f64> =
-                    runs.flat_map(|(text, times)| std::iter::repeat_n(number(&text), times)).collect();
+                    runs.flat_map(|(range, times)| std::iter::repeat_n(number(&text[range]), times)).collect();
                 write_whole::<DoubleType>(group, &numbers, &self.levels, None)?;
             }
-            Type::Text => write_text(group, runs, &self.levels)?,
-            Type::Steps => {
-                write_steps(group, runs.flat_map(|(text, times)| std::iter::repeat_n(text, times)), &self.levels)?
-            }
+            Type::Text => write_text(group, &text, runs, &self.levels)?,
+            Type::Steps => write_steps(
+                group,
+                runs.flat_map(|(range, times)| std::iter::repeat_n(text.slice(range), times)),
+                &self.levels,
+            )?,
         }
         self.levels.clear();
         self.integers.clear();
@@ -121,23 +128,28 @@ fn write_whole<T: DataType>(
     column.close()
 }
 
-fn write_text(group: &mut RowGroup, mut runs: impl Iterator<Item = (Bytes, usize)>, levels: &[i16]) -> Result<()> {
-    let (mut column, mut values) = (next_column(group)?, Vec::<ByteArray>::new());
-    let (mut text, mut left, mut is_all_alike) = (Bytes::new(), 0, false);
+fn write_text(
+    group: &mut RowGroup,
+    text: &Bytes,
+    mut runs: impl Iterator<Item = (Range<usize>, usize)>,
+    levels: &[i16],
+) -> Result<()> {
+    let mut column = next_column(group)?;
+    let (mut values, mut sources) = (vec![ByteArray::from(text.slice(0..0)); BATCH], vec![0..0; BATCH]);
+    let (mut range, mut left) = (0..0, 0);
     for levels in levels.chunks(BATCH) {
         let len = levels.iter().filter(|&&level| level == 1).count();
-        // Most columns repeat themselves, and then the last batch serves again.
-        if is_all_alike && left >= len && values.len() >= len {
-            left -= len;
-        } else {
-            values.clear();
-            while values.len() < len {
-                if left == 0 {
-                    (text, left) = runs.next().unwrap_or((Bytes::new(), len));
+        for (value, source) in values.iter_mut().zip(&mut sources).take(len) {
+            if left == 0 {
+                (range, left) = runs.next().unwrap_or((0..0, len));
+            }
+            left -= 1;
+            // Taking a share is slow, and most columns repeat themselves, so a value of the last batch may serve again.
+            if *source != range {
+                *source = range.clone();
+                if *value.data() != text[range.clone()] {
+                    *value = text.slice(range.clone()).into();
                 }
-                let times = left.min(len - values.len());
-                values.extend(std::iter::repeat_n(ByteArray::from(text.clone()), times));
-                (left, is_all_alike) = (left - times, times == len);
             }
         }
         column.typed::<ByteArrayType>().write_batch(&values[..len], Some(levels), None)?;
