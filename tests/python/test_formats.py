@@ -55,7 +55,9 @@ def test_pandas_and_duckdb_read_every_format(run, tmp_path, name):
     else:
         frame = pd.read_parquet(path) if "parquet" in name else pd.read_csv(path, sep="\t" if "tsv" in name else ",")
     assert frame.to_dict("list") == expected
-    assert duckdb.sql(f"from '{path}'").fetchall() == list(zip(*expected.values(), strict=True))
+    # DuckDB's guess at a delimiter would be the `|` between a level's rows.
+    table = duckdb.read_csv(str(path), sep="\t") if "tsv" in name else duckdb.sql(f"from '{path}'")
+    assert table.fetchall() == list(zip(*expected.values(), strict=True))
 
 
 def test_the_package_gives_the_steps_of_the_command(run):
