@@ -5,6 +5,7 @@
 use crate::puzzles::random::Random;
 use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
+use crate::puzzles::sokoban::stepper::offset;
 
 /// The rows and columns that a stamp takes besides the walker's square. Each touches that or an earlier one.
 const STAMPS: [&[[isize; 2]]; 5] =
@@ -55,7 +56,7 @@ impl<const N: usize> Room<N> {
     /// Off the board it is no square.
     #[inline(always)]
     pub fn next(&self, square: usize, direction: Direction) -> usize {
-        square.wrapping_add([usize::MAX, self.stride.wrapping_neg(), 1, self.stride][direction as usize])
+        square.wrapping_add(offset(direction, self.stride))
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use crate::puzzles::sokoban::bits::Bits;
 use crate::puzzles::sokoban::moves::Direction;
+use crate::puzzles::sokoban::stepper::offset;
 use crate::puzzles::square::Square;
 
 /// Whether a search plays the level forward, or backward from its solved position.
@@ -55,7 +56,7 @@ impl<const N: usize> Maze<N> {
     /// Off the board it is no square.
     #[inline(always)]
     pub fn next(&self, square: usize, direction: Direction) -> usize {
-        square.wrapping_add([usize::MAX, self.stride.wrapping_neg(), 1, self.stride][direction as usize])
+        square.wrapping_add(offset(direction, self.stride))
     }
 
     #[inline(always)]
