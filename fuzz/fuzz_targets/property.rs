@@ -27,7 +27,8 @@ pub fn check(bytes: &[u8], records: &Written, passes: fn(&[u8], u8) -> bool) {
     // Inside a quoted field, a record that is no whole row is that field's text.
     let is_quoted = before.contains(&b'"') && after.contains(&b'"') && !matches!(text, [b'[' | b'{' | b'<', ..]);
     if !written::hides_what_follows(before) && !is_quoted {
-        for record in [record.clone(), written::damaged(record, choice())] {
+        let records = [record.clone(), written::damaged(record, choice())];
+        for record in records.into_iter().filter(|it| !written::is_short_word(it)) {
             let joined = [before, record.as_bytes(), after].concat();
             assert!(!passes(&joined, flags), "this passes: {:?}", String::from_utf8_lossy(&joined));
         }

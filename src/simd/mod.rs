@@ -25,7 +25,7 @@ mod stack;
 pub use dispatch::Simd;
 pub(crate) use lanes::unroll;
 pub use lanes::{ByteLanes, Bytes, Kernel, Lanes, MAX_BYTES, MAX_LANES, WordKernel, Words, shuffled, transposed};
-pub use positions::positions;
+pub use positions::{any_byte, count_bytes, positions};
 pub use scalar::Scalar;
 pub use stack::Stack;
 

@@ -1,4 +1,4 @@
-//! Finding bytes that lie close together, with the sixteen-byte vectors that every CPU of an architecture has.
+//! Finding and counting bytes, with the sixteen-byte vectors that every CPU of an architecture has.
 //!
 //! It needs no choice of level, so it is inlined into its caller. `memchr` makes a call for each find, which is most of
 //! the time when finds are a few bytes apart.
@@ -23,6 +23,30 @@ pub fn positions<const N: usize>(text: &[u8], wanted: [u8; N]) -> impl Iterator<
             Some(at)
         },
     )
+}
+
+/// Whether any byte passes `test`. It should have no branches, so that the compiler can vectorise the loops.
+#[inline(always)]
+pub fn any_byte(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    #[inline(always)]
+    fn in_part(part: &[u8], test: impl Fn(u8) -> bool) -> bool {
+        part.iter().fold(false, |any, &byte| any | test(byte))
+    }
+    let Some(last) = text.last_chunk::<16>() else { return in_part(text, test) };
+    // The early exit keeps the compiler from gathering bytes across blocks.
+    for block in text.as_chunks::<16>().0 {
+        if in_part(block, &test) {
+            return true;
+        }
+    }
+    in_part(last, test)
+}
+
+/// How many bytes pass `test`, which should have no branches.
+#[inline(always)]
+pub fn count_bytes(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    // Sums in bytes fill a vector, where sums in words would not.
+    text.chunks(224).map(|part| usize::from(part.iter().map(|&byte| u8::from(test(byte))).sum::<u8>())).sum()
 }
 
 /// The mask of the last `len` bytes of `text`, which must be fewer than 32.
@@ -67,5 +91,8 @@ fn the_positions_are_those_of_a_plain_search() {
         let text: Vec<u8> = (0..len).map(|_| b"abcdefg\0\xff"[random.usize(..9)]).collect();
         let expected: Vec<usize> = (0..len).filter(|&at| matches!(text[at], b'a' | 0xff)).collect();
         assert_eq!(positions(&text, [b'a', 0xff]).collect::<Vec<_>>(), expected, "{text:?}");
+        assert_eq!(any_byte(&text, |byte| byte == 0xff), text.contains(&0xff), "{text:?}");
+        assert_eq!(count_bytes(&text.repeat(9), |byte| matches!(byte, b'a' | 0xff)), 9 * expected.len(), "{text:?}");
     }
+    assert_eq!(count_bytes(&[0; 1000], |_| true), 1000);
 }

@@ -2,6 +2,9 @@
 
 use crate::text::lines;
 
+/// The longest id that is expected in a table's first field, which is the length of a UUID.
+pub const MAX_ID: usize = 36;
+
 /// What a known name in a header stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Known {
@@ -37,6 +40,9 @@ pub trait Cues: Send + Sync {
 
     /// Whether a field is meant as one whole record.
     fn is_record(&self, field: &[u8]) -> bool;
+
+    /// Whether a field is a whole record of one line with an id run on, as a lost line end leaves them.
+    fn runs_on_from_record(&self, field: &[u8]) -> bool;
 
     /// Whether a field is meant as one whole answer.
     fn is_answer(&self, field: &[u8]) -> bool {

@@ -37,12 +37,7 @@ pub trait Layout: Clone + PartialEq + Send + Sync + 'static {
     /// Moves `ahead` past the next piece of text, and classifies it. On a `Stop`, `self` must be left unchanged.
     fn claim(&mut self, ahead: &mut Ahead) -> Result<Claim<Self::Record>, Stop>;
 
-    /// The record or the fault that replaces a record past the size limit.
-    fn too_long(&self, _record: Self::Record) -> Result<Self::Record, Fault> {
-        Err(Fault::TooLong)
-    }
-
-    /// The record or the fault that replaces a record whose text holds a NUL or a merge conflict.
+    /// What replaces a record that is past the size limit, or whose text holds a NUL or a merge conflict.
     fn damaged(&self, _record: Self::Record, fault: Fault) -> Result<Self::Record, Fault> {
         Err(fault)
     }

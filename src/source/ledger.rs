@@ -65,7 +65,7 @@ impl Ledger {
                     self.follows_a_failure = false;
                     return Ok(Some(Entry { line, span: start..rest.at, record: Ok(record) }));
                 }
-                Ok(Claim::Record(record)) => layout.too_long(record),
+                Ok(Claim::Record(record)) => layout.damaged(record, Fault::TooLong),
                 Ok(other) => match self.fault_of(other, rest) {
                     Some(fault) => Err(fault),
                     None => match layout.note(rest.passed()) {

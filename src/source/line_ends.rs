@@ -2,11 +2,11 @@
 //!
 //! CRLF is left as it is, since closing the gap would cost more than all of a Sudoku check. Readers trim the CR.
 
-use crate::simd::Simd;
+use crate::simd::{Simd, count_bytes};
 use crate::text::lines;
 
 pub fn count(bytes: &[u8]) -> usize {
-    memchr::memchr_iter(b'\n', bytes).count()
+    count_bytes(bytes, |byte| byte == b'\n')
 }
 
 /// Makes every line of `bytes` end in LF. A CR at the very end counts as bare.

@@ -22,7 +22,7 @@ pub mod walk;
 pub mod xml;
 
 pub use ahead::{Ahead, Stop};
-pub use cues::{Cues, Detection, Known, Opening};
+pub use cues::{Cues, Detection, Known, MAX_ID, Opening};
 pub use decode::Storage;
 pub use error::InputError;
 pub use layout::{Claim, Entry, Layout};

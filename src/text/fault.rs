@@ -41,6 +41,8 @@ pub enum Fault {
     TooWide,
     #[error("a quoted field holds what looks like whole rows: a stray quote has swallowed them")]
     SwallowedRows,
+    #[error("found {0}, which starts with a record; expected the row's first field: a line end is lost")]
+    LostLineEnd(String),
     #[error("found {0}, which looks like a record but not in this file's layout; move it to a file of its own")]
     Misplaced(String),
     #[error("found the text {0}; under --strict, expected a record or a comment")]
@@ -109,6 +111,9 @@ impl Fault {
 
     /// Whether the fault means that a row's fields may belong to other rows or columns.
     pub fn is_damaged_row(&self) -> bool {
-        matches!(self, Fault::Wide { .. } | Fault::SwallowedRows | Fault::NothingAt(_) | Fault::Nul)
+        matches!(
+            self,
+            Fault::Wide { .. } | Fault::SwallowedRows | Fault::LostLineEnd(_) | Fault::NothingAt(_) | Fault::Nul
+        )
     }
 }

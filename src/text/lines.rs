@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::simd::any_byte;
+
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// The lines of `bytes`, without their LF.
@@ -57,26 +59,10 @@ fn trim_both_ends(text: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether any byte passes `test`. It should have no branches, so that the compiler can vectorise the loops.
-#[inline(always)]
-pub fn any(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
-    #[inline(always)]
-    fn in_part(part: &[u8], test: impl Fn(u8) -> bool) -> bool {
-        part.iter().fold(false, |any, &byte| any | test(byte))
-    }
-    let Some(last) = text.last_chunk::<16>() else { return in_part(text, test) };
-    for block in text.as_chunks::<16>().0 {
-        if in_part(block, &test) {
-            return true;
-        }
-    }
-    in_part(last, test)
-}
-
 /// Whether `text` contains any of `bytes`.
 #[inline(always)]
 pub fn has_any<const N: usize>(text: &[u8], bytes: [u8; N]) -> bool {
-    any(text, |byte| bytes.iter().fold(false, |any, &wanted| any | (wanted == byte)))
+    any_byte(text, |byte| bytes.iter().fold(false, |any, &wanted| any | (wanted == byte)))
 }
 
 /// Whether any two adjacent bytes pass `test`. It should have no branches, so that the compiler can vectorise it.
@@ -204,6 +190,9 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// The start of some text, in quotes, for a message.
 pub fn excerpt(bytes: &[u8]) -> String {
     const SHOWN: usize = 40;
+    if bytes.len() <= SHOWN && bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) {
+        return ["'", &decode(bytes), "'"].concat();
+    }
     let start: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').take(4 * SHOWN + 4).collect();
     let text = decode(&start);
     let mut characters = text.chars().map(|it| if it.is_control() { ' ' } else { it });

@@ -65,7 +65,10 @@ impl Tag {
         let is_closing = text.get(start + 1) == Some(&b'/');
         let word = &text[start + 1 + usize::from(is_closing)..];
         let ends_name = |rest: &&[u8]| !rest.first().is_some_and(|it| it.is_ascii_alphanumeric() || b"_-".contains(it));
-        let (name, rest) = names.iter().find_map(|&name| Some((name, lines::after(word, name).filter(ends_name)?)))?;
+        let initial = word.first()? | 0x20;
+        let mut starting_alike = names.iter().filter(|name| name.as_bytes()[0] == initial);
+        let (name, rest) =
+            starting_alike.find_map(|&name| Some((name, lines::after(word, name).filter(ends_name)?)))?;
         let end = rest.iter().take(MAX_ATTRIBUTES).position(|byte| b"<>\n".contains(byte));
         let end = end.filter(|&end| rest[end] == b'>' && (end == 0 || rest[0] == b' '));
         let span = start..text.len() - rest.len() + end.map_or(0, |end| end + 1);

@@ -1,5 +1,6 @@
 //! Nothing unread passes: no layout hides a bad record of any other.
 
+use crate::samples::{CLASH, PUZZLE};
 use crate::support::*;
 use crate::written::{self, Written};
 
@@ -24,12 +25,47 @@ fn no_bad_record_passes(Written { command, good, bad }: Written) {
             let (before, after) = host.split_at(at);
             if after.is_empty() || !written::hides_what_follows(before.as_bytes()) {
                 let damaged = (0..rounds).map(|_| written::damaged(record, rng.u64(..)));
-                texts.extend(damaged.chain([record.clone()]).map(|record| format!("{before}{record}{after}")));
+                let records = damaged.chain([record.clone()]).filter(|it| !written::is_short_word(it));
+                texts.extend(records.map(|record| format!("{before}{record}{after}")));
             }
         }
     }
     let passed = passing(command, &texts);
     assert!(passed.is_empty(), "{} of {} passed: {:#?}", passed.len(), texts.len(), &passed[..passed.len().min(40)]);
+}
+
+#[test]
+fn no_record_that_has_lost_its_line_end_hides_in_an_id() {
+    let rows = [("puzzle", PUZZLE), ("columns", "2 4 1 3"), ("level,moves", "#####|#@$.#|#####,R")];
+    for ((names, row), Written { command, bad, .. }) in
+        rows.into_iter().zip([written::sudoku(), written::queens(), written::sokoban()])
+    {
+        let mut texts = Vec::new();
+        for separator in [",", ";", "\t"] {
+            let [head, row] = [format!("id,{names}\n"), format!("7,{row}\n")].map(|it| it.replace(',', separator));
+            assert_eq!(passing(command, &[format!("{head}{row}")]).len(), 1);
+            for record in bad.iter().map(|it| it.trim_end()).filter(|it| !written::is_short_word(it)) {
+                texts.extend([0, 200].map(|rows| format!("{head}{0}{record}{row}{0}", row.repeat(rows))));
+            }
+        }
+        let passed = passing(command, &texts);
+        let odd_lines: Vec<_> =
+            passed.iter().map(|text| text.lines().skip(1).find(|it| !it.starts_with('7'))).collect();
+        assert!(passed.is_empty(), "{odd_lines:#?}");
+    }
+}
+
+#[test]
+fn a_lost_line_end_fails_one_row_among_any_ids() {
+    for id in ["7", "", "run 7", "2025-03-04 10:11:12", &format!("Solve {PUZZLE}"), &"0a".repeat(32)] {
+        let rows = format!("{id},{PUZZLE}\n").repeat(200);
+        let text = format!("id,puzzle\n{rows}{CLASH}8,{PUZZLE}\n{rows}");
+        for flags in ["", "--no-answers"] {
+            let run = Dir::new().file("a", &text).everywhere(&format!("sudoku a --only-failed {flags}"));
+            run.has("line", "202").statuses("malformed").detail(0, "a line end is lost");
+        }
+    }
+    batch("sudoku --no-answers", format!("response,puzzle\n{CLASH} is it,{PUZZLE}\n")).statuses("valid");
 }
 
 #[test]

@@ -37,6 +37,21 @@ fn an_answer_that_is_none_of_its_references_differs() {
 }
 
 #[test]
+fn a_reference_counts_after_any_records_without_one() {
+    let [puzzle, swapped] = two_ways();
+    let (note, reference) = (json!({"note": SOLUTION}), json!({"solution": SOLUTION}));
+    for [without, with] in [[note.clone(), reference.clone()], [note, reference].map(|it| json!({"metadata": it}))] {
+        let result = |mut around: Value| {
+            (around["question"], around["tries"]) = (json!(puzzle), json!([{"guess": swapped}]));
+            around
+        };
+        let results = [&without, &without, &without, &with, &with, &with, &without].map(|it| result(it.clone()));
+        batch("sudoku --records results[].tries[] --answer-column guess", json!({"results": results}).to_string())
+            .statuses("correct correct correct differs differs differs correct");
+    }
+}
+
+#[test]
 fn where_references_are_looked_for() {
     let [puzzle, swapped] = two_ways();
     let status =

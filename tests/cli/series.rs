@@ -77,6 +77,7 @@ pub fn all() -> Vec<Series> {
         sudoku("puzzle,solution\n", "%z,%a\n"),
         sudoku("id,rating,solution,source,puzzle\n", "%n,%f,%a,%w,%g\n"),
         sudoku("\"id\";\"quiz\";\"note\"\n", "\"%n\";\"%z\";\"%w; %w\"\n"),
+        sudoku("name,puzzle\n", "%w %n,%g\n"),
         sudoku("\tpuzzle\n", &format!("%n\t{nested}\n")),
         sudoku("", "{\"id\": %n, \"puzzle\": \"%g\", \"tags\": [\"%w\"], \"solution\": \"%a\"}\n"),
         sudoku("", &format!("{{\"board\": {nested}, \"about\": {{\"rating\": %f, \"by\": \"%w\\n\"}}}}\n")),

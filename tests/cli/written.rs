@@ -115,6 +115,11 @@ pub fn hides_what_follows(before: &[u8]) -> bool {
         || ["<!", "<?", "comment"].iter().any(|mark| text.contains(mark))
 }
 
+/// Whether a record is one short word with no line end. Run on into an id or a title, it cannot be told from those.
+pub fn is_short_word(record: &str) -> bool {
+    record.len() < 8 && !record.ends_with('\n')
+}
+
 /// A record with one character changed, added or lost, as `choice` has it. No line becomes a comment.
 pub fn damaged(record: &str, choice: u64) -> String {
     let symbols: Vec<char> = "0159.xQ#@$ \t\n,;:|/-_*\"'[]{}()<>=RlZ·".chars().collect();

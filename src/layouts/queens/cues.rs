@@ -1,8 +1,8 @@
 //! What a board looks like, and the names of its columns.
 
-use crate::source::{Cues, Detection, Known, Opening};
+use crate::source::{Cues, Detection, Known, MAX_ID, Opening};
 use crate::text::lines;
-use crate::text::queens::line::{Kind, classify};
+use crate::text::queens::line::{self, Kind, classify};
 use crate::text::queens::list::{MIN_SIZE, is_matrix, is_permutation};
 use crate::text::queens::symbols::*;
 use crate::text::queens::{board, drawing, prose};
@@ -24,6 +24,14 @@ pub fn is_damaged_number(line: &[u8]) -> bool {
 pub fn starts_with_board(line: &[u8]) -> bool {
     let digits = &line[..line.iter().take_while(|byte| byte.is_ascii_digit()).count()];
     digits.len() >= MIN_SIZE && BoardCues.is_record(digits)
+}
+
+/// Whether a field is a board with more after it: `2 4 1 37`, but not `2 4 1 3`, or the number `24137`.
+pub fn runs_on_from_board(field: &[u8]) -> bool {
+    let is_board =
+        |text: &[u8]| (tokens(text).count() >= MIN_SIZE || holds_row(text)) && line::read(text, false).is_ok();
+    let mut starts = (field.len().saturating_sub(MAX_ID)..field.len()).map(|len| &field[..len]);
+    BoardCues.resembles_record(field) && !is_board(field) && starts.any(is_board)
 }
 
 /// Whether a line is a row of a queen and one unknown symbol for all other squares: `Qxxx`, but not `Quiz`.
@@ -86,6 +94,10 @@ impl Cues for BoardCues {
     fn is_record(&self, field: &[u8]) -> bool {
         (tokens(field).nth(1).is_some() || field.contains(&b'/') || field.len() >= MIN_SIZE)
             && board::read(field, None, false).is_ok()
+    }
+
+    fn runs_on_from_record(&self, field: &[u8]) -> bool {
+        runs_on_from_board(field)
     }
 
     /// A part of a board is a column, a square, or a row of squares.

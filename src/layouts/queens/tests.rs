@@ -21,6 +21,7 @@ fn each_rule_accepts_and_refuses() {
     check(is_ornamented_title, "=== No 1 ===", "--Q-x");
     check(is_damaged_number, "24x3", "10x10");
     check(starts_with_board, "1234n,columns", "1999 results");
+    check(runs_on_from_board, "2 4 1 37", "2025-03-04 10:11:12");
     check(is_foreign_row, "Qxxx", "Quiz");
     check(holds_named_squares, "r1c2 r2c4 r3c1 r4c3", "run1 of set2");
     check(holds_list, "1 2 x x", "rows 1, 2");

@@ -100,6 +100,10 @@ impl Cues for LevelCues {
                 || self.confirms_lone_header(field))
     }
 
+    fn runs_on_from_record(&self, field: &[u8]) -> bool {
+        memchr::memrchr(b'#', field).is_some_and(|wall| wall + 1 < field.len() && self.is_record(&field[..=wall]))
+    }
+
     fn confirms_lone_header(&self, field: &[u8]) -> bool {
         self.takes_bare_levels && loaded(field, self.legend).is_some()
     }

@@ -135,18 +135,13 @@ impl Layout for Sok {
 
     /// A board stays a level, so that the title and the scripts under it do not go to the level above.
     fn damaged(&self, record: SokRecord, fault: Fault) -> Result<SokRecord, Fault> {
-        match (record.content, fault) {
-            (Content::Board, Fault::Nul) => Ok(SokRecord { content: Content::BoardWithNul, ..record }),
-            (_, fault) => Err(fault),
-        }
-    }
-
-    fn too_long(&self, record: SokRecord) -> Result<SokRecord, Fault> {
-        match record.content {
-            Content::Board | Content::BoardWithNul => Ok(SokRecord { content: Content::OversizeBoard, ..record }),
-            Content::Script | Content::WrappedScript => Ok(SokRecord { content: Content::OversizeScript, ..record }),
-            _ => Err(Fault::TooLong),
-        }
+        let content = match (record.content, fault) {
+            (Content::Board, Fault::Nul) => Content::BoardWithNul,
+            (Content::Board | Content::BoardWithNul, Fault::TooLong) => Content::OversizeBoard,
+            (Content::Script | Content::WrappedScript, Fault::TooLong) => Content::OversizeScript,
+            (_, fault) => return Err(fault),
+        };
+        Ok(SokRecord { content, ..record })
     }
 }
 

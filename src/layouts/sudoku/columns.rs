@@ -152,10 +152,15 @@ impl Chooser<'_> {
         let extract = self.settings.shared.extract;
         let candidate = |column: Column, field: Field<'a>, is_outer: bool| {
             let (name, has_reply, field) = (column.name(&self.header), chat::has_reply(&field), chat::prompt(field));
-            let is_grid =
-                field.text.len() >= notation.shape.cells() && field::puzzle(&field.text, notation, extract).is_ok();
-            let is_attempt =
-                is_grid || line::is_one_attempt(&field.text, notation) || (extract.is_some() && has_tag(&field.text));
+            // Named answers can only help to decide the symbols, and searching a response for a puzzle is slow.
+            let matters =
+                Some(&column) != self.answer.as_ref() || self.may_be_puzzle(&column) || notation.is_undecided();
+            let is_grid = matters
+                && field.text.len() >= notation.shape.cells()
+                && field::puzzle(&field.text, notation, extract).is_ok();
+            let is_attempt = is_grid
+                || (matters && line::is_one_attempt(&field.text, notation))
+                || (extract.is_some() && has_tag(&field.text));
             Candidate {
                 rank: puzzle_rank(name).unwrap_or(UNNAMED),
                 answer_name: names::answer(name),

@@ -3,7 +3,7 @@
 use super::line;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
-use crate::source::{Cues, Detection, Known, Opening};
+use crate::source::{Cues, Detection, Known, MAX_ID, Opening};
 use crate::text::sudoku::cells::{Cells, Plain};
 use crate::text::sudoku::notation::Notation;
 use crate::text::sudoku::{field, scan};
@@ -80,6 +80,21 @@ fn is_mostly_cells(line: &[u8], size: usize) -> bool {
         && !lines::is_date(line)
 }
 
+/// Whether a field is a grid with no word before it and more after it: `53..7…79 1.27`, but not `Solve 53..7…79 now`.
+fn runs_on_from_grid(field: &[u8], usual: &Notation) -> bool {
+    let is_word = |token: &&[u8]| token.len() > 1 && token.iter().all(u8::is_ascii_alphabetic);
+    let tokens = field.split(|&byte| line::is_separator(byte)).take_while(|token| !is_word(token));
+    let start = &field[..field.len().min(tokens.map(|token| token.len() + 1).sum())];
+    // A smaller grid is as short as an id.
+    let cells = usual.shape.cells().max(Shape::NINE.cells());
+    // Among separated cells, the id may spoil the last one, or count as one more.
+    let has_grid = || {
+        line::grid_tokens(start, usual).any(|(token, _)| (cells..=cells + MAX_ID).contains(&token.len()))
+            || (cells - 1..=cells + 1).contains(&line::longest_run_of_cells(start))
+    };
+    start.len() >= cells && has_grid() && scan::grid(field, usual).is_err()
+}
+
 fn is_filler(symbol: char) -> bool {
     symbol.is_whitespace() || ",;:|&\\\"'[]()".contains(symbol)
 }
@@ -99,6 +114,10 @@ impl Cues for GridCues {
         let is_grid =
             |notation: &Notation| field.len() >= notation.shape.cells() && scan::grid(field, notation).is_ok();
         self.candidates.iter().any(is_grid) || line::is_one_attempt(field, &self.usual)
+    }
+
+    fn runs_on_from_record(&self, field: &[u8]) -> bool {
+        runs_on_from_grid(field, &self.usual)
     }
 
     /// A part of a grid has no word, and is not a whole grid.
@@ -168,6 +187,7 @@ fn each_rule_accepts_and_refuses() {
     check(|it| is_structure(it, false), "Number of Givens: 32", "Result: none");
     check(|it| holds_grid(it, nine), &format!("Puzzle #1 {grid}"), "Sudoku #123456789");
     check(|it| holds_unknown_blanks(it, Shape::NINE), &grid.replace('.', "·"), &"0a1b2c3d".repeat(8));
+    check(|it| runs_on_from_grid(it, nine), &format!("{grid} 1.27"), &format!("Solve {grid} now"));
     check(is_large_grid_or_row, "A..B..C1....D..E", "my_hard.sudoku16");
     check(is_small_row, "1 1 . .", "0,1,2,3");
     check(|it| is_mostly_cells(it, 9), "> 530070000", "ID: 1234567890");

@@ -129,6 +129,11 @@ impl References {
         }
     }
 
+    /// Whether a row with this one's columns could have a reference field.
+    pub fn may_be_in(&self, row: &Row) -> bool {
+        self.beside.iter().any(|(parent, _)| row.has_start_of(parent)) || self.are_in(row)
+    }
+
     /// Whether a row has a reference field.
     pub fn are_in(&self, row: &Row) -> bool {
         let mut is_found = false;

@@ -29,11 +29,13 @@ use crate::text::{Extract, lines};
 
 type Recorded<'a> = Result<Record<'a>, InputError>;
 
-/// What was last read from the fields around the records.
+/// What was learnt from earlier rows, and from the fields around them.
 #[derive(Default)]
 struct Outer<'a> {
     puzzle: OuterCache<'a, Read<'a>>,
     references: ReferenceCache<'a>,
+    /// Whether the row is known to have no reference, from an earlier one with the same columns.
+    lacks_references: bool,
 }
 
 struct GridTable {
@@ -110,11 +112,17 @@ impl GridTable {
     fn hand_rows(&self, mut rows: Rows, receiver: &mut dyn Receiver) -> TaskEnd {
         let notation = &self.choice.notation;
         let (mut feeder, mut extras) = (Feeder::new(receiver, notation), Extras::default());
-        let outer = &mut Outer::default();
+        let (outer, mut are_columns_known) = (&mut Outer::default(), false);
         loop {
             let Some((run, text)) = rows.run_ahead().filter(|(run, _)| !run.pattern.grids.is_empty()) else {
                 if !rows.advance() {
                     return Ok(Notes { skipped: rows.skipped(), ..self.notes.clone() });
+                }
+                // Only the second row of a kind is asked, so that rows which all differ are not searched twice.
+                if !(rows.is_like_last && are_columns_known) {
+                    let may_have = |it: &References| it.may_be_in(&rows.row);
+                    outer.lacks_references = rows.is_like_last && !self.references.as_ref().is_some_and(may_have);
+                    are_columns_known = rows.is_like_last;
                 }
                 let record = self.record(&rows.row, rows.may_hide_answers, outer)?;
                 feeder.add(Record { kept: rows.row.kept(&self.kept), ..record });
@@ -169,7 +177,9 @@ impl GridTable {
         );
         let answer = self.responses.as_ref().map(|it| self.answer(row, it, &at.puzzle, notation)).transpose()?;
         let mut record = Record::answered(row.line, puzzle, answer);
-        if let (Some(references), Some(Ok(_))) = (&self.references, &record.attempt.answer) {
+        if let (Some(references), Some(Ok(_)), false) =
+            (&self.references, &record.attempt.answer, outer.lacks_references)
+        {
             record.attempt.references = references.of(row, notation, &mut outer.references);
         }
         Ok(record)

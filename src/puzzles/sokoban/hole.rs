@@ -2,6 +2,7 @@
 
 use super::level::{Level, OUTSIDE, WALL};
 use crate::puzzles::square::Square;
+use crate::simd::any_byte;
 
 /// Up to this width and height, each row fits one `u64` with its margins.
 const SMALL_SIDE: usize = 62;
@@ -18,11 +19,7 @@ pub fn is_framed(text: &[u8]) -> bool {
     }
     // A `|`, a run-length count or a bracketed group would move the walls, so none may occur.
     let is_plain = |byte: u8| (b' '..b'0').contains(&byte) & (byte != b'(') | (byte == b'@') | (byte == b'\n');
-    let are_plain = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & is_plain(byte));
-    let has_others = match text.last_chunk::<32>() {
-        Some(last) => text.as_chunks::<32>().0.iter().chain([last]).any(|block| !are_plain(block)),
-        None => !are_plain(text),
-    };
+    let has_others = any_byte(text, |byte| !is_plain(byte));
     rest == &text[..width] && !has_others && memchr::memchr_iter(b'\n', text).count() + 1 == rows
 }
 

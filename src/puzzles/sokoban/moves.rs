@@ -1,5 +1,7 @@
 //! Directions, and the moves that scripts are made of.
 
+use crate::simd::any_byte;
+
 /// The way that the player moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
@@ -82,19 +84,7 @@ impl Move {
 /// Whether some text consists only of LURD letters.
 #[inline(always)]
 pub fn are_letters(text: &[u8]) -> bool {
-    let are_all = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & Move::is_letter(byte));
-    match text.last_chunk::<16>() {
-        // The early exit keeps the compiler from gathering bytes across blocks.
-        Some(last) => {
-            for block in text.as_chunks::<16>().0 {
-                if !are_all(block) {
-                    return false;
-                }
-            }
-            are_all(last)
-        }
-        None => are_all(text),
-    }
+    !any_byte(text, |byte| !Move::is_letter(byte))
 }
 
 #[cfg(test)]

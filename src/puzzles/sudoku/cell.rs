@@ -2,6 +2,8 @@
 //!
 //! An ordinary 9x9 line is therefore a grid as it stands, and the kernels read it in place.
 
+use crate::simd::count_bytes;
+
 pub type Grid9 = [u8; 81];
 
 pub const BLANK: u8 = b'.';
@@ -20,7 +22,7 @@ pub fn is_filled(cell: u8) -> bool {
 }
 
 pub fn clues(cells: &[u8]) -> usize {
-    cells.iter().filter(|&&cell| is_filled(cell)).count()
+    count_bytes(cells, is_filled)
 }
 
 /// Whether 81 bytes are all digits or blanks. The loop has no early exit, so it is auto-vectorised.

@@ -67,8 +67,8 @@ impl<'a, 'r> KernelReceiver<'a, 'r> {
         self.judging.recorder.record_solved(&SolvedReplays { file, rows, has_solution_column });
     }
 
-    /// Records the script of the trial at `index`, which is not known to pass. It is replayed if the kernel has not played it, if its title
-    /// bears on its verdict, or if a sink needs its last position.
+    /// Records the script of the trial at `index`, which is not known to pass. It is replayed if the kernel has not
+    /// played it, if its title bears on its verdict, or if a sink needs its last position.
     #[inline(never)]
     fn record_other(&mut self, index: usize, level: &LevelRecord, script: &ScriptRecord) {
         let (trial, Judging { setup, recorder, .. }) = (&self.trials[index], &mut self.judging);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::simd::any_byte;
 use crate::sinks::encoder::Encoder;
 use crate::sinks::fields::{Column, Fields, Value};
 use crate::sinks::outcome::{Outcome, Solved};
 use crate::sinks::palette::Palette;
 use crate::sinks::picture::Picture;
 use crate::source::table::Field;
-use crate::text::lines;
 
 pub struct Format {
     pub name: &'static str,
@@ -163,5 +163,5 @@ pub fn is_harmless(text: &[u8]) -> bool {
 /// Whether text has a byte that CSV or JSON may need to escape.
 #[inline]
 pub fn has_special_byte(text: &str) -> bool {
-    lines::any(text.as_bytes(), |byte| (byte < b' ') | (byte == b'"') | (byte == b',') | (byte == b'\\'))
+    any_byte(text.as_bytes(), |byte| (byte < b' ') | (byte == b'"') | (byte == b',') | (byte == b'\\'))
 }

@@ -105,36 +105,45 @@ impl Segment {
 }
 
 /// A short record with no holes, repeated until it fills whole vectors, so that comparing wastes no lanes.
+///
+/// A byte matches if it is the table's entry at its low nibble XOR its place's key. The key of a cell is 0, and each
+/// fixed byte has a key of its own, so one lookup tests both kinds.
 pub(super) struct Tile {
-    /// Zero for a cell, and else the fixed byte with its top bit set, which makes a lookup give zero.
-    blocks: Vec<Aligned>,
-    /// The symbols, indexed by their low nibble.
-    symbols: [u8; 16],
+    keys: Vec<Aligned>,
+    table: [u8; 16],
 }
 
 #[repr(align(64))]
 struct Aligned([u8; MAX_BYTES]);
 
 impl Tile {
-    /// Returns `None` if two symbols have the same low nibble, or if a fixed byte is not ASCII.
+    /// Returns `None` unless the symbols and the fixed bytes are ASCII, and fit the table.
     pub fn of(record: &[Option<u8>], symbols: &[u8]) -> Option<Tile> {
-        // The entry of a nibble that no symbol has must differ from every byte with that nibble.
-        let mut table = [0xff; 16];
-        let are_apart = symbols.iter().all(|&it| std::mem::replace(&mut table[usize::from(it % 16)], it) == 0xff);
-        let byte = |at: usize| record[at % record.len()].map_or(0, |fixed| fixed | 0x80);
-        let block = |index: usize| Aligned(std::array::from_fn(|at| byte(index * MAX_BYTES + at)));
-        let blocks = (0..record.len() >> record.len().trailing_zeros().min(1)).map(block);
-        (are_apart && record.len() < 256 && record.iter().flatten().all(u8::is_ascii))
-            .then(|| Tile { blocks: blocks.collect(), symbols: table })
+        // No byte matches this entry, since a lookup gives 0 for every byte that is not ASCII.
+        const FREE: u8 = 0xff;
+        let (mut table, mut key_of) = ([FREE; 16], [0; 128]);
+        let mut enter = |byte: u8, key: u8| {
+            let entry = &mut table[usize::from((byte ^ key) % 16)];
+            (*entry == FREE && byte.is_ascii()).then(|| *entry = byte)
+        };
+        symbols.iter().try_for_each(|&symbol| enter(symbol, 0)).filter(|()| record.len() < 256)?;
+        for &byte in record.iter().flatten() {
+            if *key_of.get(usize::from(byte))? == 0 {
+                key_of[usize::from(byte)] = (1..16).find(|key| !key_of.contains(key) && enter(byte, *key).is_some())?;
+            }
+        }
+        let key = |at: usize| record[at % record.len()].map_or(0, |fixed| key_of[usize::from(fixed)]);
+        let block = |index: usize| Aligned(std::array::from_fn(|at| key(index * MAX_BYTES + at)));
+        Some(Tile { keys: (0..record.len() >> record.len().trailing_zeros().min(1)).map(block).collect(), table })
     }
 
     #[inline(always)]
     fn matches<L: ByteLanes>(&self, lanes: L, text: &[u8]) -> bool {
-        let (mut faults, symbols) = (lanes.splat(0), lanes.table(&self.symbols));
-        for (bytes, Aligned(block)) in text.as_chunks::<MAX_BYTES>().0.iter().zip(&self.blocks) {
+        let (mut faults, table) = (lanes.splat(0), lanes.table(&self.table));
+        for (bytes, Aligned(keys)) in text.as_chunks::<MAX_BYTES>().0.iter().zip(&self.keys) {
             for at in (0..MAX_BYTES).step_by(L::BYTES) {
-                let (bytes, fixed) = (lanes.load_bytes(&bytes[at..]), lanes.load_bytes(&block[at..]));
-                faults = faults | (symbols.lookup(bytes | fixed) | fixed & lanes.splat_byte(0x7f)) ^ bytes;
+                let bytes = lanes.load_bytes(&bytes[at..]);
+                faults = faults | table.lookup(bytes ^ lanes.load_bytes(&keys[at..])) ^ bytes;
             }
         }
         faults.nonzero() == 0
@@ -253,7 +262,7 @@ impl<P: Plan> Kernel for Scan<'_, P> {
         if let Some(len) = pattern.fixed_len() {
             let end = max.min(until.div_ceil(len).saturating_add(P::NEEDS_SUCCESSOR.into())) * len;
             while let Some(tile) = &pattern.tile
-                && let Some(records) = text[..end.min(text.len())].get(at..at + tile.blocks.len() * MAX_BYTES)
+                && let Some(records) = text[..end.min(text.len())].get(at..at + tile.keys.len() * MAX_BYTES)
                 && tile.matches(lanes, records)
             {
                 at += records.len();

@@ -225,7 +225,8 @@ impl<'a> Row<'a> {
         })
     }
 
-    pub(super) fn has_start_of(&self, column: &Column) -> bool {
+    /// Whether the row has a column, or the column that it is nested in.
+    pub fn has_start_of(&self, column: &Column) -> bool {
         self.position(column).is_some()
             || matches!(column, Column::Path(inside) if self.position(&inside.root).is_some())
     }

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::json::ValueInfo;
+use super::json_text::{self, End};
 use super::row::Row;
 use super::splitter::{self, fields_of_line, pass_row};
-use crate::source::{Ahead, Claim, Cues, Stop};
+use crate::source::{Ahead, Claim, Cues, MAX_ID, Stop, titles};
 use crate::text::{Fault, lines};
 
 /// The separator that Excel's `sep=;` line names.
@@ -30,6 +31,24 @@ fn is_plainly_words(text: &[u8]) -> bool {
     has_run(2, |byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
         && !has_run(9, |byte| byte.is_ascii_digit() || b"._".contains(byte))
         && !has_run(3, |&byte| byte == b'#')
+}
+
+/// Whether a byte may be part of a plain id. No record with an id run on is `MAX_ID` or fewer of these.
+#[inline]
+pub fn is_in_plain_id(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"._-".contains(&byte)
+}
+
+#[inline]
+pub fn is_plain_id(field: &[u8]) -> bool {
+    field.len() <= MAX_ID && field.iter().all(|&byte| is_in_plain_id(byte))
+}
+
+/// Whether JSON data has more text after it: `{"a": 1}7` and `[[1, 2]]7`, but not `{"a": 1}` or `[7] easy`.
+fn runs_on_from_json(field: &[u8]) -> bool {
+    let opens_list = matches!(field, [b'[', b'"', ..] | [b'[', b'[', b'"' | b'[' | b'0'..=b'9', ..]);
+    (opens_list || titles::opens_object(field))
+        && matches!(json_text::loose_end(field), End::At(len) if len < field.len())
 }
 
 #[derive(Clone)]
@@ -119,13 +138,25 @@ impl Delimited {
         Ok(if is_blank { Claim::Structure } else { Claim::Record(ValueInfo::default()) })
     }
 
+    /// Whether a row's first field holds the line above it, which has lost its line end.
+    #[inline]
+    pub fn holds_lost_line(&self, first_field: &[u8]) -> bool {
+        match lines::trim(first_field) {
+            [b'"', .., b'"'] => false,
+            field => !is_plain_id(field) && (runs_on_from_json(field) || self.cues.runs_on_from_record(field)),
+        }
+    }
+
     /// Splits a row's raw text into cells, and sets any fault. `read` has the columns in use, the record's first.
     #[inline]
-    pub fn fill(&self, row: &mut Row, read: &[usize]) {
+    pub fn fill(&self, row: &mut Row, read: &[usize], starts_with_id: bool) {
         let mut ahead = Ahead::new(row.raw, 0, true);
         assert!(splitter::split(&mut ahead, self.separator, row).is_ok(), "the row was cut in the same way");
         if let Some(expected) = self.width.filter(|&width| row.cells.len() > width && row.filled_width() > width) {
             row.fault = Some(Fault::Wide { found: row.filled_width(), expected });
+        } else if let Some(first) = row.cells.first().filter(|it| starts_with_id && self.holds_lost_line(it.written()))
+        {
+            row.fault = Some(Fault::LostLineEnd(lines::excerpt(first.written())));
         } else if let (2.., Some(&record)) = (ahead.line, read.first()) {
             let has_lines = |index: &usize| !read.contains(index) && row.cells[*index].written().contains(&b'\n');
             if (0..row.cells.len()).filter(has_lines).any(|index| self.hides_a_row(row, index, record)) {
@@ -153,5 +184,9 @@ impl Delimited {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    crate::text::check(is_plainly_words, "made by Ann, 2025", "level,#####");
+    use crate::text::check;
+    check(is_plainly_words, "made by Ann, 2025", "level,#####");
+    check(is_plain_id, "run-7.a", "2 4 1 37");
+    check(runs_on_from_json, r#"{"a": 1}7"#, r#"{"a": 1}"#);
+    check(runs_on_from_json, "[[1, 2]]7", "[7] easy");
 }

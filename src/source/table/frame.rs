@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::json_text::{self, children, range_in};
 use super::nested::{Body, Cursor, Members, Nested, Scope};
 use super::survey::{SAMPLED, Survey};
@@ -151,7 +153,7 @@ impl<'a> Frame<'a> {
         let mut columns: Vec<(Range<usize>, usize)> = self.columns.iter().map(|it| (place(it.1), 1)).collect();
         Ok(std::iter::from_fn(move || {
             let (text, mut start) = (chunk.bytes(), 0);
-            let mut cells = Members { names: names.clone(), values: Vec::with_capacity(names.len()) };
+            let mut cells = Members { names: names.clone(), values: SmallVec::with_capacity(names.len()) };
             let mut add = |cell: &[u8]| cells.values.push(range_in(text, cell));
             for (column, at) in &mut columns {
                 let (_, cell) = json_text::next_child(&text[column.clone()], at)?;

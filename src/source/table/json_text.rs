@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::simd::positions;
+use crate::simd::{count_bytes, positions};
 use crate::text::{DEPTH_LIMIT, Fault, lines};
 
 const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
@@ -125,8 +125,7 @@ pub fn loose_end(text: &[u8]) -> End {
 
 pub fn is_too_deep(value: &[u8]) -> bool {
     // A quick count includes the brackets in strings. Those seldom reach the limit, so the exact check is rare.
-    let count =
-        |block: &[u8], bracket: u8| usize::from(block.iter().map(|it| u8::from(it | 0x20 == bracket)).sum::<u8>());
+    let count = |block: &[u8], bracket: u8| count_bytes(block, |byte| byte | 0x20 == bracket);
     let mut depth = 0;
     let may_be_too_deep = |block: &[u8]| {
         let peak = depth + count(block, b'{');
@@ -247,16 +246,23 @@ pub fn range_in(text: &[u8], part: &[u8]) -> Range<usize> {
 /// A member's key, which is empty for an element, and its value.
 pub type Child<'a> = (Cow<'a, [u8]>, &'a [u8]);
 
-/// The next child of a strict array or object. The offset `at` must start at 1, and is moved past the child.
+/// Moves `at` to the next key or value of a strict array or object, or to its closing bracket.
+#[inline(always)]
+pub fn pass_separators(parent: &[u8], at: &mut usize) {
+    while let Some([0..=b' ' | b',' | b':', after @ ..]) = parent.get(*at..) {
+        // Indentation is passed several spaces at a time.
+        *at += 1 + after.first_chunk().map_or(0, |&it| (u64::from_le_bytes(it) ^ SPACES).trailing_zeros() as usize / 8);
+    }
+}
+
+/// The next child of a strict array or object, which other text may follow. The offset `at` must start at 1, and is
+/// moved past the child, or to the closing bracket.
+#[inline]
 pub fn next_child<'a>(parent: &'a [u8], at: &mut usize) -> Option<Child<'a>> {
     let mut next_value = || {
-        while let [0..=b' ' | b',' | b':', after @ ..] = parent.get(*at..)? {
-            // Indentation is passed several spaces at a time.
-            *at += 1 + after
-                .first_chunk()
-                .map_or(0, |&it| (u64::from_le_bytes(it) ^ SPACES).trailing_zeros() as usize / 8);
-        }
-        let value = &parent[*at..][..value_len(&parent[*at..])?];
+        pass_separators(parent, at);
+        let value = parent.get(*at..)?;
+        let value = &value[..value_len(value)?];
         *at += value.len();
         Some(value)
     };

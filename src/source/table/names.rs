@@ -79,6 +79,11 @@ pub fn is_only_reference(name: &str) -> bool {
     find(&REFERENCES[2..], name).is_some()
 }
 
+/// Whether a column with this name may hold ids, as `no` may and `prompt` and `solution` may not.
+pub fn may_name_id(name: &str) -> bool {
+    !is_any_answer(name) && !is_model_output(name) && find(&REFERENCES, name).or(find(&PROMPTS, name)).is_none()
+}
+
 /// Whether this is a usual key for an object's text, whoever wrote that.
 pub fn is_text(name: &str) -> bool {
     ["text", "content", "message"].contains(&name)

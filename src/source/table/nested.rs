@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::chat::{Chat, MESSAGES};
 use super::json;
 use super::json_text::{self, range_in};
@@ -18,7 +20,7 @@ const MAX_MEMBERS: usize = 1 << 12;
 /// Keys, which objects that are alike share, and where their values lie. Keys past the last value are no columns.
 pub struct Members {
     pub names: Arc<[Arc<str>]>,
-    pub values: Vec<Range<usize>>,
+    pub values: SmallVec<[Range<usize>; 4]>,
 }
 
 /// An object around some records.
@@ -137,15 +139,21 @@ pub fn records(mut cursor: Cursor, value: Range<usize>, path: Arc<Path>, steps: 
     let mut next = Some(Place { value, steps, scope: None });
     // The lists that `[]` is stepping through, each with the offset of its next child.
     let mut lists: Vec<(Place, usize)> = Vec::new();
-    // For each step, the keys of the last object that it entered.
-    let mut names = vec![Arc::default(); path.0.len()];
+    let mut keys = vec![Keys::default(); path.0.len()];
     std::iter::from_fn(move || {
         let text = chunk.bytes();
+        // Whether the next value's range runs on to the end of its list. Entering an object finds its end anyway.
+        let mut is_unmeasured = false;
         loop {
             let Some(Place { value: range, steps, mut scope }) = next.take() else {
                 let (list, at) = lists.last_mut()?;
-                let child = json_text::next_child(&text[list.value.clone()], at);
-                next = child.map(|it| Place { value: range_in(text, it.1), scope: list.scope.clone(), ..*list });
+                let all = &text[list.value.clone()];
+                json_text::pass_separators(all, at);
+                is_unmeasured =
+                    (all[0], all[*at]) == (b'[', b'{') && matches!(path.0.get(list.steps), Some(Step::Key(_)));
+                let child =
+                    if is_unmeasured { Some(&all[*at..]) } else { json_text::next_child(all, at).map(|it| it.1) };
+                next = child.map(|it| Place { value: range_in(text, it), scope: list.scope.clone(), ..*list });
                 lists.pop_if(|_| next.is_none());
                 continue;
             };
@@ -161,7 +169,10 @@ pub fn records(mut cursor: Cursor, value: Range<usize>, path: Arc<Path>, steps: 
                     Ok(Some(value))
                 }
                 Some(Step::Key(key)) if value.starts_with(b"{") => {
-                    let (inner, around) = enter(text, value, key, &path.0[steps + 1..], &mut names[steps]);
+                    let (inner, around, len) = enter(text, value, key, &path.0[steps + 1..], &mut keys[steps]);
+                    if let Some((_, at)) = lists.last_mut().filter(|_| std::mem::take(&mut is_unmeasured)) {
+                        *at += len;
+                    }
                     scope = Some(Arc::new(Scope { outer: scope, ..around }));
                     cursor.is_scope_new = true;
                     inner
@@ -176,28 +187,36 @@ pub fn records(mut cursor: Cursor, value: Range<usize>, path: Arc<Path>, steps: 
     })
 }
 
-/// The value of a key, and the rest of its object. A key that is given twice is a fault.
+/// The keys of the last object that a step entered, with the step's own key last. The next object usually has the same.
+#[derive(Clone, Default)]
+struct Keys {
+    names: Arc<[Arc<str>]>,
+    repeated: Option<Fault>,
+}
+
+/// The value of a key, the rest of its object, and the object's length. A key that is given twice is a fault.
 fn enter<'a>(
     text: &[u8],
     object: &'a [u8],
     key: &str,
     later: &[Step],
-    names: &mut Arc<[Arc<str>]>,
-) -> (Result<Option<&'a [u8]>, Fault>, Scope) {
-    let (mut inner, mut fault, mut keys, mut values) = (None, None, Vec::with_capacity(8), Vec::with_capacity(8));
-    for (name, value) in json_text::children(object) {
+    keys: &mut Keys,
+) -> (Result<Option<&'a [u8]>, Fault>, Scope, usize) {
+    let (mut inner, mut fault, mut values, mut are_same, mut at) = (None, None, SmallVec::new(), true, 1);
+    while let Some((name, value)) = json_text::next_child(object, &mut at) {
         if *name == *key.as_bytes() {
             fault = inner.replace(value).map(|_| Fault::RepeatedKey(lines::excerpt(&name)));
-        } else if keys.len() < MAX_MEMBERS {
-            keys.push(name);
+        } else if values.len() < MAX_MEMBERS {
+            are_same &= keys.names.get(values.len()).is_some_and(|it| *it.as_bytes() == *name);
             values.push(range_in(text, value));
         }
     }
-    keys.push(key.as_bytes().into());
-    if !names.iter().map(|name| name.as_bytes()).eq(keys.iter().map(|key| &**key)) {
-        *names = keys.iter().map(|key| lines::decode(key).into()).collect();
+    if !are_same || keys.names.len() != values.len() + 1 {
+        let others = json_text::children(object).map(|it| it.0).filter(|name| **name != *key.as_bytes());
+        keys.names = others.take(values.len()).map(|name| lines::decode(&name).into()).chain([key.into()]).collect();
+        keys.repeated = json::repeated_key(&keys.names[..values.len()]);
     }
-    let fault = json::repeated_key(&names[..values.len()]).or(fault);
+    let fault = keys.repeated.clone().or(fault);
     let without_records = |value: &[u8]| match later.iter().position(|step| *step == Step::Each) {
         None => Some(value.to_vec()),
         Some(0) => None,
@@ -207,6 +226,6 @@ fn enter<'a>(
         }
     };
     let rest = inner.filter(|_| fault.is_none()).and_then(without_records).map_or(b"null".into(), Cow::Owned);
-    let members = Members { names: names.clone(), values };
-    (fault.map_or(Ok(inner), Err), Scope { members, path_value: Some(rest), outer: None })
+    let members = Members { names: keys.names.clone(), values };
+    (fault.map_or(Ok(inner), Err), Scope { members, path_value: Some(rest), outer: None }, at + 1)
 }

@@ -1,11 +1,12 @@
 //! The pattern of a table's rows. Keys and punctuation are fixed, a grid is cells, and every other value is a hole.
 
 use super::columns::{Column, Header};
-use super::delimited::Delimited;
+use super::delimited::{Delimited, is_in_plain_id, is_plain_id};
 use super::json::Json;
 use super::row::{Cell, Row};
 use super::{json_text, names};
 use crate::simd::ByteLanes;
+use crate::source::MAX_ID;
 use crate::source::pattern::{Draft, Match, Plan, Span};
 use crate::text::lines;
 
@@ -18,6 +19,8 @@ pub struct Usage {
     pub header: Header,
     /// The indices of the columns that are read, the record's first.
     pub read: Vec<usize>,
+    /// Whether the first column holds no record, answer or prompt, so that no record belongs there.
+    pub starts_with_id: bool,
     /// Set if other fields are searched for answers: the chosen columns, and the minimum length of an unnamed answer.
     pub answer_search: Option<(Vec<Column>, usize)>,
     pub open_grids: Option<OpenGrids>,
@@ -26,6 +29,7 @@ pub struct Usage {
 /// A condition on a part of a match, beyond the bytes that its holes allow.
 enum Check {
     StartsRow(Delimited),
+    HoldsNoLostLine(Delimited),
     /// A top-level array must be one record, and not a list of them.
     IsNoList(Json),
     IsJson,
@@ -71,6 +75,7 @@ impl Plan for RowPlan {
             let text = record.get(*span);
             let holds = match check {
                 Check::StartsRow(layout) => layout.plainly_starts_row(text),
+                Check::HoldsNoLostLine(layout) => !layout.holds_lost_line(text),
                 Check::IsNoList(layout) => !layout.is_list(text),
                 Check::IsJson => is_plain_number(text) || matches!(text, b"null" | b"true" | b"false") || is_json(text),
                 Check::IsString => is_plain_string(text) || is_json(text),
@@ -178,7 +183,7 @@ impl RowPlan {
         // Fields beyond the header's stay as empty as the sample's.
         for (index, cell) in row.cells.iter().enumerate().take(layout.width.unwrap_or(usize::MAX)) {
             let field = cell.written();
-            let is_chosen = planner.is_chosen(field);
+            let (is_chosen, is_id) = (planner.is_chosen(field), index == 0 && usage.starts_with_id);
             planner.plan.may_hide_answers |= !is_chosen && names::is_any_answer(row.name(index, &usage.header));
             // In an unread field, a line end may mean a stray quote. In any field, a line `<<<` may mean a conflict.
             let has_lines = field.contains(&b'\n') && usage.read.contains(&index);
@@ -187,7 +192,17 @@ impl RowPlan {
                 [b'"', inside @ .., b'"'] => {
                     planner.hole(field, inside, is_chosen, |byte| byte != if has_lines { b'<' } else { b'\n' })?
                 }
-                _ => planner.hole(field, field, is_chosen, |it| !b"\"\r\n".contains(&it) && it != layout.separator)?,
+                _ if is_id && is_plain_id(field) && !field.is_empty() => {
+                    let max_len = MAX_ID.min(planner.harmless_len.max(field.len()));
+                    planner.plan.may_hide_answers |= field.len() > planner.harmless_len;
+                    planner.draft.hole(field, 0..=max_len, is_in_plain_id)?;
+                }
+                _ => {
+                    planner.hole(field, field, is_chosen, |it| !b"\"\r\n".contains(&it) && it != layout.separator)?;
+                    if is_id {
+                        planner.check(field, Check::HoldsNoLostLine(layout.clone()))?;
+                    }
+                }
             }
         }
         if !planner.draft.has_cells(row.cells.first()?.written()) {

@@ -178,6 +178,9 @@ impl Table {
             }
             self.usage.read.push(index);
         }
+        let first = self.header.names.first().map_or("", String::as_str);
+        let is_read = columns.iter().take(2).flatten().any(|column| column.root_index() == Some(0));
+        self.usage.starts_with_id = !is_read && names::may_name_id(first);
         self.container.parquet().into_iter().for_each(|parquet| parquet.end_choice(is_settled));
         Ok(())
     }

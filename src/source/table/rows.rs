@@ -1,5 +1,6 @@
 //! A portion of a table, as a worker reads it.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::nested::Nested;
@@ -8,6 +9,9 @@ use super::pattern::Usage;
 use super::row::Row;
 use super::syntax::TextTable;
 use crate::source::{Entry, InputError, Parsed, Piece, RunOf, Skipped};
+
+/// Room for this many cells spares a small file the time of growing its row.
+const USUAL_WIDTH: usize = 16;
 
 pub type RowRun = RunOf<TextTable>;
 
@@ -46,9 +50,14 @@ impl Portion {
             spare,
             index: 0,
             run: None,
-            row: Row::default(),
+            row: Row {
+                cells: Vec::with_capacity(USUAL_WIDTH),
+                keys: Vec::with_capacity(USUAL_WIDTH),
+                ..Row::default()
+            },
             may_hide_answers: true,
             is_like_last: false,
+            last_keys: Vec::with_capacity(USUAL_WIDTH),
         })
     }
 }
@@ -66,6 +75,7 @@ pub struct Rows<'a> {
     pub may_hide_answers: bool,
     /// Whether the current row has the same columns as the row before.
     pub is_like_last: bool,
+    last_keys: Vec<Cow<'a, str>>,
 }
 
 impl<'a> Rows<'a> {
@@ -130,7 +140,17 @@ impl<'a> Rows<'a> {
                     self.run = Some((run, parsed.text.bytes(), 1));
                 }
             },
-            Contents::Nested(records, _) => records.get(index)?.fill(row),
+            Contents::Nested(records, _) => {
+                let shape = |row: &Row| {
+                    row.fault
+                        .is_none()
+                        .then(|| (row.own(), row.visible(), row.is_bare_value, row.raw.starts_with(b"[")))
+                };
+                let (record, last_shape) = (records.get(index)?, shape(row).filter(|_| index > 0));
+                std::mem::swap(&mut row.keys, &mut self.last_keys);
+                record.fill(row);
+                self.is_like_last = last_shape.is_some() && last_shape == shape(row) && row.keys == self.last_keys;
+            }
             Contents::Columns(batch) => batch.fill(index, row)?,
             Contents::Slice(_) => unreachable!("it is decoded before it is read"),
         }

@@ -34,7 +34,7 @@ impl Syntax {
     #[inline]
     pub fn fill<'a>(&self, row: &mut Row<'a>, info: ValueInfo, usage: &Usage, spare: &'a OnceLock<Box<[u8]>>) {
         match self {
-            Syntax::Delimited(layout) => layout.fill(row, &usage.read),
+            Syntax::Delimited(layout) => layout.fill(row, &usage.read, usage.starts_with_id),
             Syntax::Json(_) => json::fill(row, info.is_strict, spare),
         }
     }
@@ -53,8 +53,8 @@ impl Layout for TextTable {
     }
 
     /// A long JSON value is let through, since it may turn out to be a document that wraps records.
-    fn too_long(&self, info: ValueInfo) -> Result<ValueInfo, Fault> {
-        if let Syntax::Json(_) = self.syntax { Ok(info) } else { Err(Fault::TooLong) }
+    fn damaged(&self, info: ValueInfo, fault: Fault) -> Result<ValueInfo, Fault> {
+        if let (Syntax::Json(_), Fault::TooLong) = (&self.syntax, &fault) { Ok(info) } else { Err(fault) }
     }
 
     fn passed_oversize(&mut self) {

@@ -2,8 +2,7 @@
 //! between all cells of a row. Each cell then has a fixed place, so nothing needs to be searched for.
 
 use super::notation::Notation;
-use crate::puzzles::sudoku::cell::Grid9;
-use crate::text::lines;
+use crate::puzzles::sudoku::cell::{self, BLANK, Grid9};
 
 /// The length of a grid whose rows have `row_len` bytes each, without the last row's line end.
 pub const fn grid_len(row_len: usize) -> usize {
@@ -43,11 +42,22 @@ fn read<const LEN: usize>(text: &[u8], template: &[u8; LEN], notation: &Notation
         return None;
     }
     let mut grid = [0; 81];
-    for (row, cells) in grid.as_chunks_mut::<9>().0.iter_mut().enumerate() {
-        let character = |column: usize| text[row * line_len + column * ((line_len - 2) / 8)];
-        *cells = std::array::from_fn(|column| notation.cell_of_character(character(column)).unwrap_or(0));
+    if line_len == 18 {
+        // Every other byte is a cell, and one instruction packs the low bytes of many words.
+        grid.iter_mut().zip(text.as_chunks().0).for_each(|(cell, &pair)| *cell = u16::from_le_bytes(pair) as u8);
+        grid[80] = text[LEN - 1];
+    } else {
+        for (row, cells) in grid.as_chunks_mut::<9>().0.iter_mut().enumerate() {
+            *cells = std::array::from_fn(|column| text[row * line_len + column * ((line_len - 2) / 8)]);
+        }
     }
-    (!lines::has_any(&grid, [0])).then_some(grid)
+    // Nearly all grids have only digits and dots, which vector instructions can convert.
+    let is_usual = cell::is_grid(&grid);
+    match is_usual {
+        true => grid.iter_mut().for_each(|it| *it = if *it == b'0' { BLANK } else { *it }),
+        false => grid = grid.map(|it| notation.cell_of_character(it).unwrap_or(0)),
+    }
+    (is_usual || !grid.contains(&0)).then_some(grid)
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::prose_line::may_be_cell;
 use super::scan::{self, Read};
 use crate::puzzles::sudoku::grid::Grid;
 use crate::puzzles::sudoku::shape::Shape;
+use crate::simd::count_bytes;
 use crate::text::{Answer, Extract, NoAnswer, has_tag, lines, response, without_markup};
 
 /// How likely a grid is to be a prompt's puzzle. The criteria, in order: it has clues, is no example, and comes last.
@@ -84,8 +85,7 @@ pub fn last_puzzle_of_any_size(prompt: &[u8], candidates: &[Notation]) -> Option
 
 /// Whether prose has enough cell characters for the smallest grid.
 fn may_hold_grid(text: &[u8]) -> bool {
-    let count = |block: &[u8]| usize::from(block.iter().map(|&byte| u8::from(may_be_cell(byte))).sum::<u8>());
-    text.chunks(128).map(count).sum::<usize>() >= Shape::FOUR.cells()
+    count_bytes(text, may_be_cell) >= Shape::FOUR.cells()
 }
 
 /// Whether text has a word. Text without one is read as a plain grid, which allows every spelling of a blank.

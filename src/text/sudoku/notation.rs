@@ -87,9 +87,9 @@ impl Notation {
 
     /// The notations to try on a file, in order.
     pub fn candidates(shape: Option<Shape>, named: Option<Notation>) -> Vec<Notation> {
-        let of_shape = |shape: Shape| match shape.size() {
-            ..=9 => vec![Notation::usual(shape)],
-            _ => vec![Notation::numbers(shape), Notation { shape, symbols: Symbols::Undecided, is_plain: false }],
+        let of_shape = |shape: Shape| {
+            let undecided = Notation { shape, symbols: Symbols::Undecided, is_plain: false };
+            [Notation::numbers(shape), undecided].into_iter().take(if shape.size() <= 9 { 1 } else { 2 })
         };
         let shapes = Shape::ALL.into_iter().filter(|&it| shape.is_none_or(|shape| shape == it));
         named.map_or_else(|| shapes.flat_map(of_shape).collect(), |named| vec![named])
