@@ -28,7 +28,11 @@ pub fn check(bytes: &[u8], records: &Written, passes: fn(&[u8], u8) -> bool) {
     let is_quoted = before.contains(&b'"') && after.contains(&b'"') && !matches!(text, [b'[' | b'{' | b'<', ..]);
     if !written::hides_what_follows(before) && !is_quoted {
         let records = [record.clone(), written::damaged(record, choice())];
-        for record in records.into_iter().filter(|it| !written::is_short_word(it)) {
+        // Without its line end, a record may become part of a first field that is free to hold anything.
+        let is_in_table = after.iter().take_while(|&&byte| byte != b'\n').any(|byte| b",;\t".contains(byte));
+        for record in
+            records.into_iter().filter(|it| it.ends_with('\n') || !(is_in_table || written::is_short_word(it)))
+        {
             let joined = [before, record.as_bytes(), after].concat();
             assert!(!passes(&joined, flags), "this passes: {:?}", String::from_utf8_lossy(&joined));
         }

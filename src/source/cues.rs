@@ -2,8 +2,8 @@
 
 use crate::text::lines;
 
-/// The longest id that is expected in a table's first field, which is the length of a UUID.
-pub const MAX_ID: usize = 36;
+/// The longest id that is expected in a table's first field, which is the length of a SHA-256 hash.
+pub const MAX_ID: usize = 64;
 
 /// What a known name in a header stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -65,7 +65,21 @@ fn a_lost_line_end_fails_one_row_among_any_ids() {
             run.has("line", "202").statuses("malformed").detail(0, "a line end is lost");
         }
     }
-    batch("sudoku --no-answers", format!("response,puzzle\n{CLASH} is it,{PUZZLE}\n")).statuses("valid");
+    batch("sudoku", format!("id,puzzle\n{CLASH}{},{PUZZLE}\n", "fa".repeat(32))).statuses("malformed");
+}
+
+#[test]
+fn a_first_field_may_hold_a_record_if_it_is_no_id_or_repeats_its_row() {
+    let level = "#####|#@$.#|#####";
+    for (command, text, status) in [
+        ("sudoku --no-answers", format!("raw,puzzle\n{CLASH}</s>,{PUZZLE}"), "valid"),
+        ("sudoku", format!("key,puzzle\n{PUZZLE}:0,{PUZZLE}"), "valid"),
+        ("nqueens --check", "raw_output,columns\n3 1 4 2</s>,2 4 1 3".to_owned(), "solved"),
+        ("nqueens --check", "id,columns\n2 4 1 3/7,2 4 1 3".to_owned(), "solved"),
+        ("sokoban", format!("id,level,moves\n{level}|,5#|#@$.#|5#,R"), "solved"),
+    ] {
+        batch(command, text).statuses(status);
+    }
 }
 
 #[test]

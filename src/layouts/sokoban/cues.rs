@@ -101,7 +101,8 @@ impl Cues for LevelCues {
     }
 
     fn runs_on_from_record(&self, field: &[u8]) -> bool {
-        memchr::memrchr(b'#', field).is_some_and(|wall| wall + 1 < field.len() && self.is_record(&field[..=wall]))
+        let (level, rest) = field.split_at(memchr::memrchr(b'#', field).map_or(0, |wall| wall + 1));
+        rest.iter().any(u8::is_ascii_alphanumeric) && self.is_record(level)
     }
 
     fn confirms_lone_header(&self, field: &[u8]) -> bool {

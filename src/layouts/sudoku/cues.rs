@@ -3,7 +3,7 @@
 use super::line;
 use crate::puzzles::sudoku::shape::Shape;
 use crate::source::table::names;
-use crate::source::{Cues, Detection, Known, MAX_ID, Opening};
+use crate::source::{Cues, Detection, Known, Opening};
 use crate::text::sudoku::cells::{Cells, Plain};
 use crate::text::sudoku::notation::Notation;
 use crate::text::sudoku::{field, scan};
@@ -87,9 +87,10 @@ fn runs_on_from_grid(field: &[u8], usual: &Notation) -> bool {
     let start = &field[..field.len().min(tokens.map(|token| token.len() + 1).sum())];
     // A smaller grid is as short as an id.
     let cells = usual.shape.cells().max(Shape::NINE.cells());
+    let starts_with_grid = |token: &[u8]| token.get(..cells).is_some_and(|it| scan::grid(it, usual).is_ok());
     // Among separated cells, the id may spoil the last one, or count as one more.
     let has_grid = || {
-        line::grid_tokens(start, usual).any(|(token, _)| (cells..=cells + MAX_ID).contains(&token.len()))
+        start.split(|&byte| line::is_separator(byte)).any(starts_with_grid)
             || (cells - 1..=cells + 1).contains(&line::longest_run_of_cells(start))
     };
     start.len() >= cells && has_grid() && scan::grid(field, usual).is_err()

@@ -33,7 +33,7 @@ fn is_plainly_words(text: &[u8]) -> bool {
         && !has_run(3, |&byte| byte == b'#')
 }
 
-/// Whether a byte may be part of a plain id. No record with an id run on is `MAX_ID` or fewer of these.
+/// Whether a byte may be part of a plain id, which is never taken for a record.
 #[inline]
 pub fn is_in_plain_id(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"._-".contains(&byte)
@@ -49,6 +49,12 @@ fn runs_on_from_json(field: &[u8]) -> bool {
     let opens_list = matches!(field, [b'[', b'"', ..] | [b'[', b'[', b'"' | b'[' | b'0'..=b'9', ..]);
     (opens_list || titles::opens_object(field))
         && matches!(json_text::loose_end(field), End::At(len) if len < field.len())
+}
+
+/// Whether an id repeats its row's own record or answer, as `GRID:2` does for the second attempt at a grid.
+fn is_made_of_row(id: &[u8], row: &Row, read: &[usize]) -> bool {
+    let mut fields = read.iter().filter_map(|&index| row.cells.get(index)).map(|cell| cell.field().text);
+    fields.any(|text| text.len() * 2 >= id.len() && memchr::memmem::find(id, &text).is_some())
 }
 
 #[derive(Clone)]
@@ -154,9 +160,12 @@ impl Delimited {
         assert!(splitter::split(&mut ahead, self.separator, row).is_ok(), "the row was cut in the same way");
         if let Some(expected) = self.width.filter(|&width| row.cells.len() > width && row.filled_width() > width) {
             row.fault = Some(Fault::Wide { found: row.filled_width(), expected });
-        } else if let Some(first) = row.cells.first().filter(|it| starts_with_id && self.holds_lost_line(it.written()))
+        } else if let Some(id) = row.cells.first().map(|it| it.written())
+            && starts_with_id
+            && self.holds_lost_line(id)
+            && !is_made_of_row(id, row, read)
         {
-            row.fault = Some(Fault::LostLineEnd(lines::excerpt(first.written())));
+            row.fault = Some(Fault::LostLineEnd(lines::excerpt(id)));
         } else if let (2.., Some(&record)) = (ahead.line, read.first()) {
             let has_lines = |index: &usize| !read.contains(index) && row.cells[*index].written().contains(&b'\n');
             if (0..row.cells.len()).filter(has_lines).any(|index| self.hides_a_row(row, index, record)) {

@@ -79,9 +79,11 @@ pub fn is_only_reference(name: &str) -> bool {
     find(&REFERENCES[2..], name).is_some()
 }
 
-/// Whether a column with this name may hold ids, as `no` may and `prompt` and `solution` may not.
-pub fn may_name_id(name: &str) -> bool {
-    !is_any_answer(name) && !is_model_output(name) && find(&REFERENCES, name).or(find(&PROMPTS, name)).is_none()
+/// Whether a column is named for ids, as `task_id`, `No.` and pandas' nameless index are, and `grid` and `raw` are not.
+pub fn is_id(name: &str) -> bool {
+    let ids = ["id", "uid", "uuid", "idx", "index", "no", "nr", "num", "number", "key", "hash", "name", "unnamed"];
+    let last_word = name.rsplit(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty());
+    last_word.is_none_or(|word| find(&ids, word).is_some() || word.ends_with("Id"))
 }
 
 /// Whether this is a usual key for an object's text, whoever wrote that.
@@ -113,4 +115,10 @@ fn is_small_numbers(text: &[u8]) -> bool {
         |word: &[u8]| word.len() < 16 && word.iter().all(|byte| byte.is_ascii_digit() || b".-".contains(byte));
     words.clone().filter(|word| !word.is_empty()).nth(15).is_none()
         && words.all(|word| word == b"null" || is_number(word))
+}
+
+#[test]
+fn each_rule_accepts_and_refuses() {
+    assert!(["task_id", "No.", "", "PuzzleId", "Unnamed: 0"].into_iter().all(is_id));
+    assert!(!["grid", "GRID", "raw"].into_iter().any(is_id));
 }

@@ -19,7 +19,7 @@ pub struct Usage {
     pub header: Header,
     /// The indices of the columns that are read, the record's first.
     pub read: Vec<usize>,
-    /// Whether the first column holds no record, answer or prompt, so that no record belongs there.
+    /// Whether the first column is named for ids and is not read, so that no other record belongs there.
     pub starts_with_id: bool,
     /// Set if other fields are searched for answers: the chosen columns, and the minimum length of an unnamed answer.
     pub answer_search: Option<(Vec<Column>, usize)>,

@@ -178,9 +178,8 @@ impl Table {
             }
             self.usage.read.push(index);
         }
-        let first = self.header.names.first().map_or("", String::as_str);
-        let is_read = columns.iter().take(2).flatten().any(|column| column.root_index() == Some(0));
-        self.usage.starts_with_id = !is_read && names::may_name_id(first);
+        self.usage.starts_with_id =
+            self.header.names.first().is_some_and(|name| names::is_id(name)) && !self.usage.read.contains(&0);
         self.container.parquet().into_iter().for_each(|parquet| parquet.end_choice(is_settled));
         Ok(())
     }
