@@ -45,6 +45,24 @@ impl<L: Layout> Learner<L> {
         Learner { simd, learnt: None, interval: FIRST_INTERVAL, misses: 0, longest: 1 }
     }
 
+    /// The length of each record that the pattern expects here, if all have the same.
+    pub fn fixed_len(&self, layout: &L) -> Option<usize> {
+        self.learnt.as_ref().filter(|it| it.state == *layout)?.pattern.fixed_len()
+    }
+
+    /// Tries another pattern, if the last has not paid off for a while. Call it before each piece of text.
+    #[inline]
+    pub fn learn_if_due(&mut self, layout: &L, ledger: &Ledger, rest: Ahead, marks: &mut Vec<u32>) {
+        self.misses += 1;
+        if self.misses >= self.interval {
+            self.misses = 0;
+            self.interval = MAX_INTERVAL.min(2 * self.interval + 1);
+            let (text, longest) = (rest.rest(), std::mem::replace(&mut self.longest, 1));
+            let is_better = |it: &Learnt<L>| it.pattern.scan(self.simd, text, usize::MAX, LONG_RUN, marks) > longest;
+            self.learnt = learn(layout, ledger, rest).filter(is_better).map(Arc::new).or(self.learnt.take());
+        }
+    }
+
     /// Passes the records that match here and start before `until`. `marks` is scratch space.
     #[inline]
     pub fn take_run(
@@ -55,14 +73,6 @@ impl<L: Layout> Learner<L> {
         until: usize,
         marks: &mut Vec<u32>,
     ) -> Option<RunOf<L>> {
-        self.misses += 1;
-        if self.misses >= self.interval {
-            self.misses = 0;
-            self.interval = MAX_INTERVAL.min(2 * self.interval + 1);
-            let (text, longest) = (rest.rest(), std::mem::replace(&mut self.longest, 1));
-            let is_better = |it: &Learnt<L>| it.pattern.scan(self.simd, text, usize::MAX, LONG_RUN, marks) > longest;
-            self.learnt = learn(layout, ledger, *rest).filter(is_better).map(Arc::new).or(self.learnt.take());
-        }
         // The fast path applies wherever the careful reader is in the state that it had at the sample.
         let Learnt { pattern, lead, skipped, .. } = &**self.learnt.as_ref().filter(|it| it.state == *layout)?;
         let len @ 1.. = pattern.scan(self.simd, rest.rest(), until - rest.at, MAX_RUN, marks) else { return None };

@@ -13,6 +13,7 @@ use super::layout::{Entry, Layout};
 use super::learner::{Learner, RunOf};
 use super::ledger::{Ledger, Skipped};
 use super::text::{Chunk, Text};
+use crate::simd::MAX_BYTES;
 use crate::text::Fault;
 use crate::text::RECORD_LIMIT;
 
@@ -92,6 +93,9 @@ impl<L: Layout> Stream<L> {
         wanted: usize,
         mut take: impl FnMut(Piece<L>, &[u8]) -> bool,
     ) -> Result<Option<Extent>, InputError> {
+        if let extent @ (1.., _) = self.match_new_text(wanted.min(self.text.chunk_size()), &mut take) {
+            return Ok(Some(extent));
+        }
         while !self.has_ended {
             let mut has_pieces = false;
             let ((len, lines), stop) = self.scan(wanted.min(self.text.chunk_size()), |piece, text| {
@@ -125,11 +129,32 @@ impl<L: Layout> Stream<L> {
         Ok(None)
     }
 
+    /// If records of one length are expected and few are left, reads on and matches them. Their pattern has no bare CR.
+    fn match_new_text(&mut self, wanted: usize, mut take: impl FnMut(Piece<L>, &[u8]) -> bool) -> Extent {
+        let Stream { text, layout, ledger, learner, records, .. } = self;
+        if learner.fixed_len(layout).is_none_or(|len| text.bytes().len() > 2 * len + MAX_BYTES) {
+            return (0, 0);
+        }
+        text.fill_past(|start| {
+            let mut rest = start;
+            while rest.at < wanted
+                && let Some(run) = learner.take_run(layout, ledger, &mut rest, wanted, &mut Vec::new())
+            {
+                *records += run.len as u64;
+                if !take(Piece::Run(run), start.rest()) {
+                    break;
+                }
+            }
+            (rest.at, rest.line - start.line)
+        })
+    }
+
     /// Parses the records that have been read, up to the first that ends at `wanted` or later.
     fn scan(&mut self, wanted: usize, mut take: impl FnMut(Piece<L>, &[u8]) -> bool) -> (Extent, Option<Stop>) {
         let Stream { text, layout, ledger, learner, records, .. } = self;
         let (mut rest, mut marks, mut stop) = (text.ahead(), Vec::new(), None);
         while rest.at < wanted {
+            learner.learn_if_due(layout, ledger, rest, &mut marks);
             let piece = match learner.take_run(layout, ledger, &mut rest, wanted, &mut marks) {
                 Some(run) => Some(Piece::Run(run)),
                 None => ledger.next(layout, &mut rest).map_err(|it| stop = Some(it)).unwrap_or(None).map(Piece::Entry),

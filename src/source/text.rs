@@ -265,6 +265,16 @@ impl Text {
         Ok(self.held.len() > before)
     }
 
+    /// Reads more of a regular file, and lets `pass` take text before its line ends are unified, which spares that text
+    /// a search. So `pass` must take no bare CR. A failed read is left for the next to report.
+    pub(super) fn fill_past(&mut self, pass: impl FnOnce(Ahead) -> (usize, u64)) -> (usize, u64) {
+        let before = self.held.len();
+        let has_read = self.file.is_some() && self.last_byte != b'\r' && self.read(self.reading.read_bytes).is_ok();
+        let (len, lines) = if has_read { pass(self.ahead()) } else { (0, 0) };
+        self.unify_line_ends(self.held.start + before.max(len.saturating_sub(1)));
+        (len, lines)
+    }
+
     fn starts_with(&mut self, prefix: &[u8]) -> Result<bool, InputError> {
         while self.held.len() < prefix.len() && prefix.starts_with(self.bytes()) && self.fill()? {}
         Ok(self.bytes().starts_with(prefix))
@@ -298,11 +308,12 @@ impl Text {
         self.line += lines;
     }
 
-    /// Like [`Text::advance`], but returns the bytes as a chunk. A chunk of most of the held bytes takes the buffer.
+    /// Like [`Text::advance`], but returns the bytes as a chunk. A large or last chunk takes the buffer.
     pub(super) fn take(&mut self, len: usize, lines: u64) -> Chunk {
         let range = self.held.start..self.held.start + len;
         self.advance(len, lines);
-        if len < self.held.len().max(self.buffer.len() / 8) {
+        let is_last = self.file.as_ref().is_some_and(|file| self.end >= file.size);
+        if len < self.held.len() || (len < self.buffer.len() / 8 && !is_last) {
             return Chunk { buffer: Buffer::copy_of(&self.buffer[range]), range: 0..len };
         }
         let rest = Buffer::copy_of(self.bytes());

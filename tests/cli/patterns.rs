@@ -101,6 +101,20 @@ fn a_record_in_the_place_of_a_comment_or_a_number_is_judged() {
 }
 
 #[test]
+fn a_bare_return_ends_a_line_wherever_a_read_ends() {
+    let dir = Dir::new();
+    for line_end in ["\n", "\r\n"] {
+        let grids = format!("{PUZZLE}{line_end}").repeat(40);
+        dir.file("a", format!("{grids}{CLASH}\r{grids}\r{CLASH}\r{grids}{CLASH}"));
+        for read_bytes in (400..490).chain([1, 82, 83]) {
+            let mut command = dir.command("sudoku a --only-failed --expect 123 -j 1");
+            command.env("BATCH_READ_BYTES", read_bytes.to_string());
+            Running::start(command).feed(b"").exits(1).has("line", "41 83 124").statuses("invalid invalid invalid");
+        }
+    }
+}
+
+#[test]
 fn a_dot_in_a_note_is_no_cell() {
     let grid = |note: &str| format!("1,2,3,# {note}\n3,4,1,2\n2,1,4,3\n4,3,2,1\n\n");
     let text = [grid(".").repeat(20), grid("4"), grid(".").repeat(20)].concat();
