@@ -30,6 +30,7 @@ use crate::run::sokoban::replayer::Setup;
 use crate::run::sudoku::SudokuJob;
 pub use crate::simd::Simd;
 use crate::source::table::{Path, TableFormat};
+use crate::source::walk::{Entry, Opener};
 use crate::source::{InputError, ReadOptions, Text};
 use crate::text::Extract;
 use crate::text::sokoban::{Actions, Legend};
@@ -70,7 +71,13 @@ fn text_of(bytes: &[u8], reading: ReadOptions) -> Result<Text, InputError> {
     Text::open(Box::new(Cursor::new(bytes.to_vec())), reading)
 }
 
-/// Reads some bytes at once with the fast path, then in tiny pieces without, and panics unless the rows are the same.
+fn text_of_file(bytes: &[u8], reading: ReadOptions) -> Result<Text, InputError> {
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, bytes)?;
+    Opener { reading, bytes_read: Arc::default(), standard_output: None }.open(Entry::new(file.path().to_owned()))
+}
+
+/// Reads some bytes with the fast path, then in tiny pieces without, and panics unless the rows are the same.
 /// Returns whether they all pass.
 fn read_both_ways<F>(bytes: &[u8], describe: impl Fn() -> Description, open: F) -> bool
 where
@@ -87,8 +94,12 @@ where
     let simd = levels.get(bytes.len() % levels.len().max(1)).copied().unwrap_or(Simd::Scalar);
     let at_once =
         ReadOptions { read_bytes: bytes.len() + 1, chunk_bytes: 64 + bytes.len() / 4, ..ReadOptions::new(simd) };
-    let [whole, pieces] = [at_once, tiny].map(|reading| {
-        let text = text_of(bytes, reading);
+    // A pattern meets new text by another route in a regular file, if the file takes several reads.
+    let fast = match bytes.len() {
+        len @ 512.. if len / 4 % 2 == 0 => text_of_file(bytes, ReadOptions { read_bytes: len / 5, ..at_once }),
+        _ => text_of(bytes, at_once),
+    };
+    let [whole, pieces] = [fast, text_of(bytes, tiny)].map(|text| {
         let open = open.clone();
         let input =
             Input { name: "input".into(), size: None, is_from_a_folder: false, open: Box::new(move || open(text?)) };
