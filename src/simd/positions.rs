@@ -52,9 +52,10 @@ pub fn count_bytes(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
 /// The mask of the last `len` bytes of `text`, which must be fewer than 32.
 #[inline(always)]
 fn last_mask<const N: usize>(text: &[u8], len: usize, wanted: [u8; N]) -> u32 {
-    match text.as_rchunks().1 {
-        // These blocks overlap the one before them.
-        [.., low, high] => (mask(low, wanted) | mask(high, wanted) << 16) >> (32 - len),
+    match (text.first_chunk(), text.as_rchunks().1) {
+        // These blocks overlap the one before them, or each other.
+        (_, [.., low, high]) => (mask(low, wanted) | mask(high, wanted) << 16) >> (32 - len),
+        (Some(low), [high]) => mask(low, wanted) | mask(high, wanted) << (len - 16),
         _ => text.iter().rfold(0, |mask, byte| mask << 1 | u32::from(wanted.contains(byte))),
     }
 }

@@ -28,8 +28,8 @@ pub enum Layer {
 /// Whether `head` is enough to recognise a layer. A short line of text is, so that a pipe is not held up.
 pub fn is_enough(head: &[u8]) -> bool {
     let is_in_declaration = head.starts_with(b"<?xml") && head.len() < 1024 && !head.contains(&b'>');
-    let is_line = head.is_ascii() && head.len() > 2 && head.ends_with(b"\n") && !head.contains(&0);
-    !is_in_declaration && (head.len() >= MAGIC_LEN || is_line)
+    let is_line = || head.is_ascii() && head.len() > 2 && head.ends_with(b"\n") && !head.contains(&0);
+    !is_in_declaration && (head.len() >= MAGIC_LEN || is_line())
 }
 
 pub fn outer_layer(head: &[u8]) -> Result<Option<Layer>, Fault> {

@@ -263,11 +263,16 @@ impl<'a> Row<'a> {
 }
 
 /// Caches what was last read from a field around the records, since one prompt may enclose several answers.
-pub struct OuterCache<'a, T>(Option<(&'a [u8], T)>);
+pub struct OuterCache<'a, T> {
+    text: &'a [u8],
+    value: Option<T>,
+    /// Whether two records have shared a field. Until then, a copy would only cost time.
+    is_shared: bool,
+}
 
 impl<T> Default for OuterCache<'_, T> {
     fn default() -> Self {
-        OuterCache(None)
+        OuterCache { text: &[], value: None, is_shared: false }
     }
 }
 
@@ -282,7 +287,9 @@ impl<'a, T: Clone> OuterCache<'a, T> {
     pub fn or_read_at(&mut self, row: &Row<'a>, position: Option<usize>, read: impl FnOnce() -> T) -> T {
         let Some(outer) = position.filter(|&it| it >= row.own()) else { return read() };
         let text = row.cells[outer].written();
-        self.0.take_if(|(last, _)| !std::ptr::eq(*last, text));
-        self.0.get_or_insert_with(|| (text, read())).1.clone()
+        let is_same = std::ptr::eq(self.text, text);
+        (self.text, self.is_shared) = (text, self.is_shared || is_same);
+        self.value.take_if(|_| !is_same);
+        if self.is_shared { self.value.get_or_insert_with(read).clone() } else { read() }
     }
 }

@@ -147,26 +147,38 @@ pub fn unescaped(string: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// Appends the bytes before the block's first backslash, and returns their number.
+#[inline(always)]
+fn copy_to_escape(block: &[u8], text: &mut Vec<u8>) -> usize {
+    let len = positions(block, [b'\\']).next().unwrap_or(block.len());
+    text.extend_from_slice(block);
+    text.truncate(text.len() - (block.len() - len));
+    len
+}
+
 #[inline(never)]
 fn with_escapes(string: &[u8]) -> Cow<'_, [u8]> {
     let [b'"', inside @ .., b'"'] = string else { return string.into() };
-    // The copy is closed up as the escapes go. Most are the `\n` between short rows, which serde_json is slower at.
-    let (mut text, mut len, mut from) = (inside.to_vec(), 0, 0);
-    for at in positions(inside, [b'\\']) {
-        match inside[from..].first_chunk::<32>() {
-            _ if at < from => continue,
-            Some(block) if at - from <= 32 => text[len..][..32].copy_from_slice(block),
-            _ => text[len..][..at - from].copy_from_slice(&inside[from..at]),
-        }
-        (len, from) = (len + at - from + 1, at + 2);
-        text[len - 1] = match inside.get(at + 1) {
-            Some(b'n') => b'\n',
-            Some(&same @ (b'"' | b'\\')) => same,
-            _ => return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),
+    // Most escapes are the `\n` between short rows, which serde_json is slower at.
+    let (mut text, mut rest) = (Vec::with_capacity(inside.len()), inside);
+    while !rest.is_empty() {
+        // A block of a fixed size is copied with no call.
+        let len = match rest.first_chunk::<32>() {
+            Some(block) => copy_to_escape(block, &mut text),
+            None => copy_to_escape(rest, &mut text),
         };
+        rest = &rest[len..];
+        if let [b'\\', escaped, after @ ..] = rest {
+            text.push(match escaped {
+                b'n' => b'\n',
+                b'"' | b'\\' => *escaped,
+                _ => return serde_json::from_slice::<Bytes>(string).map_or(string.into(), |bytes| bytes.0),
+            });
+            rest = after;
+        } else if rest == b"\\" {
+            return string.into();
+        }
     }
-    text.truncate(len);
-    text.extend_from_slice(&inside[from..]);
     text.into()
 }
 
