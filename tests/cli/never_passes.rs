@@ -69,13 +69,28 @@ fn a_lost_line_end_fails_one_row_among_any_ids() {
 }
 
 #[test]
+fn a_lost_line_end_fails_under_any_name_for_ids_and_before_any_id() {
+    for head in ["", "PuzzleID,puzzle\n", "puzzleNo,puzzle\n", "filename,puzzle\n"] {
+        let text = format!("{head}1,{PUZZLE}\n{CLASH}2,{PUZZLE}\n");
+        batch("sudoku --puzzle-column 2", text).statuses("valid malformed");
+    }
+    let typo = format!("{}z{}", &CLASH[..40], &CLASH[41..]);
+    batch("sudoku", format!("id,puzzle\n1,{PUZZLE}\n{typo}2,{PUZZLE}\n")).statuses("valid malformed");
+    let ids = ["11..3.1.2.4.4.2.run 2", "2024-01-01_10-11-12/7"];
+    batch("sudoku", format!("id,puzzle\n{}", ids.map(|id| format!("{id},1.3.3.1.2.4.4.2.\n")).concat()))
+        .statuses("malformed valid");
+    batch("sokoban", "id,level,moves\n#####|#@.$#|#####第二,#####|#@$.#|#####,R\n").statuses("malformed");
+    batch("nqueens --check", "id,columns\n2 4 1 3 37,2 4 1 3\n").statuses("malformed");
+}
+
+#[test]
 fn a_first_field_may_hold_a_record_if_it_is_no_id_or_repeats_its_row() {
     let level = "#####|#@$.#|#####";
     for (command, text, status) in [
         ("sudoku --no-answers", format!("raw,puzzle\n{CLASH}</s>,{PUZZLE}"), "valid"),
         ("sudoku", format!("key,puzzle\n{PUZZLE}:0,{PUZZLE}"), "valid"),
         ("nqueens --check", "raw_output,columns\n3 1 4 2</s>,2 4 1 3".to_owned(), "solved"),
-        ("nqueens --check", "id,columns\n2 4 1 3/7,2 4 1 3".to_owned(), "solved"),
+        ("nqueens --check", "id,columns\n2 4 1 3/attempt-7,2 4 1 3".to_owned(), "solved"),
         ("sokoban", format!("id,level,moves\n{level}|,5#|#@$.#|5#,R"), "solved"),
     ] {
         batch(command, text).statuses(status);

@@ -102,7 +102,7 @@ impl Cues for LevelCues {
 
     fn runs_on_from_record(&self, field: &[u8]) -> bool {
         let (level, rest) = field.split_at(memchr::memrchr(b'#', field).map_or(0, |wall| wall + 1));
-        rest.iter().any(u8::is_ascii_alphanumeric) && self.is_record(level)
+        rest.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) && self.is_record(level)
     }
 
     fn confirms_lone_header(&self, field: &[u8]) -> bool {

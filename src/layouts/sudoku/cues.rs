@@ -85,15 +85,22 @@ fn runs_on_from_grid(field: &[u8], usual: &Notation) -> bool {
     let is_word = |token: &&[u8]| token.len() > 1 && token.iter().all(u8::is_ascii_alphabetic);
     let tokens = field.split(|&byte| line::is_separator(byte)).take_while(|token| !is_word(token));
     let start = &field[..field.len().min(tokens.map(|token| token.len() + 1).sum())];
-    // A smaller grid is as short as an id.
     let cells = usual.shape.cells().max(Shape::NINE.cells());
-    let starts_with_grid = |token: &[u8]| token.get(..cells).is_some_and(|it| scan::grid(it, usual).is_ok());
+    let is_grid = |text: &[u8]| scan::grid(text, usual).is_ok() || line::grid_tokens(text, usual).next().is_some();
+    let starts_with_grid = |token: &[u8]| token.get(..cells).is_some_and(is_grid);
     // Among separated cells, the id may spoil the last one, or count as one more.
     let has_grid = || {
         start.split(|&byte| line::is_separator(byte)).any(starts_with_grid)
             || (cells - 1..=cells + 1).contains(&line::longest_run_of_cells(start))
     };
     start.len() >= cells && has_grid() && scan::grid(field, usual).is_err()
+}
+
+/// Whether a field is a small grid with more after it: `1.3.3.1.2.4.4.2.run 7`, but not the time `2024010110111200/7`.
+fn runs_on_from_small_grid(field: &[u8]) -> bool {
+    let len = field.iter().take_while(|byte| matches!(byte, b'0'..=b'6' | b'.')).count();
+    let has_dots = field[..len].iter().filter(|&&byte| byte == b'.').count() > 1;
+    has_dots && len < field.len() && (Shape::FOUR.cells()..Shape::NINE.cells() / 2).contains(&len)
 }
 
 fn is_filler(symbol: char) -> bool {
@@ -118,7 +125,7 @@ impl Cues for GridCues {
     }
 
     fn runs_on_from_record(&self, field: &[u8]) -> bool {
-        runs_on_from_grid(field, &self.usual)
+        runs_on_from_grid(field, &self.usual) || (runs_on_from_small_grid(field) && !self.is_record(field))
     }
 
     /// A part of a grid has no word, and is not a whole grid.
@@ -189,6 +196,7 @@ fn each_rule_accepts_and_refuses() {
     check(|it| holds_grid(it, nine), &format!("Puzzle #1 {grid}"), "Sudoku #123456789");
     check(|it| holds_unknown_blanks(it, Shape::NINE), &grid.replace('.', "·"), &"0a1b2c3d".repeat(8));
     check(|it| runs_on_from_grid(it, nine), &format!("{grid} 1.27"), &format!("Solve {grid} now"));
+    check(runs_on_from_small_grid, "1.3.3.1.2.4.4.2.run 7", "2024010110111200/7");
     check(is_large_grid_or_row, "A..B..C1....D..E", "my_hard.sudoku16");
     check(is_small_row, "1 1 . .", "0,1,2,3");
     check(|it| is_mostly_cells(it, 9), "> 530070000", "ID: 1234567890");

@@ -51,10 +51,13 @@ fn runs_on_from_json(field: &[u8]) -> bool {
         && matches!(json_text::loose_end(field), End::At(len) if len < field.len())
 }
 
-/// Whether an id repeats its row's own record or answer, as `GRID:2` does for the second attempt at a grid.
-fn is_made_of_row(id: &[u8], row: &Row, read: &[usize]) -> bool {
-    let mut fields = read.iter().filter_map(|&index| row.cells.get(index)).map(|cell| cell.field().text);
-    fields.any(|text| text.len() * 2 >= id.len() && memchr::memmem::find(id, &text).is_some())
+/// Whether an id is made of a field, as `2 4 1 3/7` is of `2 4 1 3`, and `2 4 1 3 7` is not. The field must start the id
+/// or fill half of it, since a short one could stand anywhere by chance.
+fn is_made_of(id: &[u8], field: &[u8]) -> bool {
+    memchr::memmem::find(id, field).is_some_and(|at| {
+        let is_whole = id.get(at + field.len()).is_none_or(u8::is_ascii_punctuation);
+        !field.is_empty() && is_whole && (at == 0 || field.len() * 2 >= id.len())
+    })
 }
 
 #[derive(Clone)]
@@ -163,7 +166,7 @@ impl Delimited {
         } else if let Some(id) = row.cells.first().map(|it| it.written())
             && starts_with_id
             && self.holds_lost_line(id)
-            && !is_made_of_row(id, row, read)
+            && !read.iter().filter_map(|&index| row.cells.get(index)).any(|cell| is_made_of(id, &cell.field().text))
         {
             row.fault = Some(Fault::LostLineEnd(lines::excerpt(id)));
         } else if let (2.., Some(&record)) = (ahead.line, read.first()) {
@@ -196,6 +199,7 @@ fn each_rule_accepts_and_refuses() {
     use crate::text::check;
     check(is_plainly_words, "made by Ann, 2025", "level,#####");
     check(is_plain_id, "run-7.a", "2 4 1 37");
+    check(|id| is_made_of(id, b"2 4 1 3"), "2 4 1 3/7", "2 4 1 3 7");
     check(runs_on_from_json, r#"{"a": 1}7"#, r#"{"a": 1}"#);
     check(runs_on_from_json, "[[1, 2]]7", "[7] easy");
 }

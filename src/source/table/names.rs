@@ -81,9 +81,10 @@ pub fn is_only_reference(name: &str) -> bool {
 
 /// Whether a column is named for ids, as `task_id`, `No.` and pandas' nameless index are, and `grid` and `raw` are not.
 pub fn is_id(name: &str) -> bool {
-    let ids = ["id", "uid", "uuid", "idx", "index", "no", "nr", "num", "number", "key", "hash", "name", "unnamed"];
-    let last_word = name.rsplit(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty());
-    last_word.is_none_or(|word| find(&ids, word).is_some() || word.ends_with("Id"))
+    let ends = ["id", "idx", "index", "no", "nr", "num", "number", "key", "hash", "name", "unnamed"];
+    let name = name.to_lowercase();
+    let stem = name.trim_end_matches(|it: char| !it.is_alphabetic()).trim_end_matches('s');
+    !name.contains(char::is_alphabetic) || (ends.iter().any(|end| stem.ends_with(end)) && !stem.ends_with("grid"))
 }
 
 /// Whether this is a usual key for an object's text, whoever wrote that.
@@ -119,6 +120,6 @@ fn is_small_numbers(text: &[u8]) -> bool {
 
 #[test]
 fn each_rule_accepts_and_refuses() {
-    assert!(["task_id", "No.", "", "PuzzleId", "Unnamed: 0"].into_iter().all(is_id));
-    assert!(!["grid", "GRID", "raw"].into_iter().any(is_id));
+    assert!(["task_id", "No.", "", "PuzzleID", "filename", "ids", "Unnamed: 0"].into_iter().all(is_id));
+    assert!(!["grid", "RAW_GRIDS", "raw"].into_iter().any(is_id));
 }

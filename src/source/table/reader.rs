@@ -179,7 +179,7 @@ impl Table {
             self.usage.read.push(index);
         }
         self.usage.starts_with_id =
-            self.header.names.first().is_some_and(|name| names::is_id(name)) && !self.usage.read.contains(&0);
+            self.header.names.first().is_none_or(|name| names::is_id(name)) && !self.usage.read.contains(&0);
         self.container.parquet().into_iter().for_each(|parquet| parquet.end_choice(is_settled));
         Ok(())
     }
