@@ -115,6 +115,12 @@ fn a_bare_return_ends_a_line_wherever_a_read_ends() {
 }
 
 #[test]
+fn a_title_starts_after_any_kind_of_space() {
+    let text = ";\u{a0}\x0b7\n\n#####\n#@$.#\n#####\n\nR\n\n".repeat(60);
+    Dir::new().file("a", text).everywhere("sokoban a").has("title", &["7"; 60].join(" "));
+}
+
+#[test]
 fn a_dot_in_a_note_is_no_cell() {
     let grid = |note: &str| format!("1,2,3,# {note}\n3,4,1,2\n2,1,4,3\n4,3,2,1\n\n");
     let text = [grid(".").repeat(20), grid("4"), grid(".").repeat(20)].concat();

@@ -110,7 +110,9 @@ pub fn line_starts(text: &[u8]) -> Vec<usize> {
 /// Whether text at the end of `before` is a comment, or the rows of a section that `.sdk` leaves unread.
 pub fn hides_what_follows(before: &[u8]) -> bool {
     let text = String::from_utf8_lossy(before).to_lowercase();
-    let section = text.rsplit_once('[').map_or("", |(_, section)| section);
+    let is_indent = |it: char| it.is_whitespace() || it == '\u{feff}';
+    let mut lines = text.rsplit(['\n', '\r']);
+    let section = lines.find_map(|line| line.trim_start_matches(is_indent).strip_prefix('[')).unwrap_or_default();
     ["state]", "pencilmarks]", "colours]", "colors]", "solution]"].iter().any(|name| section.starts_with(name))
         || ["<!", "<?", "comment"].iter().any(|mark| text.contains(mark))
 }

@@ -45,7 +45,7 @@ pub fn title(mut line: &[u8]) -> &[u8] {
     while let [b';' | b' ' | b'\t', rest @ ..] = line {
         line = rest;
     }
-    line
+    lines::trim(line)
 }
 
 pub fn opens_comment(line: &[u8]) -> bool {

@@ -18,7 +18,8 @@ const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
 /// Matches a string in any quotes, an unclosed quote, a bracket, or a word or a comma that JSON does not allow.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let strings = r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\xe2\x80[\x9c\x9d].*?\xe2\x80[\x9c\x9d]|\xe2\x80[\x98\x99].*?\xe2\x80[\x98\x99]"#;
-    let others = r#"["'\[\]{}()]|,\s*[\]})]|None|True|False|[Nn]a[Nn]|-?(?:Infinity|inf)|\xc2\xa0"#;
+    let others =
+        r#"["'\[\]{}()]|\xe2\x80[\x98\x99\x9c\x9d]|,\s*[\]})]|None|True|False|[Nn]a[Nn]|-?(?:Infinity|inf)|\xc2\xa0"#;
     Regex::new(&format!("(?-u){strings}|{others}")).expect("the pattern is valid")
 });
 
@@ -99,6 +100,9 @@ pub fn loose_end(text: &[u8]) -> End {
     for token in TOKEN.find_iter(text) {
         match (token.as_bytes(), open.last()) {
             (b"\"" | b"'", _) => return if text[token.end()..].contains(&b'\n') { End::Broken } else { End::Open },
+            // A curly quote is only an apostrophe if nothing closes it, and that shows only in a whole line.
+            ([0xe2, _, _], _) if text[token.end()..].contains(&b'\n') => continue,
+            ([0xe2, _, _], _) => return End::Open,
             // A bracket where no value can start belongs to the next record, so this one was cut short.
             (&[bracket @ (b'[' | b'{')], inner) => {
                 let before = lines::trim_end(&text[..token.start()]).last();
@@ -324,6 +328,12 @@ mod tests {
             let elements: Vec<&RawValue> = serde_json::from_slice(&list).unwrap();
             assert!(children(&list).map(|(_, it)| it).eq(elements.iter().map(|it| it.get().as_bytes())), "{text:?}");
         }
+    }
+
+    #[test]
+    fn a_bracket_after_a_curly_quote_ends_nothing_until_its_line_is_whole() {
+        let ends = ["[“a] b", "[“a] b”]", "[a’s] b\n"].map(|it| loose_end(it.as_bytes()));
+        assert_eq!(ends, [End::Open, End::At(12), End::At(7)]);
     }
 
     #[test]

@@ -123,10 +123,11 @@ impl Legend {
             line.split(|byte| (*byte == b'|' && !self.is_visible_symbol('|')) || (is_numeric && b"}]".contains(byte)))
         });
         for (index, row) in rows
+            .map(lines::trim_end)
             .filter(|row| row.iter().any(|&byte| !b" \t\r,;{[".contains(&byte) || self.is_visible_symbol(byte.into())))
             .enumerate()
         {
-            let row = lines::decode(lines::trim_end(row));
+            let row = lines::decode(row);
             let tokens = row
                 .split(|it: char| {
                     (it.is_whitespace() && !self.symbols().contains(&it)) || (is_numeric && ",;{[".contains(it))
