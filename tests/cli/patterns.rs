@@ -121,6 +121,13 @@ fn a_title_starts_after_any_kind_of_space() {
 }
 
 #[test]
+fn a_long_number_makes_a_script_of_a_value_after_any_number_of_titles() {
+    let level = |number: u32| format!("Passage: L {number}\n\n#####\n#@$.#\n#####\n\nR\n\n");
+    let text = [level(7).repeat(60), level(1234567), level(7).repeat(60)].concat();
+    Dir::new().file("a", text).everywhere("sokoban a --only-failed").has("line", "481").statuses("malformed");
+}
+
+#[test]
 fn a_dot_in_a_note_is_no_cell() {
     let grid = |note: &str| format!("1,2,3,# {note}\n3,4,1,2\n2,1,4,3\n4,3,2,1\n\n");
     let text = [grid(".").repeat(20), grid("4"), grid(".").repeat(20)].concat();

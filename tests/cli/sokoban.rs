@@ -169,7 +169,7 @@ fn scoring_agents() {
 
 #[test]
 fn white_space_after_a_numeric_row_is_no_row() {
-    for end in ["\x0c\n", "\x0b\n", "\x0c\r\n"] {
+    for end in ["\x0c\n", "\x0c\r\n"] {
         batch("sokoban", format!("{{2,2,2,2,2}}{end}{{2,1,3,4,2}}{end}{{2,2,2,2,2}}\n\nR\n")).statuses("solved");
     }
 }

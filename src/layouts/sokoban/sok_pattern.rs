@@ -11,6 +11,7 @@ use crate::source::pattern::{Draft, Match, Plan, Span};
 use crate::text::lines;
 use crate::text::sokoban::legend::Legend;
 use crate::text::sokoban::script::Actions;
+use crate::text::sokoban::sok_line;
 
 const MAX_DIGITS: usize = 19;
 /// With a longer name, a line such as `Title: name` could read as a script with a typo.
@@ -33,7 +34,18 @@ pub struct SokPlan {
 fn is_note_with_any_numbers(line: &[u8]) -> bool {
     let moves = line.iter().filter(|&&byte| Move::is_letter(byte)).count();
     let letters = line.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
-    (letters >= 2 * moves || line.starts_with(b"; ")) && !line.iter().any(|byte| b"#,+|`~".contains(byte))
+    (letters >= 2 * moves || line.starts_with(b"; "))
+        && !line.iter().any(|byte| b"#,+|`~".contains(byte))
+        && !may_have_script_as_value(line)
+}
+
+/// Whether other numbers could make a script of the text after a key: `Room: L 12`, but not `Room: Level 12`.
+fn may_have_script_as_value(line: &[u8]) -> bool {
+    memchr::memchr2_iter(b':', b'=', line).any(|at| {
+        let (key, value) = (lines::trim(&line[..at]), &line[at + 1..]);
+        sok_line::has_only_move_letters(value)
+            || (value.iter().any(|&byte| Move::is_letter(byte)) && notes::names_script(key))
+    })
 }
 
 fn open_notes(draft: &mut Draft, notes: &[u8]) -> Option<()> {
@@ -107,4 +119,5 @@ impl Plan for SokPlan {
 fn each_rule_accepts_and_refuses() {
     crate::text::check(is_note_with_any_numbers, "Solution 9/3", "Lord 12");
     crate::text::check(is_note_with_any_numbers, "Level 12", "```Level 1234");
+    crate::text::check(may_have_script_as_value, "Room: L 12", "Room: Level 12");
 }
