@@ -25,8 +25,7 @@ fn no_bad_record_passes(Written { command, good, bad }: Written) {
             let (before, after) = host.split_at(at);
             if after.is_empty() || !written::hides_what_follows(before.as_bytes()) {
                 let damaged = (0..rounds).map(|_| written::damaged(record, rng.u64(..)));
-                let records = damaged.chain([record.clone()]).filter(|it| !written::is_short_word(it));
-                texts.extend(records.map(|record| format!("{before}{record}{after}")));
+                texts.extend(damaged.chain([record.clone()]).map(|record| format!("{before}{record}{after}")));
             }
         }
     }
